@@ -1,0 +1,40 @@
+import type { SqlType } from "../types/sql-type.ts";
+import type { ColumnStatistics } from "./statistics.ts";
+import type { TableData } from "./table-data.ts";
+
+export interface TableColumn {
+  readonly name: string;
+  readonly type: SqlType;
+  readonly notNull?: boolean;
+}
+
+/** Sizes that planning assumes in place of the real ones. They never affect a result. */
+export interface AssumedSize {
+  readonly rows?: number;
+  /** Distinct counts, by column position. */
+  readonly distinct?: Readonly<Record<number, number>>;
+}
+
+/** An immutable snapshot: a statement that changes a table makes a new one. */
+export interface Table {
+  readonly schema: string;
+  readonly name: string;
+  readonly columns: readonly TableColumn[];
+  readonly data: TableData;
+  readonly assumed?: AssumedSize;
+  /** Inferred from a query, and filled with invented rows. */
+  readonly madeUp?: boolean;
+}
+
+export function plannedRows(table: Table): number {
+  return table.assumed?.rows ?? table.data.rowCount;
+}
+
+/** A column's statistics at the size that planning assumes. A key stays a key as the table grows. */
+export function plannedStatistics(table: Table, position: number): ColumnStatistics {
+  const real = table.data.statistics(position);
+  if (!table.assumed) return real;
+  const rows = plannedRows(table);
+  const isKey = real.distinct >= 0.9 * table.data.rowCount;
+  return { ...real, distinct: Math.min(rows, table.assumed.distinct?.[position] ?? (isKey ? rows : real.distinct)) };
+}

@@ -1,0 +1,92 @@
+import type { SqlType } from "../types/sql-type.ts";
+import type { Bounds, Value } from "../types/value.ts";
+
+/** What overload resolution knows about one argument. */
+export interface Argument {
+  readonly type: SqlType;
+  /** Set for a bare literal, which converts more freely than other values of its type. */
+  readonly literal?: "string" | "integer";
+  /** The argument's value, when it is known while planning. */
+  readonly constant?: Value;
+}
+
+export interface Signature {
+  /** The binder casts each argument to its parameter's type. */
+  readonly parameters: readonly SqlType[];
+  readonly returns: SqlType;
+}
+
+/** One entry of the function table, from which completion and the reference are made too. */
+export interface FunctionDefinition<Overload extends Signature> {
+  /** Lower case; the first is the main name. An operator goes by its symbol. */
+  readonly names: readonly string[];
+  readonly category: string;
+  /** How it is called, such as "substring(text, start[, length])". */
+  readonly usage: string;
+  readonly summary: string;
+  /** The overload for these arguments, or undefined when none fits. */
+  resolve(args: readonly Argument[]): Overload | undefined;
+}
+
+export interface ScalarOverload extends Signature {
+  /** Serves constant folding and execution alike. Fails with a SqlError. */
+  evaluate(...args: Value[]): Value;
+  /** NULL arguments reach `evaluate`. Otherwise any NULL argument makes the result NULL. */
+  readonly acceptsNull?: boolean;
+  /** May give NULL although no argument is NULL. */
+  readonly givesNull?: boolean;
+  /** Never fails, so it may be evaluated on rows that a filter would have removed. */
+  readonly total?: boolean;
+  /** Each call may give a different value. */
+  readonly volatile?: boolean;
+  /** Holds every result; spares generated code the checks for overflow and wide values. */
+  readonly bounds?: Bounds;
+  /**
+   * `evaluate` is this JavaScript operator on the run-time values: always for DOUBLE, and for exact
+   * types whenever the result is a safe integer that fits the type and a divisor is not zero.
+   * Generated code uses the operator where bounds prove that.
+   */
+  readonly operator?: "+" | "-" | "*" | "/" | "%";
+}
+
+/** The state of one group of an aggregate. */
+export interface Accumulator {
+  add(...args: Value[]): void;
+  /** May be called between additions. */
+  result(): Value;
+}
+
+export interface AggregateOverload extends Signature {
+  create(): Accumulator;
+  /** Rows with a NULL argument reach `add`. Otherwise they are skipped. */
+  readonly acceptsNull?: boolean;
+  /** The result depends on the order of the rows, beyond floating-point rounding. */
+  readonly orderSensitive?: boolean;
+  /** Set where generated code keeps the state in typed arrays instead of calling `create`. */
+  readonly primitive?: "count" | "sum" | "sum0" | "avg" | "min" | "max";
+}
+
+/** What a window function sees of one sorted partition; rows count from 0. */
+export interface Partition {
+  readonly length: number;
+  argument(index: number, row: number): Value;
+  /** The rows that tie with `row` are [peerStart, peerEnd). */
+  peerStart(row: number): number;
+  peerEnd(row: number): number;
+  /** How many groups of peers come before the row's own. */
+  peerGroup(row: number): number;
+  /** The nth row (from 0; from the end if negative) of the frame of `row` that counts, or -1. */
+  nthInFrame(row: number, n: number): number;
+  /** The row that is `offset` counting rows away, or -1. Under IGNORE NULLS, NULLs do not count. */
+  shifted(row: number, offset: number): number;
+}
+
+export interface WindowOverload extends Signature {
+  evaluate(partition: Partition, row: number): Value;
+  /** Reads an argument at other rows, and so allows IGNORE NULLS. */
+  readonly navigates?: boolean;
+}
+
+export type ScalarFunction = FunctionDefinition<ScalarOverload>;
+export type AggregateFunction = FunctionDefinition<AggregateOverload>;
+export type WindowFunction = FunctionDefinition<WindowOverload>;

@@ -1,0 +1,54 @@
+import { BOOLEAN, type SqlType } from "../types/sql-type.ts";
+import type { Value } from "../types/value.ts";
+import type { Assignment, ColumnRef, ComparisonOperator, Constant, Expression, UnaryTest } from "./expression.ts";
+import type { IdSource, LogicalNode, Origin } from "./node.ts";
+
+export function constant(value: Value, type: SqlType): Constant {
+  return { kind: "constant", type, value };
+}
+
+export const TRUE = constant(true, BOOLEAN);
+export const FALSE = constant(false, BOOLEAN);
+
+export function newColumn(ids: IdSource, name: string, type: SqlType, qualifier?: string): ColumnRef {
+  return { kind: "column", id: ids.next(), type, name, qualifier };
+}
+
+export function passOn(column: ColumnRef): Assignment {
+  return { column, expression: column };
+}
+
+export function compare(operator: ComparisonOperator, left: Expression, right: Expression): Expression {
+  return { kind: "comparison", type: BOOLEAN, operator, left, right };
+}
+
+export function unaryTest(kind: UnaryTest["kind"], operand: Expression): Expression {
+  return { kind, type: BOOLEAN, operand };
+}
+
+/** The operands of an AND; none for TRUE. */
+export function conjuncts(predicate: Expression): readonly Expression[] {
+  if (predicate.kind === "and") return predicate.operands.flatMap(conjuncts);
+  return predicate.kind === "constant" && predicate.value === true ? [] : [predicate];
+}
+
+/** The operands of an OR; none for FALSE. */
+export function disjuncts(predicate: Expression): readonly Expression[] {
+  if (predicate.kind === "or") return predicate.operands.flatMap(disjuncts);
+  return predicate.kind === "constant" && predicate.value === false ? [] : [predicate];
+}
+
+export function and(predicates: readonly Expression[]): Expression {
+  const operands = predicates.flatMap(conjuncts);
+  return operands.length > 1 ? { kind: "and", type: BOOLEAN, operands } : (operands[0] ?? TRUE);
+}
+
+export function or(predicates: readonly Expression[]): Expression {
+  const operands = predicates.flatMap(disjuncts);
+  return operands.length > 1 ? { kind: "or", type: BOOLEAN, operands } : (operands[0] ?? FALSE);
+}
+
+/** The source of a SELECT without FROM. */
+export function singleRow(origin: Origin): LogicalNode {
+  return { kind: "values", origin, columns: [], rows: [[]] };
+}

@@ -1,0 +1,235 @@
+import type { Table } from "../catalog/table.ts";
+import type { Span } from "../types/errors.ts";
+import type { AggregateCall, Assignment, ColumnRef, Expression, SortKey, WindowCall } from "./expression.ts";
+
+/** Unique within a statement. A copy of a body gets new ids for the CTEs nested in it. */
+export type CteId = number;
+
+/** One definition in the text, or one result that the optimizer decided to share. */
+export interface CteDefinition {
+  /** Unique within a statement and the same in every copy; written CTEs count up in text order. */
+  readonly index: number;
+  readonly name: string;
+  /** A view stays a `with` node until the policy has seen it. `shared` is the optimizer's own. */
+  readonly source: "written" | "view" | "shared";
+  readonly directive?: "materialized" | "not materialized";
+  /** Defined in a WITH RECURSIVE block, whether or not it reads itself. */
+  readonly inRecursiveBlock?: boolean;
+  /** Absent when the definition is not in the script, as in a view that was made earlier. */
+  readonly spans?: {
+    readonly name: Span;
+    /** The directive, or the empty span after AS where one would go. */
+    readonly directive: Span;
+    /** The body with its parentheses. */
+    readonly body: Span;
+  };
+}
+
+/** The `ordinal`th (from 1) inlined copy of a CTE's body. */
+export interface CteCopy {
+  readonly cte: CteDefinition;
+  readonly ordinal: number;
+}
+
+/** Where a node came from. Rules keep it, and merge it when they merge nodes. */
+export interface Origin {
+  readonly spans: readonly Span[];
+  /** Outermost first. */
+  readonly copies: readonly CteCopy[];
+}
+
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  readonly origin: Origin;
+}
+
+export interface Scan extends Node<"scan"> {
+  readonly table: Table;
+  readonly alias?: string;
+  readonly columns: readonly ColumnRef[];
+  /** For each column, its position in the table. */
+  readonly positions: readonly number[];
+}
+
+/** No rows is the empty relation; one row of no columns is a SELECT without FROM. */
+export interface Values extends Node<"values"> {
+  readonly columns: readonly ColumnRef[];
+  readonly rows: readonly (readonly Expression[])[];
+}
+
+/**
+ * Extends each input row with every value from `start` to `stop`: BIGINTs, or TIMESTAMPs with an
+ * INTERVAL step. The binder gives it a single empty row as input. `stream` has no `stop`.
+ */
+export interface Series extends Node<"series"> {
+  readonly name: "range" | "generate_series" | "stream";
+  readonly input: LogicalNode;
+  readonly column: ColumnRef;
+  readonly start: Expression;
+  readonly stop?: Expression;
+  readonly step: Expression;
+}
+
+/** Extends each input row with the rows of a table function that plans but cannot run. */
+export interface OpaqueTable extends Node<"opaqueTable"> {
+  readonly name: string;
+  readonly input: LogicalNode;
+  readonly args: readonly Expression[];
+  readonly columns: readonly ColumnRef[];
+}
+
+export interface Filter extends Node<"filter"> {
+  readonly input: LogicalNode;
+  readonly predicate: Expression;
+}
+
+export interface Project extends Node<"project"> {
+  readonly input: LogicalNode;
+  readonly items: readonly Assignment[];
+}
+
+/**
+ * `semi`, `anti` and `mark` give only left columns. `single` is a left join that fails when a row
+ * has several matches. A cross join is `inner` with the condition TRUE.
+ */
+export type JoinType = "inner" | "left" | "right" | "full" | "semi" | "anti" | "mark" | "single";
+
+export interface Join extends Node<"join"> {
+  readonly type: JoinType;
+  readonly left: LogicalNode;
+  readonly right: LogicalNode;
+  readonly condition: Expression;
+  /** For `mark`: a new column, the three-valued OR of `test` over the rows that meet the condition. */
+  readonly mark?: { readonly column: ColumnRef; readonly test: Expression };
+  /** The right side reads columns of the left. Exists only until subqueries are unnested. */
+  readonly lateral?: boolean;
+  /** A join hint fixes the order of the inputs. */
+  readonly ordered?: boolean;
+}
+
+export interface Aggregate extends Node<"aggregate"> {
+  readonly input: LogicalNode;
+  readonly groups: readonly Assignment[];
+  readonly calls: readonly AggregateCall[];
+  readonly groupingSets?: {
+    /** Each set lists positions in `groups`. */
+    readonly sets: readonly (readonly number[])[];
+    /** An INTEGER, the position in `sets` of the row's set. GROUPING() is computed from it. */
+    readonly column: ColumnRef;
+  };
+}
+
+/** Keeps the first row, whole, for each value of `keys`. DISTINCT ON has a sort below it. */
+export interface Distinct extends Node<"distinct"> {
+  readonly input: LogicalNode;
+  readonly keys: readonly Expression[];
+}
+
+/** Adds a column for each call. Calls share the partitioning and order; frames may differ. */
+export interface Window extends Node<"window"> {
+  readonly input: LogicalNode;
+  readonly partitionBy: readonly Expression[];
+  readonly orderBy: readonly SortKey[];
+  readonly calls: readonly WindowCall[];
+}
+
+export interface Sort extends Node<"sort"> {
+  readonly input: LogicalNode;
+  readonly keys: readonly SortKey[];
+}
+
+export interface Limit extends Node<"limit"> {
+  readonly input: LogicalNode;
+  /** Absent for LIMIT ALL, and for OFFSET alone. */
+  readonly count?: number;
+  readonly offset: number;
+}
+
+export interface TopK extends Node<"topK"> {
+  readonly input: LogicalNode;
+  readonly keys: readonly SortKey[];
+  readonly count: number;
+  readonly offset: number;
+}
+
+/** An input, and which of its columns feed the consumer's. They have the consumer's types. */
+export interface Branch {
+  readonly plan: LogicalNode;
+  readonly columns: readonly ColumnRef[];
+}
+
+/** A union has any number of branches; INTERSECT and EXCEPT have two. */
+export interface SetOperation extends Node<"setOperation"> {
+  readonly operator: "union" | "intersect" | "except";
+  readonly all: boolean;
+  readonly branches: readonly Branch[];
+  readonly columns: readonly ColumnRef[];
+}
+
+/**
+ * Makes `body` readable within `input`, whose rows it gives. The binder makes one for every CTE;
+ * those that the policy leaves are materialized.
+ */
+export interface With extends Node<"with"> {
+  readonly id: CteId;
+  readonly cte: CteDefinition;
+  readonly body: Branch;
+  readonly input: LogicalNode;
+  /** Set once a policy has kept it without a directive. */
+  readonly automatic?: boolean;
+}
+
+/** Reads the body of a `with`, or (`workingScan`) the previous round of a `recursion`. */
+export interface CteScan extends Node<"cteScan" | "workingScan"> {
+  readonly id: CteId;
+  readonly cte: CteDefinition;
+  readonly alias?: string;
+  readonly columns: readonly ColumnRef[];
+  /** For each column, its position in the columns of the body or of the recursion. */
+  readonly positions: readonly number[];
+}
+
+/** The body of a CTE that reads itself. Its `id` is its own, not that of the `with` around it. */
+export interface Recursion extends Node<"recursion"> {
+  readonly id: CteId;
+  readonly cte: CteDefinition;
+  readonly all: boolean;
+  readonly seed: Branch;
+  readonly step: Branch;
+  readonly columns: readonly ColumnRef[];
+}
+
+export type LogicalNode =
+  | Scan
+  | Values
+  | Series
+  | OpaqueTable
+  | Filter
+  | Project
+  | Join
+  | Aggregate
+  | Distinct
+  | Window
+  | Sort
+  | Limit
+  | TopK
+  | SetOperation
+  | With
+  | CteScan
+  | Recursion;
+
+/** Hands out the ids of one statement: columns, CTEs and shared results. */
+export class IdSource {
+  #last = 0;
+
+  next(): number {
+    return ++this.#last;
+  }
+}
+
+/** A plan with the columns that its user wants, in order. Rules keep those columns' ids. */
+export interface Query extends Branch {
+  /** The result's column names. A column may be in `columns` twice, under two names. */
+  readonly names: readonly string[];
+  readonly ids: IdSource;
+}

@@ -1,0 +1,45 @@
+/** A half-open range of UTF-16 offsets into the text that the user wrote. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export type SqlErrorKind =
+  | "syntax"
+  | "unsupported"
+  | "binder"
+  | "catalog"
+  | "conversion"
+  | "out_of_range"
+  | "invalid_input"
+  | "constraint"
+  | "limit"
+  | "cancelled";
+
+/** Every failure that input can cause. Any other exception is a fault in Planground. */
+export class SqlError extends Error {
+  override readonly name = "SqlError";
+
+  constructor(
+    readonly kind: SqlErrorKind,
+    message: string,
+    readonly span?: Span,
+  ) {
+    super(message);
+  }
+}
+
+/** Gives a place to an error raised by code that knows none, such as a cast. */
+export function located(error: unknown, span: Span | undefined): unknown {
+  return error instanceof SqlError && !error.span ? new SqlError(error.kind, error.message, span) : error;
+}
+
+export function unsupported(feature: string, span?: Span): SqlError {
+  return new SqlError("unsupported", `${feature} is not supported yet`, span);
+}
+
+export interface Warning {
+  readonly code: string;
+  readonly message: string;
+  readonly span?: Span;
+}

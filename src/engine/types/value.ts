@@ -1,0 +1,40 @@
+/**
+ * A whole number in canonical form: a `number` when it is a safe integer, otherwise a `bigint`.
+ * So `===` and `<` are right on any two, and common values never pay for BigInt. It may be -0.
+ */
+export type Exact = number | bigint;
+
+export interface Interval {
+  readonly months: number;
+  readonly days: number;
+  readonly micros: Exact;
+}
+
+/**
+ * A SQL value at run time.
+ *
+ *   BOOLEAN         boolean
+ *   integers        Exact
+ *   DECIMAL(p,s)    Exact, the value times 10^s
+ *   FLOAT, DOUBLE   number, a FLOAT rounded by Math.fround
+ *   VARCHAR         string
+ *   DATE            number, days since 1970; the infinities are ±(2^31 - 1)
+ *   TIME            number, microseconds since midnight
+ *   TIMESTAMP       Exact, microseconds since 1970; the infinities are ±(2^63 - 1)
+ *   INTERVAL        Interval
+ */
+export type Value = boolean | Exact | string | Interval | null;
+
+export type NonNullValue = Exclude<Value, null>;
+
+const MAX_SAFE = BigInt(Number.MAX_SAFE_INTEGER);
+
+export function toExact(value: bigint): Exact {
+  return value >= -MAX_SAFE && value <= MAX_SAFE ? Number(value) : value;
+}
+
+/** An inclusive range that holds every value of something, all of them safe integers. */
+export interface Bounds {
+  readonly min: number;
+  readonly max: number;
+}
