@@ -1,3 +1,4 @@
+import type { ExpressionSyntax } from "../sql/ast.ts";
 import type { SqlType } from "../types/sql-type.ts";
 import type { ColumnStatistics } from "./statistics.ts";
 import type { TableData } from "./table-data.ts";
@@ -6,7 +7,18 @@ export interface TableColumn {
   readonly name: string;
   readonly type: SqlType;
   readonly notNull?: boolean;
+  readonly default?: ExpressionSyntax;
 }
+
+/** Columns are given by position. Every statement that changes a table checks these. */
+export type Constraint =
+  | { readonly kind: "primaryKey" | "unique"; readonly columns: readonly number[] }
+  | { readonly kind: "check"; readonly condition: ExpressionSyntax }
+  | {
+      readonly kind: "foreignKey";
+      readonly columns: readonly number[];
+      readonly target: { readonly schema: string; readonly name: string; readonly columns: readonly number[] };
+    };
 
 /** Sizes that planning assumes in place of the real ones. They never affect a result. */
 export interface AssumedSize {
@@ -21,6 +33,7 @@ export interface Table {
   readonly name: string;
   readonly columns: readonly TableColumn[];
   readonly data: TableData;
+  readonly constraints?: readonly Constraint[];
   readonly assumed?: AssumedSize;
   /** Inferred from a query, and filled with invented rows. */
   readonly madeUp?: boolean;

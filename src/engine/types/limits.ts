@@ -1,0 +1,39 @@
+import { type Span, SqlError } from "./errors.ts";
+
+/** Characters in one script. */
+export const MAX_SQL_LENGTH = 50_000_000;
+
+/** Levels of parentheses, subqueries, CASE and calls inside one another. */
+export const MAX_NESTING_DEPTH = 250;
+
+/** Operators in one unbroken chain, such as the terms of a sum. AND, OR and UNION do not count. */
+export const MAX_OPERATOR_CHAIN = 10_000;
+
+/** Tables in one FROM clause. */
+export const MAX_JOINED_TABLES = 500;
+
+/** CTEs in one statement. */
+export const MAX_CTES = 2_000;
+
+/** Columns of a table or a select list. */
+export const MAX_COLUMNS = 10_000;
+
+/** Grouping sets of one GROUP BY, after ROLLUP and CUBE are expanded. */
+export const MAX_GROUPING_SETS = 4_096;
+
+/** Nodes in a plan, after CTEs and views are inlined. */
+export const MAX_PLAN_NODES = 100_000;
+
+/** Characters in one text value. */
+export const MAX_TEXT_LENGTH = 250_000_000;
+
+/** Bytes in one imported file. */
+export const MAX_FILE_BYTES = 512 * 1024 * 1024;
+
+/** Bytes in a permalink, after decompression. */
+export const MAX_LINK_BYTES = 2 * 1024 * 1024;
+
+/** `overLimit("The nesting depth", 250)` reads "The nesting depth is over the limit of 250". */
+export function overLimit(subject: string, limit: number, span?: Span): SqlError {
+  return new SqlError("limit", `${subject} is over the limit of ${limit.toLocaleString("en-US")}`, span);
+}
