@@ -1,0 +1,57 @@
+import { estimateRows } from "../logical/estimates.ts";
+import type { Subquery } from "../logical/expression.ts";
+import { walkExpression } from "../logical/expression-tree.ts";
+import type { LogicalNode, With } from "../logical/node.ts";
+import { expressionsOf } from "../logical/node-expressions.ts";
+import { inputsOf, outputOf } from "../logical/node-tree.ts";
+import { describeNode } from "./describe-node.ts";
+import { listText } from "./expression-text.ts";
+import { buildView, type ViewDraft } from "./view-builder.ts";
+import type { PlanView } from "./views.ts";
+
+/** What gets a card: a plan node, the producer of a `with`, or a subquery inside a node's expressions. */
+type Part = LogicalNode | { readonly kind: "producer"; readonly of: With } | Subquery;
+
+const SUBQUERY_FORMS = { scalar: "one value", exists: "EXISTS", any: "IN or ANY" };
+
+/** A chain of `with` nodes becomes one sequence: a producer for each CTE, then the rest of the query. */
+export function logicalView(plan: LogicalNode): PlanView {
+  return buildView<Part>(plan, partsBelow, draftOf);
+}
+
+function withChain(first: With): With[] {
+  const chain = [];
+  for (let node: LogicalNode = first; node.kind === "with"; node = node.input) chain.push(node);
+  return chain;
+}
+
+function partsBelow(part: Part): readonly Part[] {
+  if (part.kind === "producer") return [part.of.body.plan];
+  if (part.kind === "subquery") return [part.plan];
+  if (part.kind === "with") {
+    const chain = withChain(part);
+    return [...chain.map((of): Part => ({ kind: "producer", of })), chain[chain.length - 1].input];
+  }
+  const parts: Part[] = [...inputsOf(part)];
+  for (const root of expressionsOf(part)) {
+    walkExpression(root, (expression) => expression.kind !== "subquery" || parts.push(expression));
+  }
+  return parts;
+}
+
+function draftOf(part: Part): ViewDraft {
+  if (part.kind === "producer") {
+    const { body, origin } = part.of;
+    return { ...describeNode(part.of), estimatedRows: estimateRows(body.plan), origin, columns: body.columns };
+  }
+  if (part.kind === "subquery") {
+    const origin = { spans: part.span ? [part.span] : [], copies: part.plan.origin.copies };
+    const description = { operator: "Subquery", detail: SUBQUERY_FORMS[part.form], properties: [] };
+    return { ...description, estimatedRows: estimateRows(part.plan), origin, columns: outputOf(part.plan) };
+  }
+  const facts = { estimatedRows: estimateRows(part), origin: part.origin, columns: outputOf(part) };
+  if (part.kind !== "with") return { ...describeNode(part), ...facts };
+  const detail = listText(withChain(part), (node) => node.cte.name);
+  const origin = { spans: [], copies: part.origin.copies };
+  return { operator: "Sequence", detail, cteRole: "sequence", properties: [], ...facts, origin };
+}

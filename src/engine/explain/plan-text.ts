@@ -1,0 +1,35 @@
+import { copyText, sameCopy } from "./view-tree.ts";
+import type { PlanView, Profile } from "./views.ts";
+
+/** Beyond this the indentation stops growing, or the text of a deep plan would be quadratic. */
+const MAX_INDENT_LEVELS = 60;
+
+/** One indented line for each node, with actual rows beside the estimate when there is a profile. */
+export function planText(view: PlanView, profile?: Pick<Profile, "rows">): string {
+  const lines: string[] = [];
+  const stack: { node: PlanView; parent?: PlanView; depth: number }[] = [{ node: view, depth: 0 }];
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const { node, parent, depth } = next;
+    const indent = "  ".repeat(Math.min(depth, MAX_INDENT_LEVELS)) + (depth > MAX_INDENT_LEVELS ? `(${depth}) ` : "");
+    const title = `${node.operator} ${node.detail.replace(/\p{Cc}/gu, " ")}`.trimEnd();
+    lines.push(`${indent}${title}  [${[...rowNotes(node, profile), ...cteNotes(node, parent)].join(", ")}]`);
+    for (const child of node.children.toReversed()) stack.push({ node: child, parent: node, depth: depth + 1 });
+  }
+  return lines.join("\n");
+}
+
+function rowNotes(node: PlanView, profile: Pick<Profile, "rows"> | undefined): string[] {
+  const rows = Math.round(node.estimatedRows);
+  const estimate = `~${rows} ${rows === 1 ? "row" : "rows"}`;
+  if (!profile) return [estimate];
+  const actual = profile.rows[node.id];
+  return [estimate, actual === undefined ? "never ran" : `actual ${actual}`];
+}
+
+/** A copy is named where it begins. */
+function cteNotes(node: PlanView, parent: PlanView | undefined): string[] {
+  const notes = node.copies
+    .filter((copy, i) => !parent?.copies[i] || !sameCopy(copy, parent.copies[i]))
+    .map((copy) => `${copy.name.replace(/\p{Cc}/gu, " ")}: ${copyText(copy)}`);
+  return node.automatic ? ["automatic=true", ...notes] : notes;
+}

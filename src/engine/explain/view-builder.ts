@@ -1,0 +1,70 @@
+import type { ColumnRef } from "../logical/expression.ts";
+import type { CteCopy, Origin } from "../logical/node.ts";
+import { type Children, foldTree } from "../logical/tree.ts";
+import { typeName } from "../types/sql-type.ts";
+import type { ColumnView, CteCopyView, PlanView } from "./views.ts";
+
+/** What a card and the inspector say about a node. */
+export type NodeDescription = Omit<PlanView, "id" | "estimatedRows" | "children" | "copies" | "spans" | "columns">;
+
+export interface ViewDraft extends NodeDescription {
+  /** When absent, nodes are numbered children first. */
+  readonly id?: number;
+  readonly estimatedRows: number;
+  readonly origin: Origin;
+  readonly columns: readonly ColumnRef[];
+}
+
+/** Turns a tree of any depth into its view. */
+export function buildView<Node>(root: Node, childrenOf: Children<Node>, draftOf: (node: Node) => ViewDraft): PlanView {
+  const copies = new CopyViews();
+  let count = 0;
+  const view = foldTree<Node, PlanView>(root, childrenOf, (node, children) => {
+    const { origin, ...draft } = draftOf(node);
+    return {
+      ...draft,
+      id: draft.id ?? count++,
+      columns: columnViews(draft.columns),
+      copies: origin.copies.map((copy) => copies.viewOf(copy)),
+      spans: origin.spans,
+      children,
+    };
+  });
+  copies.settleTotals();
+  return view;
+}
+
+const knownColumns = new WeakMap<readonly ColumnRef[], readonly ColumnView[]>();
+
+/** Most nodes pass their input's columns on, so they share its list. */
+function columnViews(columns: readonly ColumnRef[]): readonly ColumnView[] {
+  let views = knownColumns.get(columns);
+  if (!views) {
+    views = columns.map(({ name, type }) => ({ name, type: typeName(type) }));
+    knownColumns.set(columns, views);
+  }
+  return views;
+}
+
+type OpenCopyView = Omit<CteCopyView, "total"> & { total: number };
+
+/** One view for each copy of each CTE. How many copies there are is known once all have been seen. */
+class CopyViews {
+  readonly #byCte = new Map<number, OpenCopyView[]>();
+
+  viewOf({ cte, ordinal }: CteCopy): CteCopyView {
+    const views = this.#byCte.get(cte.index) ?? [];
+    this.#byCte.set(cte.index, views);
+    views[ordinal - 1] ??= { cteIndex: cte.index, name: cte.name, ordinal, total: ordinal };
+    return views[ordinal - 1];
+  }
+
+  settleTotals(): void {
+    for (const views of this.#byCte.values()) {
+      // Unlike for-of, forEach skips the holes left by copies that were optimized away.
+      views.forEach((view) => {
+        view.total = views.length;
+      });
+    }
+  }
+}
