@@ -1,0 +1,32 @@
+import {
+  automaticMaterialization,
+  duckDbLimit,
+  endlessStream,
+  prestoPushdown,
+  prestoThreshold,
+  samplingFault,
+} from "./engines.ts";
+import type { Example } from "./example.ts";
+import { crossJoin, filterThroughCopies, nullBranches, viewUsedTwice } from "./rewrites.ts";
+import { computeOnce, optimizationFence, twoSamples } from "./sharing.ts";
+
+export type { Example };
+
+/** What a first visit opens. */
+export const firstExample: Example = computeOnce;
+
+export const examples: readonly Example[] = [
+  computeOnce,
+  filterThroughCopies,
+  optimizationFence,
+  twoSamples,
+  duckDbLimit,
+  automaticMaterialization,
+  endlessStream,
+  prestoThreshold,
+  prestoPushdown,
+  samplingFault,
+  nullBranches,
+  crossJoin,
+  viewUsedTwice,
+];
