@@ -22,6 +22,37 @@ export interface Column {
   readonly nulls?: Uint8Array;
   readonly dictionary?: Dictionary;
   readonly bounds?: Bounds;
+  /** Present on the columns of tables. */
+  readonly layout?: Layout;
+}
+
+export const ZONE_ROWS = 2048;
+
+/** What was learnt about a column when it was stored. */
+export interface Layout {
+  /** No NULLs, and no value below the one before it. */
+  readonly sorted: boolean;
+  /** No NULLs, and known to have no value twice. */
+  readonly unique: boolean;
+  /** The least and the greatest value of each ZONE_ROWS rows, in turn. Only where there are `bounds`. */
+  readonly zones?: Float64Array;
+}
+
+export function isNumberArray(values: Column["values"]): values is NumberArray {
+  return ArrayBuffer.isView(values);
+}
+
+/** A zeroed array of the narrowest kind that holds the range. */
+export function arrayFor({ min, max }: Bounds, length: number): NumberArray {
+  if (min >= 0 && max < 2 ** 8) return new Uint8Array(length);
+  if (min >= 0 && max < 2 ** 16) return new Uint16Array(length);
+  return min >= -(2 ** 31) && max < 2 ** 31 ? new Int32Array(length) : new Float64Array(length);
+}
+
+/** The range of a typed array's contents: values, codes or booleans. Undefined for floating point. */
+export function storedBounds({ type, dictionary, bounds }: Omit<Column, "values" | "length">): Bounds | undefined {
+  if (dictionary) return { min: 0, max: Math.max(0, dictionary.entries.length - 1) };
+  return type.kind === "boolean" || type.kind === "null" ? { min: 0, max: 1 } : bounds;
 }
 
 export function valueAt(column: Column, row: number): Value {

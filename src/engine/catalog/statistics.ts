@@ -1,4 +1,7 @@
-import type { NonNullValue } from "../types/value.ts";
+import { identityKey } from "../types/compare.ts";
+import { isFloating } from "../types/sql-type.ts";
+import type { Bounds, NonNullValue } from "../types/value.ts";
+import { type Column, isNumberArray, type NumberArray, storedBounds, valueAt } from "./column.ts";
 
 export interface ColumnStatistics {
   /** Distinct values other than NULL; an estimate for large columns of scattered values. */
@@ -9,4 +12,78 @@ export interface ColumnStatistics {
   readonly max?: number;
   /** A few hundred values, spread evenly over the rows that are not NULL, for trying predicates on. */
   readonly sample: readonly NonNullValue[];
+}
+
+const SAMPLE_ROWS = 256;
+const DISTINCT_SAMPLE_ROWS = 8192;
+
+export function statisticsOf(column: Column): ColumnStatistics {
+  const nullCount = column.nulls ? countOnes(column.nulls) : 0;
+  const sample = sampleOf(column, SAMPLE_ROWS);
+  if (nullCount === column.length) return { distinct: 0, nullCount, sample };
+  const distinct = countDistinct(column) ?? estimateDistinct(column, column.length - nullCount);
+  return { distinct, nullCount, sample, ...(column.bounds ?? finiteRange(column)) };
+}
+
+function countOnes(flags: Uint8Array): number {
+  let count = 0;
+  for (let i = 0; i < flags.length; i++) count += flags[i];
+  return count;
+}
+
+function sampleOf(column: Column, size: number): NonNullValue[] {
+  const count = Math.min(size, column.length);
+  const stride = column.length / count;
+  const sample: NonNullValue[] = [];
+  for (let i = 0; i < count; i++) {
+    // The golden ratio varies the place within each stride, so periodic data cannot fool the sample.
+    const within = Math.floor(((i * 0.6180339887) % 1) * Math.floor(stride));
+    const value = valueAt(column, Math.floor(i * stride) + within);
+    if (value !== null) sample.push(value);
+  }
+  return sample;
+}
+
+/** Exact, where a bit for each possible value takes little room. */
+function countDistinct(column: Column): number | undefined {
+  const { nulls, length, layout } = column;
+  if (layout?.unique) return length;
+  const bounds = storedBounds(column);
+  if (!bounds || bounds.max - bounds.min > Math.min(2 ** 30, 256 * length)) return undefined;
+  const values = column.values as NumberArray;
+  const { min, max } = bounds;
+  const seen = new Int32Array(((max - min) >>> 5) + 1);
+  let count = 0;
+  for (let row = 0; row < length; row++) {
+    if (nulls !== undefined && nulls[row] === 1) continue;
+    const bit = values[row] - min;
+    count += ~(seen[bit >>> 5] >>> bit) & 1;
+    seen[bit >>> 5] |= 1 << bit;
+  }
+  return count;
+}
+
+/** The Duj1 estimator of Haas and Stokes, from how many sampled values occur only once. */
+function estimateDistinct(column: Column, rows: number): number {
+  const sample = sampleOf(column, DISTINCT_SAMPLE_ROWS);
+  if (sample.length === 0) return rows;
+  const isSingle = new Map<unknown, boolean>();
+  for (const key of sample.map(identityKey)) isSingle.set(key, !isSingle.has(key));
+  const singles = [...isSingle.values()].filter(Boolean).length;
+  return Math.round((sample.length * isSingle.size) / (sample.length - singles + (singles * sample.length) / rows));
+}
+
+function finiteRange({ type, values, nulls }: Column): Bounds | undefined {
+  if (!isFloating(type) && (isNumberArray(values) || type.kind === "varchar" || type.kind === "interval")) {
+    return undefined;
+  }
+  let min = Number.POSITIVE_INFINITY;
+  let max = Number.NEGATIVE_INFINITY;
+  for (let row = 0; row < values.length; row++) {
+    const value = Number(values[row]);
+    if (nulls?.[row] || !Number.isFinite(value)) continue;
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return min <= max ? { min, max } : undefined;
 }

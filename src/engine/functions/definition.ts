@@ -54,6 +54,10 @@ export interface Accumulator {
   add(...args: Value[]): void;
   /** May be called between additions. */
   result(): Value;
+  /** Takes back the earliest row still held. Lets a window frame slide. */
+  remove?(...args: Value[]): void;
+  /** Adds all the rows of another state of the same aggregate, as later rows. */
+  merge?(other: this): void;
 }
 
 export interface AggregateOverload extends Signature {

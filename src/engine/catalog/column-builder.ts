@@ -1,0 +1,130 @@
+import { isExact, isFloating, type SqlType, VARCHAR } from "../types/sql-type.ts";
+import type { Bounds, Interval, NonNullValue, Value } from "../types/value.ts";
+import {
+  arrayFor,
+  type Column,
+  isNumberArray,
+  type Layout,
+  type NumberArray,
+  storedBounds,
+  ZONE_ROWS,
+} from "./column.ts";
+import { Dictionary } from "./dictionary.ts";
+
+/** Past this many distinct strings, a dictionary is kept only while most rows repeat an earlier one. */
+const LARGE_DICTIONARY = 1 << 17;
+const LARGEST_DICTIONARY = 1 << 22;
+
+const NO_TIME: Interval = { months: 0, days: 0, micros: 0 };
+
+/** What stands in the slot of a NULL. */
+export function placeholderFor(type: SqlType): NonNullValue {
+  if (type.kind === "varchar") return "";
+  if (type.kind === "boolean") return false;
+  return type.kind === "interval" ? NO_TIME : 0;
+}
+
+/** A column of values among which NULL is `null`. */
+export function columnOf(type: SqlType, values: readonly Value[]): Column {
+  if (!values.includes(null)) return workingColumn(type, values);
+  const placeholder = placeholderFor(type);
+  const nulls = new Uint8Array(values.length);
+  for (let row = 0; row < values.length; row++) if (values[row] === null) nulls[row] = 1;
+  const filled = values.map((value) => value ?? placeholder);
+  return workingColumn(type, filled, nulls);
+}
+
+/** A column for use within one query: it has bounds, but none of the encodings that take time. */
+export function workingColumn(type: SqlType, given: NumberArray | readonly Value[], mask?: Uint8Array): Column {
+  const nulls = mask?.includes(1) ? mask : undefined;
+  const values = isNumberArray(given) ? given : typedIfPossible(type, given);
+  const bounds = isExact(type) && isNumberArray(values) ? boundsOf(values, nulls, 0, values.length) : undefined;
+  return { type, length: values.length, values, nulls, bounds: bounds && orZero(bounds) };
+}
+
+/** A column as tables store it. `nulls` has a 1 for each NULL. */
+export function encodeColumn(type: SqlType, values: NumberArray | readonly Value[], nulls?: Uint8Array): Column {
+  return storeColumn(nulls || isNumberArray(values) ? workingColumn(type, values, nulls) : columnOf(type, values));
+}
+
+/** A stored text column whose rows are positions in `entries`, which may repeat. */
+export function dictionaryColumn(entries: readonly string[], codes: NumberArray, nulls?: Uint8Array): Column {
+  const dictionary = new Dictionary();
+  const renumbered = entries.map((entry) => dictionary.add(entry));
+  const values = dictionary.entries.length === entries.length ? codes : codes.map((code) => renumbered[code]);
+  const column = { type: VARCHAR, length: codes.length, values, dictionary };
+  return storeColumn({ ...column, nulls: nulls?.includes(1) ? nulls : undefined });
+}
+
+/** Adds the encodings that pay off over many queries. */
+export function storeColumn(original: Column): Column {
+  if (original.layout) return original;
+  const column = original.type.kind === "varchar" && !original.dictionary ? withDictionary(original) : original;
+  const bounds = storedBounds(column);
+  if (!bounds || !isNumberArray(column.values)) return { ...column, layout: { sorted: false, unique: false } };
+  const values = narrowed(column.values, bounds);
+  return { ...column, values, layout: layoutOf(column, values) };
+}
+
+function typedIfPossible(type: SqlType, values: readonly Value[]): NumberArray | readonly Value[] {
+  if (type.kind === "varchar" || type.kind === "interval") return values;
+  if (!isFloating(type) && values.some((value) => typeof value === "bigint")) return values;
+  const typed = type.kind === "boolean" ? new Uint8Array(values.length) : new Float64Array(values.length);
+  typed.set(values as readonly number[]);
+  return typed;
+}
+
+/** Inverted, with `min` above `max`, when all the rows are NULL. */
+function boundsOf(values: NumberArray, nulls: Uint8Array | undefined, from: number, to: number): Bounds {
+  let min = Number.POSITIVE_INFINITY;
+  let max = Number.NEGATIVE_INFINITY;
+  for (let row = from; row < to; row++) {
+    if (nulls !== undefined && nulls[row] === 1) continue;
+    const value = values[row];
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return { min, max };
+}
+
+function orZero(bounds: Bounds): Bounds {
+  return bounds.min > bounds.max ? { min: 0, max: 0 } : bounds;
+}
+
+function narrowed(values: NumberArray, bounds: Bounds): NumberArray {
+  const fitsAlready = arrayFor(bounds, 0).BYTES_PER_ELEMENT >= values.BYTES_PER_ELEMENT;
+  if (fitsAlready) return values;
+  const narrow = arrayFor(bounds, values.length);
+  narrow.set(values);
+  return narrow;
+}
+
+function withDictionary(column: Column): Column {
+  const { length, nulls } = column;
+  const texts = column.values as readonly string[];
+  const dictionary = new Dictionary();
+  const codes = new Int32Array(length);
+  for (let row = 0; row < length; row++) {
+    if (nulls?.[row]) continue;
+    const code = dictionary.add(texts[row]);
+    if (code > LARGE_DICTIONARY && (code * 2 > row || code > LARGEST_DICTIONARY)) return column;
+    codes[row] = code;
+  }
+  return { ...column, values: codes, dictionary };
+}
+
+function layoutOf({ nulls, bounds, length }: Column, values: NumberArray): Layout {
+  let sorted = nulls === undefined;
+  let unique = sorted;
+  for (let row = 1; sorted && row < length; row++) {
+    sorted = values[row - 1] <= values[row];
+    unique &&= values[row - 1] < values[row];
+  }
+  if (!bounds) return { sorted: false, unique };
+  const zones = new Float64Array(2 * Math.ceil(length / ZONE_ROWS));
+  for (let from = 0; from < length; from += ZONE_ROWS) {
+    const { min, max } = boundsOf(values, nulls, from, Math.min(from + ZONE_ROWS, length));
+    zones.set([min, max], (2 * from) / ZONE_ROWS);
+  }
+  return { sorted, unique, zones };
+}

@@ -1,0 +1,144 @@
+import type { SqlType } from "../types/sql-type.ts";
+import type { Value } from "../types/value.ts";
+import { arrayFor, type Column, isNumberArray, type NumberArray, storedBounds } from "./column.ts";
+import { columnOf, placeholderFor } from "./column-builder.ts";
+import { Dictionary } from "./dictionary.ts";
+
+/** The given rows of a column, in that order. The row -1 is NULL. */
+export function gather(column: Column, rows: Int32Array): Column {
+  const { type, dictionary, bounds } = column;
+  const values = isNumberArray(column.values)
+    ? gatherNumbers(column.values, rows)
+    : gatherObjects(column.values, rows, placeholderFor(type));
+  return { type, length: rows.length, values, nulls: gatherNulls(column.nulls, rows), dictionary, bounds };
+}
+
+function gatherNumbers(source: NumberArray, rows: Int32Array): NumberArray {
+  const values = new (source.constructor as new (length: number) => NumberArray)(rows.length);
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    if (row >= 0) values[i] = source[row];
+  }
+  return values;
+}
+
+function gatherObjects(source: readonly Value[], rows: Int32Array, placeholder: Value): Value[] {
+  const values = new Array<Value>(rows.length);
+  for (let i = 0; i < rows.length; i++) values[i] = rows[i] < 0 ? placeholder : source[rows[i]];
+  return values;
+}
+
+function gatherNulls(source: Uint8Array | undefined, rows: Int32Array): Uint8Array | undefined {
+  if (!source && !rows.includes(-1)) return undefined;
+  const nulls = new Uint8Array(rows.length);
+  let any = 0;
+  for (let i = 0; i < rows.length; i++) {
+    const isNull = rows[i] < 0 ? 1 : source ? source[rows[i]] : 0;
+    nulls[i] = isNull;
+    any |= isNull;
+  }
+  return any ? nulls : undefined;
+}
+
+export function concatenate(type: SqlType, given: readonly Column[]): Column {
+  const parts = given.filter((part) => part.length > 0);
+  if (parts.length <= 1) return parts[0] ?? columnOf(type, []);
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const nulls = parts.some((part) => part.nulls)
+    ? fill(new Uint8Array(length), parts, (part) => part.nulls)
+    : undefined;
+  const whole = { type, length, nulls };
+
+  if (type.kind === "varchar" && sharesOneDictionary(parts)) {
+    const coded = { ...whole, dictionary: parts[0].dictionary };
+    return { ...coded, values: concatenateNumbers(coded, parts) };
+  }
+  if (type.kind === "varchar" && isMostlyCoded(parts, length)) return { ...whole, ...mergeDictionaries(parts, length) };
+  if (type.kind === "varchar" || !parts.every((part) => isNumberArray(part.values))) {
+    return { ...whole, values: concatenateObjects(parts, length) };
+  }
+  const bounds = parts
+    .map((part) => part.bounds)
+    .reduce((a, b) => a && b && { min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) });
+  return { ...whole, bounds, values: concatenateNumbers({ ...whole, bounds }, parts) };
+}
+
+function fill<T extends NumberArray>(
+  target: T,
+  parts: readonly Column[],
+  contents: (part: Column) => NumberArray | undefined,
+): T {
+  let offset = 0;
+  for (const part of parts) {
+    const source = contents(part);
+    if (source) target.set(source, offset);
+    offset += part.length;
+  }
+  return target;
+}
+
+function concatenateNumbers(whole: Omit<Column, "values">, parts: readonly Column[]): NumberArray {
+  const bounds = storedBounds(whole);
+  const target = bounds ? arrayFor(bounds, whole.length) : new Float64Array(whole.length);
+  return fill(target, parts, (part) => part.values as NumberArray);
+}
+
+function concatenateObjects(parts: readonly Column[], length: number): Value[] {
+  const values = new Array<Value>(length);
+  let next = 0;
+  for (const part of parts) {
+    const entries = part.dictionary?.entries;
+    for (let row = 0; row < part.length; row++) {
+      values[next++] = entries ? (entries[part.values[row] as number] ?? "") : part.values[row];
+    }
+  }
+  return values;
+}
+
+function sharesOneDictionary(parts: readonly Column[]): boolean {
+  return parts.every((part) => part.dictionary && part.dictionary === parts[0].dictionary);
+}
+
+/** Whether merging dictionaries hashes far fewer strings than there are rows. */
+function isMostlyCoded(parts: readonly Column[], length: number): boolean {
+  const strings = parts.reduce(
+    (sum, part) => sum + Math.min(part.length, part.dictionary?.entries.length ?? length),
+    0,
+  );
+  return strings * 2 <= length;
+}
+
+function mergeDictionaries(parts: readonly Column[], length: number): Pick<Column, "values" | "dictionary"> {
+  const dictionary = new Dictionary();
+  const values = new Int32Array(length);
+  let next = 0;
+  for (const part of parts) {
+    const entries = part.dictionary?.entries;
+    const renumbered = new Int32Array(entries?.length ?? 0).fill(-1);
+    for (let row = 0; row < part.length; row++, next++) {
+      if (part.nulls?.[row]) continue;
+      const stored = part.values[row];
+      if (entries && renumbered[stored as number] < 0) {
+        renumbered[stored as number] = dictionary.add(entries[stored as number]);
+      }
+      values[next] = entries ? renumbered[stored as number] : dictionary.add(stored as string);
+    }
+  }
+  return { values, dictionary };
+}
+
+const BYTES_PER_OBJECT = 32;
+
+/** The memory that the rows take. A dictionary is left out, because columns share it. */
+export function bytesOfColumn({ values, nulls }: Column): number {
+  return (nulls?.length ?? 0) + (isNumberArray(values) ? values.byteLength : bytesOfObjects(values, 0, values.length));
+}
+
+export function bytesOfObjects(values: readonly Value[], from: number, to: number): number {
+  let bytes = (to - from) * BYTES_PER_OBJECT;
+  for (let row = from; row < to; row++) {
+    const value = values[row];
+    if (typeof value === "string") bytes += value.length;
+  }
+  return bytes;
+}

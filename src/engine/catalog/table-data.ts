@@ -1,0 +1,51 @@
+import type { Column } from "./column.ts";
+import { storeColumn } from "./column-builder.ts";
+import { concatenate } from "./column-ops.ts";
+import { type ColumnStatistics, statisticsOf } from "./statistics.ts";
+
+/** Rows added by one statement, and those before them. */
+interface Batch {
+  readonly column: Column;
+  readonly earlier?: Batch;
+}
+
+/** The rows of a table. Appended batches are joined on the first read, so many INSERTs stay linear. */
+export class TableData {
+  #batches: Batch[];
+  readonly #statistics: ColumnStatistics[] = [];
+
+  constructor(
+    columns: readonly Column[],
+    readonly rowCount: number,
+  ) {
+    this.#batches = columns.map((column) => ({ column }));
+  }
+
+  column(position: number): Column {
+    const latest = this.#batches[position];
+    if (!latest.earlier && latest.column.layout) return latest.column;
+    const parts: Column[] = [];
+    for (let batch: Batch | undefined = latest; batch; batch = batch.earlier) parts.push(batch.column);
+    parts.reverse();
+    const column = storeColumn(concatenate(parts[0].type, parts));
+    this.#batches[position] = { column };
+    return column;
+  }
+
+  statistics(position: number): ColumnStatistics {
+    this.#statistics[position] ??= statisticsOf(this.column(position));
+    return this.#statistics[position];
+  }
+
+  append(columns: readonly Column[], rowCount: number): TableData {
+    const grown = new TableData([], this.rowCount + rowCount);
+    grown.#batches = this.#batches.map((earlier, position) => ({ column: columns[position], earlier }));
+    return grown;
+  }
+
+  /** Does at load what the first query would otherwise wait for. */
+  prepare(): this {
+    for (const position of this.#batches.keys()) this.statistics(position);
+    return this;
+  }
+}
