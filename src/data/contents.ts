@@ -1,0 +1,29 @@
+import type { Column } from "../engine/catalog/column.ts";
+import type { Table } from "../engine/catalog/table.ts";
+import { TableData } from "../engine/catalog/table-data.ts";
+
+/** A table that has no name yet. */
+export type TableContents = Pick<Table, "columns" | "data">;
+
+export function contentsOf(names: readonly string[], columns: Column[]): TableContents {
+  return {
+    columns: distinctNames(names).map((name, i) => ({ name, type: columns[i].type })),
+    data: new TableData(columns, columns[0].length).prepare(),
+  };
+}
+
+export function sampleTable(name: string, columns: Readonly<Record<string, Column>>): Table {
+  return { schema: "main", name, ...contentsOf(Object.keys(columns), Object.values(columns)) };
+}
+
+/** Names blank and repeated columns as DuckDB does. SQL does not tell names apart by case. */
+function distinctNames(names: readonly string[]): string[] {
+  const taken = new Set<string>();
+  return names.map((written, position) => {
+    const base = written || `column${position}`;
+    let name = base;
+    for (let suffix = 1; taken.has(name.toLowerCase()); suffix++) name = `${base}_${suffix}`;
+    taken.add(name.toLowerCase());
+    return name;
+  });
+}

@@ -1,0 +1,34 @@
+import type { Table } from "../engine/catalog/table.ts";
+import type { LoadControl } from "./progress.ts";
+
+/** Plain data that names a set of sample tables. The same descriptor always gives the same rows. */
+export type Dataset =
+  { readonly name: "none" } | { readonly name: "shop" } | { readonly name: "tpch"; readonly scale: number };
+
+export const MAX_TPCH_SCALE = 1;
+
+/** What the page offers. */
+export const datasetChoices: readonly Dataset[] = [
+  { name: "shop" },
+  { name: "tpch", scale: 0.01 },
+  { name: "tpch", scale: 0.1 },
+  { name: "tpch", scale: MAX_TPCH_SCALE },
+  { name: "none" },
+];
+
+export function datasetLabel(dataset: Dataset): string {
+  if (dataset.name === "tpch") return `TPC-H shape, scale ${dataset.scale}`;
+  return dataset.name === "shop" ? "Shop" : "No sample tables";
+}
+
+/** The generators load on first use, so that the page can import this file for its labels. */
+export async function loadDataset(dataset: Dataset, control: LoadControl = {}): Promise<Table[]> {
+  switch (dataset.name) {
+    case "none":
+      return [];
+    case "shop":
+      return (await import("./shop.ts")).generateShop();
+    case "tpch":
+      return (await import("./tpch/generate.ts")).generateTpch(dataset.scale, control);
+  }
+}

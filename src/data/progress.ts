@@ -1,0 +1,25 @@
+import { SqlError } from "../engine/types/errors.ts";
+
+export interface LoadControl {
+  readonly signal?: AbortSignal;
+  /** Called with a fraction from 0 to 1. */
+  readonly onProgress?: (fraction: number) => void;
+}
+
+const SLICE_MS = 30;
+
+/** Lets a long load report its progress, and be cancelled, between slices of work. */
+export class Progress {
+  #sliceStart = performance.now();
+
+  constructor(private readonly control: LoadControl) {}
+
+  async reach(fraction: number): Promise<void> {
+    if (performance.now() - this.#sliceStart >= SLICE_MS) {
+      this.control.onProgress?.(fraction);
+      await new Promise((resume) => setTimeout(resume));
+      this.#sliceStart = performance.now();
+    }
+    if (this.control.signal?.aborted) throw new SqlError("cancelled", "Loading was cancelled");
+  }
+}
