@@ -1,14 +1,8 @@
+import type { Argument } from "../types/coerce.ts";
 import type { SqlType } from "../types/sql-type.ts";
 import type { Bounds, Value } from "../types/value.ts";
 
-/** What overload resolution knows about one argument. */
-export interface Argument {
-  readonly type: SqlType;
-  /** Set for a bare literal, which converts more freely than other values of its type. */
-  readonly literal?: "string" | "integer";
-  /** The argument's value, when it is known while planning. */
-  readonly constant?: Value;
-}
+export type { Argument };
 
 export interface Signature {
   /** The binder casts each argument to its parameter's type. */

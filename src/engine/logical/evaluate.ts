@@ -1,0 +1,121 @@
+import { castFor } from "../types/cast.ts";
+import { comparatorFor } from "../types/compare.ts";
+import { located, SqlError, unsupported } from "../types/errors.ts";
+import type { Value } from "../types/value.ts";
+import type { Call, Case, Cast, ColumnId, Comparison, Connective, Expression, InList } from "./expression.ts";
+
+type ColumnValue = (id: ColumnId) => Value;
+
+const ORDER_TESTS: Record<Comparison["operator"], (order: number) => boolean> = {
+  "=": (order) => order === 0,
+  "<>": (order) => order !== 0,
+  "<": (order) => order < 0,
+  "<=": (order) => order <= 0,
+  ">": (order) => order > 0,
+  ">=": (order) => order >= 0,
+  "is distinct from": (order) => order !== 0,
+  "is not distinct from": (order) => order === 0,
+};
+
+function noColumns(): never {
+  throw new SqlError("binder", "A constant is needed here, not a column");
+}
+
+/** Computes an expression while planning, with the functions and casts that execution uses. */
+export function evaluateConstant(expression: Expression, columnValue: ColumnValue = noColumns): Value {
+  // A long sum nests to the left, so first operands are followed in a loop.
+  const chain: (Call | Cast)[] = [];
+  let first = expression;
+  while (first.kind === "cast" || (first.kind === "call" && first.args.length > 0)) {
+    chain.push(first);
+    first = first.kind === "cast" ? first.operand : first.args[0];
+  }
+  return chain.reduceRight(
+    (value, step) => (step.kind === "cast" ? applyCast(step, value) : applyCall(step, value, columnValue)),
+    evaluateStart(first, columnValue),
+  );
+}
+
+function evaluateStart(expression: Exclude<Expression, Cast>, columnValue: ColumnValue): Value {
+  switch (expression.kind) {
+    case "constant":
+      return expression.value;
+    case "column":
+      return columnValue(expression.id);
+    case "call":
+      return expression.overload.evaluate();
+    case "comparison":
+      return evaluateComparison(expression, columnValue);
+    case "and":
+    case "or":
+    case "coalesce":
+      return evaluateConnective(expression, columnValue);
+    case "not": {
+      const value = evaluateConstant(expression.operand, columnValue);
+      return value === null ? null : !value;
+    }
+    case "isNull":
+    case "isNotNull":
+      return (evaluateConstant(expression.operand, columnValue) === null) === (expression.kind === "isNull");
+    case "case":
+      return evaluateCase(expression, columnValue);
+    case "in":
+      return evaluateIn(expression, columnValue);
+    case "subquery":
+      throw new SqlError("binder", "A constant is needed here, not a subquery", expression.span);
+    case "opaque":
+      throw unsupported(expression.name, expression.span);
+  }
+}
+
+function applyCast({ operand, type, lenient, span }: Cast, value: Value): Value {
+  if (value === null) return null;
+  const conversion = castFor(operand.type, type);
+  try {
+    return lenient ? conversion.attempt(value) : conversion.convert(value);
+  } catch (error) {
+    throw located(error, span);
+  }
+}
+
+function applyCall({ args, overload, span }: Call, first: Value, columnValue: ColumnValue): Value {
+  const values = args.map((arg, i) => (i === 0 ? first : evaluateConstant(arg, columnValue)));
+  if (!overload.acceptsNull && values.includes(null)) return null;
+  try {
+    return overload.evaluate(...values);
+  } catch (error) {
+    throw located(error, span);
+  }
+}
+
+function evaluateComparison({ operator, left, right }: Comparison, columnValue: ColumnValue): Value {
+  const a = evaluateConstant(left, columnValue);
+  const b = evaluateConstant(right, columnValue);
+  if (a !== null && b !== null) return ORDER_TESTS[operator](comparatorFor(left.type)(a, b));
+  return operator.startsWith("is") ? ORDER_TESTS[operator](a === b ? 0 : 1) : null;
+}
+
+function evaluateConnective({ kind, operands }: Connective, columnValue: ColumnValue): Value {
+  const neutral = kind === "coalesce" ? null : kind === "and";
+  let result = neutral;
+  for (const operand of operands) {
+    const value = evaluateConstant(operand, columnValue);
+    if (value === null) result = null;
+    else if (value !== neutral) return value;
+  }
+  return result;
+}
+
+function evaluateCase({ branches, otherwise }: Case, columnValue: ColumnValue): Value {
+  const taken = branches.find(({ when }) => evaluateConstant(when, columnValue) === true);
+  return evaluateConstant(taken?.result ?? otherwise, columnValue);
+}
+
+function evaluateIn({ operand, items }: InList, columnValue: ColumnValue): Value {
+  const value = evaluateConstant(operand, columnValue);
+  const candidates = items.map((item) => evaluateConstant(item, columnValue));
+  if (value === null) return null;
+  const compare = comparatorFor(operand.type);
+  if (candidates.some((candidate) => candidate !== null && compare(value, candidate) === 0)) return true;
+  return candidates.includes(null) ? null : false;
+}

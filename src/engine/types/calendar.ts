@@ -1,0 +1,138 @@
+/** The proleptic Gregorian calendar over days since 1970. Year 0 is 1 BC. */
+
+import { SqlError } from "./errors.ts";
+import { addExact, divideFloor, INT64, multiplyExact, remainderExact } from "./exact.ts";
+import type { Exact } from "./value.ts";
+
+export const MICROS_PER_SECOND = 1_000_000;
+export const MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
+export const MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
+export const MICROS_PER_DAY = 24 * MICROS_PER_HOUR;
+
+export const DATE_INFINITY = 2 ** 31 - 1;
+export const TIMESTAMP_INFINITY = INT64.max;
+
+const DAYS_PER_ERA = 146_097;
+/** Counting from 0000-03-01 puts each leap day at the end of a year. */
+const DAYS_BEFORE_1970 = 719_468;
+
+/** The date as `year * 512 + month * 32 + day`, so that taking it apart allocates nothing. */
+function packedDate(date: number): number {
+  const days = date + DAYS_BEFORE_1970;
+  const era = Math.floor(days / DAYS_PER_ERA);
+  const quarterDays = 4 * ((days - era * DAYS_PER_ERA) | 0) + 3;
+  const century = (quarterDays / DAYS_PER_ERA) | 0;
+  const inCentury = (quarterDays - century * DAYS_PER_ERA) | 3;
+  const yearOfCentury = (inCentury / 1461) | 0;
+  const sinceMarch = (inCentury - yearOfCentury * 1461) >> 2;
+  const month = ((5 * sinceMarch + 461) / 153) | 0;
+  const day = sinceMarch - (((153 * month - 457) / 5) | 0) + 1;
+  const year = era * 400 + century * 100 + yearOfCentury;
+  return (month > 12 ? (year + 1) * 512 + (month - 12) * 32 : year * 512 + month * 32) + day;
+}
+
+export function yearOf(date: number): number {
+  return Math.floor(packedDate(date) / 512);
+}
+
+export function monthOf(date: number): number {
+  return (packedDate(date) >> 5) & 15;
+}
+
+export function dayOf(date: number): number {
+  return packedDate(date) & 31;
+}
+
+/** Months since the start of year 0. */
+export function monthNumber(date: number): number {
+  return yearOf(date) * 12 + monthOf(date) - 1;
+}
+
+/** A month or a day past its end runs on into the next. */
+export function dateFrom(year: number, month: number, day: number): number {
+  const marchYear = year + Math.floor((month - 3) / 12);
+  const sinceMarch = Math.floor((153 * modulo(month - 3, 12) + 2) / 5) + day - 1;
+  const leapDays = Math.floor(marchYear / 4) - Math.floor(marchYear / 100) + Math.floor(marchYear / 400);
+  return marchYear * 365 + leapDays + sinceMarch - DAYS_BEFORE_1970;
+}
+
+export function daysInMonth(year: number, month: number): number {
+  return dateFrom(year, month + 1, 1) - dateFrom(year, month, 1);
+}
+
+/** Null for a day that does not exist, or that a DATE cannot hold. */
+export function validDate(year: number, month: number, day: number): number | null {
+  if (month < 1 || month > 12 || day < 1 || (day > 28 && day > daysInMonth(year, month))) return null;
+  const date = dateFrom(year, month, day);
+  return isFiniteDate(date) ? date : null;
+}
+
+/** The 31st becomes the last day of a shorter month. */
+export function addMonths(date: number, months: number): number {
+  const year = yearOf(date);
+  const month = monthOf(date) + months;
+  return dateFrom(year, month, Math.min(dayOf(date), daysInMonth(year, month)));
+}
+
+/** Never negative, unlike `%`. */
+export function modulo(value: number, divisor: number): number {
+  return value - Math.floor(value / divisor) * divisor;
+}
+
+/** Monday is 1 and Sunday is 7. */
+export function isoWeekday(date: number): number {
+  return modulo(date + 3, 7) + 1;
+}
+
+export function dayOfYear(date: number): number {
+  return date - dateFrom(yearOf(date), 1, 1) + 1;
+}
+
+/** An ISO week belongs to the year that holds its Thursday. */
+export function isoYear(date: number): number {
+  return yearOf(date - isoWeekday(date) + 4);
+}
+
+export function isoWeek(date: number): number {
+  return Math.ceil(dayOfYear(date - isoWeekday(date) + 4) / 7);
+}
+
+export function isoYearStart(year: number): number {
+  const fourth = dateFrom(year, 1, 4);
+  return fourth - isoWeekday(fourth) + 1;
+}
+
+export function isFiniteDate(date: number): boolean {
+  return Math.abs(date) < DATE_INFINITY;
+}
+
+export function isFiniteTimestamp(timestamp: Exact): boolean {
+  return typeof timestamp === "number" || (timestamp < TIMESTAMP_INFINITY && timestamp > -TIMESTAMP_INFINITY);
+}
+
+export function dateOf(timestamp: Exact): number {
+  if (typeof timestamp === "number") return Math.floor(timestamp / MICROS_PER_DAY);
+  if (isFiniteTimestamp(timestamp)) return Number(divideFloor(timestamp, MICROS_PER_DAY));
+  return timestamp > 0 ? DATE_INFINITY : -DATE_INFINITY;
+}
+
+export function timeOf(timestamp: Exact): number {
+  const rest = Number(remainderExact(timestamp, MICROS_PER_DAY));
+  return rest < 0 ? rest + MICROS_PER_DAY : rest;
+}
+
+/** Null when a TIMESTAMP cannot hold it. An infinite date stays infinite. */
+export function validTimestamp(date: number, time: Exact): Exact | null {
+  if (Math.abs(date) === DATE_INFINITY) return date > 0 ? TIMESTAMP_INFINITY : -TIMESTAMP_INFINITY;
+  const midnight = multiplyExact(date, MICROS_PER_DAY);
+  const timestamp = addExact(midnight, time);
+  return isFiniteTimestamp(midnight) && isFiniteTimestamp(timestamp) ? timestamp : null;
+}
+
+export function timestampFrom(date: number, time: Exact): Exact {
+  return validTimestamp(date, time) ?? outOfRange("TIMESTAMP");
+}
+
+export function outOfRange(type: string): never {
+  throw new SqlError("out_of_range", `The result is out of range for ${type}`);
+}

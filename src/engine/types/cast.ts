@@ -1,0 +1,171 @@
+import { dateOf, isFiniteTimestamp, timeOf, validTimestamp } from "./calendar.ts";
+import { SqlError } from "./errors.ts";
+import {
+  divideExact,
+  divideRounded,
+  exactRange,
+  exactToDouble,
+  multiplyExact,
+  powerOfTen,
+  rangeTest,
+  remainderExact,
+  roundHalfAway,
+  roundHalfEven,
+  wholeToExact,
+} from "./exact.ts";
+import { formatterFor } from "./format.ts";
+import { parseInterval } from "./parse-interval.ts";
+import { parseBoolean, parseDouble, parseInteger, parseScaled } from "./parse-number.ts";
+import { parseDate, parseTime, parseTimestamp } from "./parse-temporal.ts";
+import { isFloating, isNumeric, type SqlType, sameType, scaleOf, typeName } from "./sql-type.ts";
+import type { Exact, NonNullValue, Value } from "./value.ts";
+
+export interface Conversion {
+  /** Fails with a SqlError. */
+  convert(value: NonNullValue): Value;
+  /** For TRY_CAST: gives NULL where `convert` fails. */
+  attempt(value: NonNullValue): Value;
+  /** Never fails. */
+  readonly total: boolean;
+}
+
+/** Gives null for a value that the target cannot hold. */
+interface Route {
+  readonly attempt: (value: never) => Value;
+  readonly total?: boolean;
+}
+
+const UNCHANGED: Route = { attempt: (value) => value, total: true };
+
+function checked<T>(to: SqlType, compute: (value: T) => Exact | null): Route {
+  const fits = rangeTest(exactRange(to));
+  return {
+    attempt: (value: T) => {
+      const result = compute(value);
+      return result !== null && fits(result) ? result : null;
+    },
+  };
+}
+
+function rescaler(shift: number): (value: Exact) => Exact {
+  const power = powerOfTen(Math.abs(shift));
+  if (shift === 0) return (value) => value;
+  return shift > 0 ? (value) => multiplyExact(value, power) : (value) => divideRounded(value, power);
+}
+
+function exactToExact(from: SqlType, to: SqlType): Route {
+  const rescale = rescaler(scaleOf(to) - scaleOf(from));
+  const source = exactRange(from);
+  const target = exactRange(to);
+  const total = rescale(source.min) >= target.min && rescale(source.max) <= target.max;
+  return total ? { attempt: rescale, total } : checked(to, rescale);
+}
+
+function floatingToExact(from: SqlType, to: SqlType): Route {
+  if (to.kind !== "decimal") {
+    return checked(to, (value: number) => (Number.isFinite(value) ? wholeToExact(roundHalfEven(value)) : null));
+  }
+  const power = Number(powerOfTen(to.scale));
+  const limit = Number(powerOfTen(to.precision));
+  const single = from.kind === "float";
+  return checked(to, (value: number) => {
+    const scaled = roundHalfAway(value * power);
+    return Math.abs(scaled) < limit ? wholeToExact(single ? Math.fround(scaled) : scaled) : null;
+  });
+}
+
+/** Every step is rounded to single precision, as it is in DuckDB. */
+function exactToFloat(value: Exact, scale: number): number {
+  const power = powerOfTen(scale);
+  const single = (exact: Exact): number => Math.fround(Number(exact));
+  if (Math.abs(Number(value)) <= 2 ** 24) return Math.fround(single(value) / single(power)) + 0;
+  const fraction = Math.fround(single(remainderExact(value, power)) / single(power));
+  return Math.fround(single(divideExact(value, power)) + fraction);
+}
+
+function doubleToFloat(value: number): number | null {
+  const single = Math.fround(value);
+  return Number.isFinite(single) || !Number.isFinite(value) ? single : null;
+}
+
+function fromNumber(from: SqlType, to: SqlType): Route | undefined {
+  if (to.kind === "boolean") return { attempt: (value: Exact) => value !== 0, total: true };
+  if (!isNumeric(to)) return undefined;
+  if (!isFloating(to)) return isFloating(from) ? floatingToExact(from, to) : exactToExact(from, to);
+  if (isFloating(from)) return to.kind === "float" ? { attempt: doubleToFloat } : UNCHANGED;
+  const scale = scaleOf(from);
+  if (to.kind === "float") return { attempt: (value: Exact) => exactToFloat(value, scale), total: true };
+  return { attempt: (value: Exact) => exactToDouble(value, scale), total: true };
+}
+
+function fromBoolean(to: SqlType): Route | undefined {
+  if (!isNumeric(to)) return undefined;
+  const one = powerOfTen(scaleOf(to));
+  const attempt = (value: boolean): Exact => (value ? one : 0);
+  return one <= exactRange(to).max ? { attempt, total: true } : checked(to, attempt);
+}
+
+function parseFloat32(text: string): number | null {
+  const value = parseDouble(text);
+  return value === null ? null : Math.fround(value);
+}
+
+const PARSERS: Partial<Record<SqlType["kind"], (text: string) => Value>> = {
+  boolean: parseBoolean,
+  float: parseFloat32,
+  double: parseDouble,
+  date: parseDate,
+  time: parseTime,
+  timestamp: parseTimestamp,
+  interval: parseInterval,
+};
+
+function fromText(to: SqlType): Route | undefined {
+  const attempt = PARSERS[to.kind];
+  if (attempt) return { attempt };
+  if (to.kind === "decimal" || to.kind === "hugeint") {
+    return checked(to, (text: string) => parseScaled(text, scaleOf(to)));
+  }
+  return isNumeric(to) ? checked(to, parseInteger) : undefined;
+}
+
+const TEMPORAL_ROUTES: Partial<Record<string, Route>> = {
+  "date timestamp": { attempt: (date: number) => validTimestamp(date, 0) },
+  "timestamp date": { attempt: dateOf, total: true },
+  "timestamp time": { attempt: (timestamp: Exact) => (isFiniteTimestamp(timestamp) ? timeOf(timestamp) : null) },
+};
+
+function routeFor(from: SqlType, to: SqlType): Route | undefined {
+  if (from.kind === "null" || sameType(from, to)) return UNCHANGED;
+  if (to.kind === "varchar") return { attempt: formatterFor(from), total: true };
+  if (from.kind === "varchar") return fromText(to);
+  if (from.kind === "boolean") return fromBoolean(to);
+  return isNumeric(from) ? fromNumber(from, to) : TEMPORAL_ROUTES[`${from.kind} ${to.kind}`];
+}
+
+const TEXT_FORMS: Partial<Record<SqlType["kind"], string>> = {
+  date: "YYYY-MM-DD",
+  time: "HH:MM[:SS[.ffffff]]",
+  timestamp: "YYYY-MM-DD[ HH:MM[:SS[.ffffff]]]",
+};
+
+function failure(value: NonNullValue, from: SqlType, to: SqlType): never {
+  const text = formatterFor(from)(value);
+  const target = typeName(to);
+  if (from.kind === "varchar") {
+    const shown = text.length > 80 ? `${text.slice(0, 80)}…` : text;
+    const form = TEXT_FORMS[to.kind];
+    const hint = form ? `: expected a valid ${form}` : "";
+    throw new SqlError("conversion", `Could not convert '${shown}' to ${target}${hint}`);
+  }
+  const reason = routeFor(from, to) ? "it is out of range" : "there is no such cast";
+  throw new SqlError("conversion", `Could not cast the ${typeName(from)} ${text} to ${target}: ${reason}`);
+}
+
+/** Between types that have no cast, such as DATE and INTEGER, every value fails, and only NULL passes. */
+export function castFor(from: SqlType, to: SqlType): Conversion {
+  const route = routeFor(from, to);
+  const attempt = (route?.attempt ?? (() => null)) as Conversion["attempt"];
+  if (route?.total) return { convert: attempt, attempt, total: true };
+  return { convert: (value) => attempt(value) ?? failure(value, from, to), attempt, total: false };
+}

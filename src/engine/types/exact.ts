@@ -1,0 +1,120 @@
+import type { SqlType } from "./sql-type.ts";
+import { type Exact, toExact } from "./value.ts";
+
+export interface ExactRange {
+  readonly min: Exact;
+  readonly max: Exact;
+}
+
+const MAX_SAFE = Number.MAX_SAFE_INTEGER;
+
+export function addExact(a: Exact, b: Exact): Exact {
+  if (typeof a === "number" && typeof b === "number") {
+    const sum = a + b;
+    if (Math.abs(sum) <= MAX_SAFE) return sum;
+  }
+  return toExact(BigInt(a) + BigInt(b));
+}
+
+export function subtractExact(a: Exact, b: Exact): Exact {
+  return addExact(a, -b);
+}
+
+export function multiplyExact(a: Exact, b: Exact): Exact {
+  if (typeof a === "number" && typeof b === "number") {
+    const product = a * b;
+    if (Math.abs(product) <= MAX_SAFE) return product;
+  }
+  return toExact(BigInt(a) * BigInt(b));
+}
+
+/** Rounds towards zero. */
+export function divideExact(a: Exact, b: Exact): Exact {
+  return typeof a === "number" && typeof b === "number" ? Math.trunc(a / b) : toExact(BigInt(a) / BigInt(b));
+}
+
+/** Has the sign of `a`. */
+export function remainderExact(a: Exact, b: Exact): Exact {
+  if (typeof a === "number" && typeof b === "number") return a - Math.trunc(a / b) * b;
+  return toExact(BigInt(a) % BigInt(b));
+}
+
+/** Rounds down; `b` is positive. */
+export function divideFloor(a: Exact, b: Exact): Exact {
+  if (typeof a === "number" && typeof b === "number") return Math.floor(a / b);
+  return subtractExact(divideExact(a, b), remainderExact(a, b) < 0 ? 1 : 0);
+}
+
+/** Rounds halves away from zero; `b` is positive and even. */
+export function divideRounded(a: Exact, b: Exact): Exact {
+  const half = divideExact(b, 2);
+  return divideExact(addExact(a, a < 0 ? -half : half), b);
+}
+
+export function absExact(value: Exact): Exact {
+  return value < 0 ? -value : value;
+}
+
+const POWERS_OF_TEN = Array.from({ length: 40 }, (_, exponent) => toExact(10n ** BigInt(exponent)));
+const DOUBLE_POWERS_OF_TEN = POWERS_OF_TEN.map(Number);
+
+export function powerOfTen(exponent: number): Exact {
+  return POWERS_OF_TEN[exponent] ?? 10n ** BigInt(exponent);
+}
+
+function signedRange(bits: bigint): ExactRange {
+  return { min: toExact(-(1n << (bits - 1n))), max: toExact((1n << (bits - 1n)) - 1n) };
+}
+
+export const INT32 = signedRange(32n);
+export const INT64 = signedRange(64n);
+const INT128 = signedRange(128n);
+
+const DECIMAL_RANGES = POWERS_OF_TEN.map((power) => ({ min: subtractExact(1, power), max: subtractExact(power, 1) }));
+
+const RANGES: Partial<Record<SqlType["kind"], ExactRange>> = {
+  tinyint: signedRange(8n),
+  smallint: signedRange(16n),
+  integer: INT32,
+  bigint: INT64,
+  date: { min: -INT32.max, max: INT32.max },
+  time: { min: 0, max: 86_400_000_000 },
+  timestamp: { min: -INT64.max, max: INT64.max },
+};
+
+/** The run-time values that an exact type can hold, infinities included. */
+export function exactRange(type: SqlType): ExactRange {
+  return type.kind === "decimal" ? DECIMAL_RANGES[type.precision] : (RANGES[type.kind] ?? INT128);
+}
+
+export function inRange(value: Exact, { min, max }: ExactRange): boolean {
+  return value >= min && value <= max;
+}
+
+/** A quick `inRange` for one range: numbers are never compared with a bigint, which is slow. */
+export function rangeTest({ min, max }: ExactRange): (value: Exact) => boolean {
+  const low = Number(min);
+  const high = Number(max);
+  return (value) => (typeof value === "number" ? value >= low && value <= high : value >= min && value <= max);
+}
+
+/** The exact form of a finite, whole double. */
+export function wholeToExact(whole: number): Exact {
+  return Math.abs(whole) <= MAX_SAFE ? whole : BigInt(whole);
+}
+
+export function exactToDouble(value: Exact, scale: number): number {
+  // Adding zero turns -0, which an exact value may be, into 0.
+  if (typeof value === "number") return value / DOUBLE_POWERS_OF_TEN[scale] + 0;
+  const power = POWERS_OF_TEN[scale];
+  return Number(divideExact(value, power)) + Number(remainderExact(value, power)) / DOUBLE_POWERS_OF_TEN[scale];
+}
+
+export function roundHalfAway(value: number): number {
+  return value < 0 ? -Math.round(-value) : Math.round(value);
+}
+
+export function roundHalfEven(value: number): number {
+  const rounded = Math.round(value);
+  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+}

@@ -1,0 +1,93 @@
+/** The text form of values, as DuckDB's CAST(value AS VARCHAR) gives it. */
+
+import {
+  dateOf,
+  dayOf,
+  isFiniteDate,
+  MICROS_PER_HOUR,
+  MICROS_PER_MINUTE,
+  MICROS_PER_SECOND,
+  monthOf,
+  timeOf,
+  yearOf,
+} from "./calendar.ts";
+import { absExact, divideExact, remainderExact } from "./exact.ts";
+import type { SqlType } from "./sql-type.ts";
+import type { Exact, Interval, NonNullValue } from "./value.ts";
+
+export type Formatter = (value: NonNullValue) => string;
+
+export function zeroPadded(value: Exact, width: number): string {
+  return String(value).padStart(width, "0");
+}
+
+function formatDecimal(value: Exact, precision: number, scale: number): string {
+  // A type with no digits before the point is written without the leading zero.
+  const digits = zeroPadded(absExact(value), precision > scale ? scale + 1 : scale);
+  return `${value < 0 ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+}
+
+function formatDouble(value: number): string {
+  if (Number.isNaN(value)) return "nan";
+  if (!Number.isFinite(value)) return value > 0 ? "inf" : "-inf";
+  if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
+  const size = Math.abs(value);
+  if (size >= 1e16 || size < 1e-4) return value.toExponential().replace(/(e[+-])(\d)$/, "$10$2");
+  return Number.isInteger(value) ? `${value}.0` : String(value);
+}
+
+/** Writes the fewest digits that read back as the same FLOAT. */
+function formatFloat(value: number): string {
+  for (let digits = 1; digits <= 9 && value !== 0; digits++) {
+    const shorter = Number(value.toPrecision(digits));
+    if (Math.fround(shorter) === value) return formatDouble(shorter);
+  }
+  return formatDouble(value);
+}
+
+export function formatDate(date: number): string {
+  if (!isFiniteDate(date)) return date > 0 ? "infinity" : "-infinity";
+  const year = yearOf(date);
+  const monthAndDay = `${zeroPadded(monthOf(date), 2)}-${zeroPadded(dayOf(date), 2)}`;
+  return year > 0 ? `${zeroPadded(year, 4)}-${monthAndDay}` : `${zeroPadded(1 - year, 4)}-${monthAndDay} (BC)`;
+}
+
+function formatTime(micros: Exact): string {
+  const hours = divideExact(micros, MICROS_PER_HOUR);
+  const rest = Number(remainderExact(micros, MICROS_PER_HOUR));
+  const minutes = Math.floor(rest / MICROS_PER_MINUTE);
+  const seconds = Math.floor(rest / MICROS_PER_SECOND) % 60;
+  const fraction = rest % MICROS_PER_SECOND;
+  const clock = `${zeroPadded(hours, 2)}:${zeroPadded(minutes, 2)}:${zeroPadded(seconds, 2)}`;
+  return fraction === 0 ? clock : `${clock}.${zeroPadded(fraction, 6).replace(/0+$/, "")}`;
+}
+
+function formatTimestamp(timestamp: Exact): string {
+  const date = dateOf(timestamp);
+  return isFiniteDate(date) ? `${formatDate(date)} ${formatTime(timeOf(timestamp))}` : formatDate(date);
+}
+
+function formatInterval({ months, days, micros }: Interval): string {
+  const counts = { year: Math.trunc(months / 12), month: months % 12, day: days };
+  const parts = Object.entries(counts)
+    .filter(([, count]) => count !== 0)
+    .map(([unit, count]) => `${count} ${unit}${Math.abs(count) === 1 ? "" : "s"}`);
+  if (micros !== 0 || parts.length === 0) parts.push(`${micros < 0 ? "-" : ""}${formatTime(absExact(micros))}`);
+  return parts.join(" ");
+}
+
+const FORMATTERS: Partial<Record<SqlType["kind"], (value: never) => string>> = {
+  float: formatFloat,
+  double: formatDouble,
+  date: formatDate,
+  time: formatTime,
+  timestamp: formatTimestamp,
+  interval: formatInterval,
+};
+
+export function formatterFor(type: SqlType): Formatter {
+  if (type.kind === "decimal" && type.scale > 0) {
+    return (value) => formatDecimal(value as Exact, type.precision, type.scale);
+  }
+  return (FORMATTERS[type.kind] ?? String) as Formatter;
+}

@@ -1,0 +1,54 @@
+/** Numbers and booleans from text. Each parser gives null for text that it cannot read. */
+
+import { divideRounded, multiplyExact, powerOfTen } from "./exact.ts";
+import { type Exact, toExact } from "./value.ts";
+
+const SPACE = "[ \\t-\\r]*";
+const DIGITS = "\\d+(?:_\\d+)*";
+const NUMBER = new RegExp(
+  `^${SPACE}([+-]?)(?=\\.?\\d)(${DIGITS})?(?:\\.(${DIGITS})?)?(?:e([+-]?${DIGITS}))?${SPACE}$`,
+  "i",
+);
+const NOT_FINITE = new RegExp(`^${SPACE}([+-]?)(?:(nan)|inf|infinity)${SPACE}$`, "i");
+const OTHER_BASE = new RegExp(`^${SPACE}(0x[\\da-f]+(?:_[\\da-f]+)*|0b[01]+(?:_[01]+)*)$`, "i");
+const SHORT_INTEGER = /^-?\d{1,15}$/;
+
+/** More digits than any exact type holds. */
+const TOO_MANY_DIGITS = 40;
+
+function withoutSeparators(digits = ""): string {
+  return digits.replaceAll("_", "");
+}
+
+/** The number times 10^scale, with halves rounded away from zero. */
+export function parseScaled(text: string, scale: number): Exact | null {
+  if (SHORT_INTEGER.test(text)) return multiplyExact(Number(text), powerOfTen(scale));
+  const match = NUMBER.exec(text);
+  if (!match) return null;
+  const fraction = withoutSeparators(match[3]);
+  const digits = (withoutSeparators(match[2]) + fraction).replace(/^0+/, "");
+  const shift = scale - fraction.length + Number(withoutSeparators(match[4]));
+  const wholeDigits = digits.length + shift;
+  if (digits === "" || wholeDigits < 0) return 0;
+  if (wholeDigits > TOO_MANY_DIGITS) return null;
+  const kept = match[1] + digits.slice(0, wholeDigits + 1);
+  const value = kept.length < 16 ? Number(kept) : toExact(BigInt(kept));
+  return shift < 0 ? divideRounded(value, 10) : multiplyExact(value, powerOfTen(shift));
+}
+
+/** Also reads hexadecimal and binary, as in 0x1F and 0b101. */
+export function parseInteger(text: string): Exact | null {
+  return parseScaled(text, 0) ?? (OTHER_BASE.test(text) ? toExact(BigInt(withoutSeparators(text))) : null);
+}
+
+export function parseDouble(text: string): number | null {
+  if (NUMBER.test(text)) return Number(withoutSeparators(text));
+  const match = NOT_FINITE.exec(text);
+  if (!match) return null;
+  return match[2] ? Number.NaN : Number(`${match[1]}Infinity`);
+}
+
+export function parseBoolean(text: string): boolean | null {
+  if (/^(?:true|t|yes|y|1)$/i.test(text)) return true;
+  return /^(?:false|f|no|n|0)$/i.test(text) ? false : null;
+}
