@@ -1,0 +1,37 @@
+import * as v from "valibot";
+import { SqlError } from "../engine/types/errors.ts";
+import { type Scenario, scenarioSchema } from "./scenario.ts";
+import { currentVersion, damaged, type Format, upgrade } from "./versions.ts";
+
+/** Each draft has a key of its own, and only the tab that began it writes there. */
+
+const PREFIX = "planground.draft.";
+
+const draftSchema = v.object({ savedAt: v.number(), scenario: scenarioSchema });
+
+export type Draft = v.InferOutput<typeof draftSchema> & { readonly id: string };
+
+const draftFormat: Format<Omit<Draft, "id">> = { subject: "A draft", migrations: [], schema: draftSchema };
+
+export function saveDraft(storage: Storage, id: string, scenario: Scenario): void {
+  storage.setItem(PREFIX + id, JSON.stringify({ version: currentVersion(draftFormat), savedAt: Date.now(), scenario }));
+}
+
+export function removeDraft(storage: Storage, id: string): void {
+  storage.removeItem(PREFIX + id);
+}
+
+/** Newest first. A draft that cannot be read stays as it is, and gives a problem. */
+export function listDrafts(storage: Storage): { drafts: Draft[]; problems: string[] } {
+  const drafts: Draft[] = [];
+  const problems = new Set<string>();
+  for (const key of Object.keys(storage).filter((key) => key.startsWith(PREFIX))) {
+    try {
+      const stored = JSON.parse(storage.getItem(key) ?? "");
+      drafts.push({ ...upgrade(draftFormat, stored.version, stored), id: key.slice(PREFIX.length) });
+    } catch (error) {
+      problems.add(error instanceof SqlError ? error.message : damaged(draftFormat).message);
+    }
+  }
+  return { drafts: drafts.sort((a, b) => b.savedAt - a.savedAt), problems: [...problems] };
+}

@@ -1,0 +1,80 @@
+import * as v from "valibot";
+import { SqlError } from "../engine/types/errors.ts";
+import { MAX_LINK_BYTES, overLimit } from "../engine/types/limits.ts";
+import { mentions } from "./mentions.ts";
+import { type Scenario, scenarioSchema, TABS } from "./scenario.ts";
+import { currentVersion, damaged, type Format, refuseUnknownVersion, upgrade } from "./versions.ts";
+
+/** A permalink is "#v1." and then JSON, in zlib's format for its checksum, in URL-safe base64. */
+
+const linkSchema = v.object({
+  scenario: scenarioSchema,
+  tab: v.fallback(v.optional(v.picklist(TABS)), undefined),
+  step: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))),
+  pinned: v.optional(scenarioSchema),
+  /** What the author saw, in the order of the definitions. */
+  decisions: v.optional(
+    v.pipe(
+      v.array(v.object({ name: v.string(), decision: v.picklist(["materialized", "inlined", "unused"]) })),
+      v.readonly(),
+    ),
+  ),
+});
+
+export type Link = v.InferOutput<typeof linkSchema>;
+
+const linkFormat: Format<Link> = { subject: "This link", migrations: [], schema: linkSchema };
+
+/** The URL's fragment, with its "#". */
+export async function encodeLink(link: Link): Promise<string> {
+  const json = new Blob([JSON.stringify(shareable(link))]);
+  if (json.size > MAX_LINK_BYTES) throw tooLarge();
+  const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
+  return `#v${currentVersion(linkFormat)}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+export async function decodeLink(fragment: string): Promise<Link> {
+  const [, digits, base64] = /^#v(\d+)\.(.*)$/s.exec(fragment) ?? [];
+  const version = Number(digits);
+  refuseUnknownVersion(linkFormat, version);
+  const content = await inflate(base64).catch((error) => {
+    throw error instanceof SqlError ? error : damaged(linkFormat);
+  });
+  return shareable(upgrade(linkFormat, version, content));
+}
+
+async function inflate(base64: string): Promise<unknown> {
+  const packed = Uint8Array.from(atob(base64.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
+  let size = 0;
+  const limited = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output): void {
+      size += chunk.length;
+      if (size > MAX_LINK_BYTES) throw tooLarge();
+      output.enqueue(chunk);
+    },
+  });
+  const bytes = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(bytes.pipeThrough(limited)).json();
+}
+
+function tooLarge(): SqlError {
+  return overLimit("The size of this link's content in bytes", MAX_LINK_BYTES);
+}
+
+function shareable({ scenario, pinned, decisions, ...view }: Link): Link {
+  return {
+    ...view,
+    scenario: withoutPrivateFiles(scenario),
+    pinned: pinned && withoutPrivateFiles(pinned),
+    decisions: decisions?.map(({ name, decision }) => ({ name, decision })),
+  };
+}
+
+/** A link describes only the tables that its text names, and never points into a browser's storage. */
+function withoutPrivateFiles(scenario: Scenario): Scenario {
+  const named = mentions(scenario.sql);
+  const files = scenario.data.files.filter(({ table }) => named(table)).map(({ id: _id, ...file }) => file);
+  const sizes = scenario.data.sizes.filter(({ table }) => named(table.slice(table.lastIndexOf(".") + 1)));
+  return { ...scenario, data: { ...scenario.data, files, sizes } };
+}

@@ -1,0 +1,46 @@
+import * as v from "valibot";
+import { MAX_TPCH_SCALE } from "../data/datasets.ts";
+
+const count = v.pipe(v.number(), v.finite(), v.minValue(0));
+
+/** A table from a file, or from dbt's catalog, without its rows. */
+export const fileSchema = v.object({
+  /** Finds the rows in this browser's storage. Without it the table can be planned with, but is empty. */
+  id: v.optional(v.string()),
+  schema: v.optional(v.string()),
+  table: v.string(),
+  columns: v.array(v.object({ name: v.string(), type: v.string() })),
+  rowCount: count,
+});
+
+/** A row count, or with `column` a distinct count, that planning assumes in place of the real one. */
+const sizeSchema = v.object({ table: v.string(), column: v.optional(v.string()), count });
+
+const dataSchema = v.object({
+  dataset: v.variant("name", [
+    v.object({ name: v.literal("none") }),
+    v.object({ name: v.literal("shop") }),
+    v.object({ name: v.literal("tpch"), scale: v.pipe(v.number(), v.gtValue(0), v.maxValue(MAX_TPCH_SCALE)) }),
+  ]),
+  files: v.array(fileSchema),
+  sizes: v.array(sizeSchema),
+});
+
+export const scenarioSchema = v.object({
+  sql: v.string(),
+  /** Only those that differ from the page's defaults. */
+  options: v.record(v.string(), v.union([v.boolean(), v.number(), v.string()])),
+  data: dataSchema,
+});
+
+export type FileTable = v.InferOutput<typeof fileSchema>;
+export type AssumedCount = v.InferOutput<typeof sizeSchema>;
+export type DataChoice = v.InferOutput<typeof dataSchema>;
+
+/** Everything that decides a plan and its result. It is never changed in place, so `===` tells two apart. */
+export type Scenario = v.InferOutput<typeof scenarioSchema>;
+
+export const DEFAULT_DATA: DataChoice = { dataset: { name: "shop" }, files: [], sizes: [] };
+
+export const TABS = ["results", "ctes", "steps", "compare", "tune", "duckdb", "paste"] as const;
+export type TabName = (typeof TABS)[number];

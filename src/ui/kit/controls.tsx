@@ -1,0 +1,47 @@
+import type { LucideIcon } from "lucide-react";
+import { type ComponentProps, type ReactNode, useId } from "react";
+
+interface ButtonProps extends ComponentProps<"button"> {
+  readonly icon?: LucideIcon;
+  readonly variant?: "primary" | "quiet";
+  readonly small?: boolean;
+}
+
+export function Button({ icon: Icon, variant, small, className, children, ...rest }: ButtonProps): ReactNode {
+  return (
+    <button type="button" className={classes("button", variant, small && "small", className)} {...rest}>
+      {Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({ label, ...rest }: ButtonProps & { readonly label: string }): ReactNode {
+  return <Button variant="quiet" className="icon" aria-label={label} title={label} {...rest} />;
+}
+
+interface SegmentedProps<Value extends string> {
+  readonly label: string;
+  readonly value: Value;
+  readonly choices: readonly { readonly value: Value; readonly label: string }[];
+  onChange(value: Value): void;
+}
+
+/** A choice of a few, all in sight. */
+export function Segmented<Value extends string>({ label, value, choices, onChange }: SegmentedProps<Value>): ReactNode {
+  const name = useId();
+  return (
+    <fieldset className="segmented" aria-label={label}>
+      {choices.map((choice) => (
+        <label key={choice.value}>
+          <input type="radio" name={name} checked={choice.value === value} onChange={() => onChange(choice.value)} />
+          {choice.label}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+export function classes(...names: (string | false | undefined)[]): string {
+  return names.filter(Boolean).join(" ");
+}

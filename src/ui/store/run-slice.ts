@@ -1,0 +1,132 @@
+import type { Verdict } from "../../check/verdict.ts";
+import { type PackedView, unpackView } from "../../engine/explain/packed-view.ts";
+import type { PlanView } from "../../engine/explain/views.ts";
+import { type Span, SqlError } from "../../engine/types/errors.ts";
+import type { Scenario } from "../../share/scenario.ts";
+import { callEngine } from "../../worker/client.ts";
+import type { Activity, Plans, ResultView, RunEvent } from "../../worker/protocol.ts";
+import type { Slice } from "./store.ts";
+
+export interface Planned extends Plans<PlanView> {
+  readonly scenario: Scenario;
+}
+
+export interface Result extends ResultView {
+  readonly scenario: Scenario;
+  /** The plan that ran, whose node ids the profile uses. A script that ends in no query has none. */
+  readonly planned?: Planned;
+}
+
+export interface Failure {
+  readonly scenario: Scenario;
+  readonly message: string;
+  readonly span?: Span;
+}
+
+export interface RunSlice {
+  /** The last good plan. */
+  readonly planned?: Planned;
+  /** Why there is no newer one. */
+  readonly planError?: Failure;
+  readonly status: "idle" | "running" | "done" | "failed" | "cancelled";
+  readonly activity?: Activity;
+  /** Stays on screen while the next run is under way. */
+  readonly result?: Result;
+  readonly runError?: Failure;
+  /** Of `result`; absent until DuckDB has answered. */
+  readonly verdict?: Verdict;
+  plan(): Promise<void>;
+  run(): Promise<void>;
+  cancel(): void;
+}
+
+function failure(scenario: Scenario, error: unknown): Failure {
+  return { scenario, message: (error as Error).message, span: error instanceof SqlError ? error.span : undefined };
+}
+
+function unpack(scenario: Scenario, plans: Plans<PackedView>): Planned {
+  return { ...plans, scenario, logical: unpackView(plans.logical), physical: unpackView(plans.physical) };
+}
+
+/** Lets one task live at a time. An aborted call never answers, so a late answer replaces no newer one. */
+class Latest {
+  private controller?: AbortController;
+
+  begin(): AbortSignal {
+    this.abort();
+    this.controller = new AbortController();
+    return this.controller.signal;
+  }
+
+  abort(): void {
+    this.controller?.abort();
+  }
+}
+
+export const createRunSlice: Slice<RunSlice> = (set, get) => {
+  const planning = new Latest();
+  const running = new Latest();
+
+  /** Gives the result's id. The plans arrive first, and are drawn while the query runs. */
+  async function execute(scenario: Scenario, signal: AbortSignal): Promise<string | undefined> {
+    let planned: Planned | undefined;
+    const isCurrent = (): boolean => get().scenario === scenario;
+    function onProgress(event: RunEvent): void {
+      if (event.kind === "planned") planned = unpack(scenario, event.plans);
+      if (event.kind !== "planned") set({ activity: event });
+      else if (isCurrent()) set({ planned, planError: undefined, activity: undefined });
+    }
+    try {
+      const result = await callEngine("run", [scenario], { signal, onProgress });
+      if (isCurrent()) set({ planned, planError: undefined });
+      set({ status: "done", activity: undefined, result: { ...result, scenario, planned } });
+      return result.id;
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      const runError = failure(scenario, error);
+      if (isCurrent() && !planned) set({ planError: runError });
+      set({ status: "failed", activity: undefined, result: undefined, runError });
+      return undefined;
+    }
+  }
+
+  async function check(id: string, signal: AbortSignal): Promise<void> {
+    try {
+      set({ verdict: await callEngine("verdict", [id], { signal }) });
+    } catch (error) {
+      if (signal.aborted) return;
+      set({
+        verdict: { kind: "Not checked", detail: (error as Error).message, sent: "", findings: [], suspectRules: [] },
+      });
+    }
+  }
+
+  return {
+    status: "idle",
+
+    async plan() {
+      const { scenario } = get();
+      const signal = planning.begin();
+      try {
+        const plans = await callEngine("plan", [scenario], { signal });
+        set({ planned: plans && unpack(scenario, plans), planError: undefined });
+      } catch (error) {
+        if (!signal.aborted) set({ planError: failure(scenario, error) });
+      }
+    },
+
+    async run() {
+      planning.abort();
+      const signal = running.begin();
+      set({ status: "running", activity: undefined, runError: undefined, verdict: undefined });
+      const id = await execute(get().scenario, signal);
+      if (id) await check(id, signal);
+    },
+
+    cancel() {
+      planning.abort();
+      running.abort();
+      set({ status: "cancelled", activity: undefined, result: undefined });
+    },
+  };
+};

@@ -1,0 +1,25 @@
+import type { CteView } from "../../engine/explain/views.ts";
+import type { Failure, Result } from "./run-slice.ts";
+import type { State } from "./store.ts";
+
+/** The result, if it came from the plan on screen. */
+export function currentResult({ result, planned }: State): Result | undefined {
+  return result?.planned === planned ? result : undefined;
+}
+
+/** Whether the plan's spans point into the text in the editor. */
+export function planIsCurrent({ planned, scenario }: State): boolean {
+  return planned?.scenario.sql === scenario.sql;
+}
+
+const NO_CTES: readonly CteView[] = [];
+
+/** The CTEs, if their spans can be used to edit the text. */
+export function currentCtes(state: State): readonly CteView[] {
+  return (planIsCurrent(state) && state.planned?.ctes) || NO_CTES;
+}
+
+/** The error to mark in the editor. */
+export function currentFailure({ planError, runError, scenario }: State): Failure | undefined {
+  return [planError, runError].find((failure) => failure?.scenario === scenario);
+}

@@ -1,0 +1,64 @@
+import type { Span } from "../../engine/types/errors.ts";
+import type { Scenario, TabName } from "../../share/scenario.ts";
+import { readPreference, writePreference } from "./preferences.ts";
+import type { Slice, State } from "./store.ts";
+
+export type Theme = "light" | "dark";
+
+interface ToastAction {
+  readonly label: string;
+  applies(state: State): boolean;
+  perform(): void;
+}
+
+export interface ViewSlice {
+  readonly tab: TabName;
+  /** The position of the slider in the Steps tab. */
+  readonly step?: number;
+  /** What the Compare tab compares with. */
+  readonly pinned?: Scenario;
+  readonly theme: Theme;
+  /** The compact view for an iframe, which reads and writes no drafts or files. */
+  readonly embedded: boolean;
+  /** Where the editor was last asked to scroll to. */
+  readonly revealed?: Span;
+  readonly message?: { readonly text: string; readonly action?: ToastAction };
+  /** Trouble with a link or with stored work, shown until it is dismissed. */
+  readonly problems: readonly string[];
+  setTab(tab: TabName): void;
+  setStep(step: number | undefined): void;
+  setPinned(pinned: Scenario | undefined): void;
+  setTheme(theme: Theme): void;
+  revealSpan(span: Span): void;
+  toast(text: string, action?: ToastAction): void;
+  reportProblem(problem: string): void;
+}
+
+function initialTheme(): Theme {
+  const chosen = readPreference("theme");
+  if (chosen === "light" || chosen === "dark") return chosen;
+  return matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+}
+
+/** Comes before the store changes, so that whatever redraws then reads the new tokens. */
+function applied(theme: Theme): Theme {
+  document.documentElement.dataset.theme = theme;
+  return theme;
+}
+
+export const createViewSlice: Slice<ViewSlice> = (set) => ({
+  tab: "results",
+  theme: applied(initialTheme()),
+  embedded: new URLSearchParams(location.search).has("embed"),
+  problems: [],
+  setTab: (tab) => set({ tab }),
+  setStep: (step) => set({ step }),
+  setPinned: (pinned) => set({ pinned }),
+  setTheme(theme) {
+    writePreference("theme", theme);
+    set({ theme: applied(theme) });
+  },
+  revealSpan: (span) => set({ revealed: { ...span } }),
+  toast: (text, action) => set({ message: { text, action } }),
+  reportProblem: (problem) => set(({ problems }) => ({ problems: [...new Set([...problems, problem])] })),
+});

@@ -1,0 +1,67 @@
+import { expose } from "comlink";
+import { randomId } from "../share/random-id.ts";
+import type { analysisCalls } from "./analysis.ts";
+import type { dataCalls } from "./data-calls.ts";
+import type { Job } from "./job.ts";
+import { carrySqlErrors } from "./protocol.ts";
+import type { resultCalls } from "./result-calls.ts";
+import { runCalls } from "./run-calls.ts";
+
+export type Calls = typeof runCalls & typeof resultCalls & typeof dataCalls & typeof analysisCalls;
+
+type Handler = (job: Job<unknown>, ...args: readonly unknown[]) => unknown;
+type Listener = (id: number, progress: unknown) => void;
+
+/** Only what the first plans need is loaded at the start. */
+const groups: (() => Promise<object>)[] = [
+  async () => runCalls,
+  async () => (await import("./result-calls.ts")).resultCalls,
+  async () => (await import("./data-calls.ts")).dataCalls,
+  async () => (await import("./analysis.ts")).analysisCalls,
+];
+
+async function handlerFor(name: keyof Calls): Promise<Handler> {
+  for (const load of groups) {
+    const handler = ((await load()) as Record<string, Handler | undefined>)[name];
+    if (handler) return handler;
+  }
+  throw new Error(`The worker has no call named ${name}`);
+}
+
+const jobs = new Map<number, AbortController>();
+let listener: Listener | undefined;
+
+const server = {
+  /** Gives the name of a lock that is held until this worker dies, which no event announces. */
+  async connect(onProgress: Listener): Promise<string | undefined> {
+    listener = onProgress;
+    // A page served over plain HTTP has no locks.
+    if (!navigator.locks) return undefined;
+    const name = `planground-engine-${randomId()}`;
+    await new Promise((held) => navigator.locks.request(name, () => new Promise(() => held(name))));
+    return name;
+  },
+
+  async call(id: number, name: keyof Calls, args: readonly unknown[]): Promise<unknown> {
+    const controller = new AbortController();
+    jobs.set(id, controller);
+    try {
+      const handler = await handlerFor(name);
+      // Reads the messages that are already waiting: fast typing has cancelled most calls by now.
+      await new Promise((resolve) => setTimeout(resolve));
+      controller.signal.throwIfAborted();
+      return await handler({ signal: controller.signal, report: (progress) => listener?.(id, progress) }, ...args);
+    } finally {
+      jobs.delete(id);
+    }
+  },
+
+  cancel(id: number): void {
+    jobs.get(id)?.abort();
+  },
+};
+
+export type EngineServer = typeof server;
+
+carrySqlErrors();
+expose(server);

@@ -1,0 +1,62 @@
+import { transferHandlers } from "comlink";
+import type { PackedView } from "../engine/explain/packed-view.ts";
+import type { ColumnView, CteView, PlanView, Profile, RunStats } from "../engine/explain/views.ts";
+import { SqlError, type Warning } from "../engine/types/errors.ts";
+
+/** The plain data that crosses between the page and the engine's worker. */
+
+export interface TableView {
+  /** With its schema, unless that is the default one. */
+  readonly name: string;
+  readonly columns: readonly (ColumnView & { readonly distinct: number })[];
+  /** As planning sees it, like the distinct counts. */
+  readonly rowCount: number;
+  readonly madeUp: boolean;
+}
+
+export interface Plans<Tree extends PlanView | PackedView> {
+  readonly logical: Tree;
+  readonly physical: Tree;
+  readonly ctes: readonly CteView[];
+  readonly steps: readonly { readonly rule: string; readonly summary: string }[];
+  readonly warnings: readonly Warning[];
+  /** The names of the tables that were inferred from the query, and statements that would create them. */
+  readonly madeUp?: { readonly names: readonly string[]; readonly ddl: string };
+  /** The value that the script's own SET statements leave `cte_policy` with. */
+  readonly policy: string;
+}
+
+export type Activity =
+  | { readonly kind: "loading"; readonly what: string; readonly fraction: number }
+  | { readonly kind: "running"; readonly rowsScanned: number; readonly elapsedMs: number };
+
+export type RunEvent = Activity | { readonly kind: "planned"; readonly plans: Plans<PackedView> };
+
+export interface ResultView {
+  /** Asks for its rows and its verdict, until the next run. */
+  readonly id: string;
+  readonly columns: readonly ColumnView[];
+  readonly rowCount: number;
+  readonly stats: RunStats;
+  readonly profile?: Profile;
+}
+
+export type TextRows = readonly (readonly (string | null)[])[];
+
+/** Comlink keeps only the message of an error. Both sides call this, so that a SqlError arrives whole. */
+export function carrySqlErrors(): void {
+  const plain = transferHandlers.get("throw");
+  if (!plain) throw new Error("Comlink has no handler for thrown values");
+  transferHandlers.set("throw", {
+    canHandle: plain.canHandle,
+    serialize(thrown: { value: unknown }): [unknown, Transferable[]] {
+      const { value } = thrown;
+      if (!(value instanceof SqlError)) return plain.serialize(thrown);
+      return [{ sqlError: { kind: value.kind, message: value.message, span: value.span } }, []];
+    },
+    deserialize(sent: { sqlError?: SqlError }): unknown {
+      if (!sent.sqlError) return plain.deserialize(sent);
+      throw new SqlError(sent.sqlError.kind, sent.sqlError.message, sent.sqlError.span);
+    },
+  });
+}
