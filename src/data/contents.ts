@@ -1,9 +1,14 @@
 import type { Column } from "../engine/catalog/column.ts";
 import type { Table } from "../engine/catalog/table.ts";
 import { TableData } from "../engine/catalog/table-data.ts";
+import { MAX_COLUMNS, overLimit } from "../engine/types/limits.ts";
 
 /** A table that has no name yet. */
 export type TableContents = Pick<Table, "columns" | "data">;
+
+export function refuseWideTable(columnCount: number): void {
+  if (columnCount > MAX_COLUMNS) throw overLimit("the number of columns", MAX_COLUMNS);
+}
 
 export function contentsOf(names: readonly string[], columns: Column[]): TableContents {
   return {

@@ -12,7 +12,7 @@ import type { Column } from "../../engine/catalog/column.ts";
 import { columnOf } from "../../engine/catalog/column-builder.ts";
 import { SqlError } from "../../engine/types/errors.ts";
 import { VARCHAR } from "../../engine/types/sql-type.ts";
-import { contentsOf, type TableContents } from "../contents.ts";
+import { contentsOf, refuseWideTable, type TableContents } from "../contents.ts";
 import type { Progress } from "../progress.ts";
 import { ColumnSink } from "./column-sink.ts";
 import { decoderFor } from "./decoders.ts";
@@ -29,6 +29,7 @@ export async function readParquet(bytes: Uint8Array, progress: Progress): Promis
   try {
     const file = await open(bytes);
     const fields = file.root.children;
+    refuseWideTable(fields.length);
     const columns: Column[] = [];
     for (const [position, field] of fields.entries()) {
       const reach = (fraction: number): Promise<void> => progress.reach((position + fraction) / fields.length);

@@ -1,0 +1,72 @@
+import type { Column } from "../../engine/catalog/column.ts";
+import { formatterFor } from "../../engine/types/format.ts";
+import type { NonNullValue } from "../../engine/types/value.ts";
+import { AmbiguousFileError, type ImportOptions } from "../import-options.ts";
+import type { Progress } from "../progress.ts";
+import { type Cell, ColumnReader } from "./column-reader.ts";
+import type { Doubt, Reading } from "./readings.ts";
+
+export interface Piece {
+  cells(position: number): readonly Cell[];
+  /** How much of the file has been read. */
+  readonly fraction: number;
+}
+
+/** Columns of text whose types are to be found. */
+export interface CellSource {
+  readonly names: readonly string[];
+  readonly emptyIsNull: boolean;
+  readings(preferred: ImportOptions): Reading[];
+  /** May be called again, to read the file anew. */
+  pieces(): Iterable<Piece>;
+  /** What the format itself implies, where no cell says otherwise. */
+  implied?(cell: string): ImportOptions;
+}
+
+export async function inferColumns(source: CellSource, options: ImportOptions, progress: Progress): Promise<Column[]> {
+  const readers = source.names.map(() => new ColumnReader(source.readings(options), source.emptyIsNull));
+  await readAll(source, readers, progress);
+  for (const [position, { doubt, doubtful, settled }] of readers.entries()) {
+    if (!doubt || doubtful === undefined || settled || options[doubt.option]) continue;
+    const answer = shownElsewhere(readers, doubt) ?? source.implied?.(doubtful)[doubt.option];
+    if (!answer) throw question(source.names[position], doubtful, doubt);
+    if (answer !== doubt.sides[0].options[doubt.option]) {
+      return inferColumns(source, { ...options, [doubt.option]: answer }, progress);
+    }
+  }
+  return readers.map((reader) => reader.column());
+}
+
+async function readAll(source: CellSource, readers: readonly ColumnReader[], progress: Progress): Promise<void> {
+  let pending = [...readers.entries()];
+  while (pending.length > 0) {
+    for (const [, reader] of pending) reader.restart();
+    for (const piece of source.pieces()) {
+      for (const [position, reader] of pending) reader.take(piece.cells(position));
+      await progress.reach(piece.fraction);
+    }
+    for (const [, reader] of pending) reader.endPass();
+    pending = pending.filter(([, reader]) => reader.stale);
+  }
+}
+
+/** The convention of the columns that leave no doubt, if they agree. */
+function shownElsewhere(readers: readonly ColumnReader[], { option }: Doubt): string | undefined {
+  const settled = readers.filter((reader) => reader.settled && reader.doubt?.option === option);
+  const shown = new Set(settled.map((reader) => reader.doubt?.sides[0].options[option]));
+  return shown.size === 1 ? [...shown][0] : undefined;
+}
+
+const SETTINGS = { dateOrder: "date order", decimalMark: "decimal mark" };
+
+function question(column: string, cell: string, { option, sides }: Doubt): AmbiguousFileError {
+  const choices = sides.map(({ options, reading }) => {
+    const meaning = formatterFor(reading.type)(reading.read(cell) as NonNullValue).replace(/ 00:00:00$|\.0$/, "");
+    return { label: `${meaning} (${options[option]})`, options };
+  });
+  const meanings = choices.map((choice) => choice.label).join(" or ");
+  return new AmbiguousFileError(
+    `"${cell}" in the column "${column}" could be ${meanings}. Choose the ${SETTINGS[option]}`,
+    choices,
+  );
+}
