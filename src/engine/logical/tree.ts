@@ -39,3 +39,49 @@ export function foldTree<T, R>(root: T, childrenOf: Children<T>, combine: (node:
 export function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
   return a.length === b.length && a.every((item, i) => item === b[i]);
 }
+
+/** The same array when no item changed. */
+export function mapItems<T>(items: readonly T[], rewrite: (item: T) => T): readonly T[] {
+  let changed: T[] | undefined;
+  for (let i = 0; i < items.length; i++) {
+    const item = rewrite(items[i]);
+    if (item === items[i]) continue;
+    changed ??= items.slice();
+    changed[i] = item;
+  }
+  return changed ?? items;
+}
+
+/** The same array when every item passes. */
+export function keepItems<T>(items: readonly T[], test: (item: T, index: number) => boolean): readonly T[] {
+  const kept = items.filter(test);
+  return kept.length === items.length ? items : kept;
+}
+
+/** The same object when no field changed. */
+export function withFields<T extends object>(object: T, fields: Partial<T>): T {
+  for (const name in fields) if (fields[name] !== object[name]) return { ...object, ...fields };
+  return object;
+}
+
+/** A recursive function written as a generator: `yield f(x)` stands for the call `f(x)`. */
+export interface Recursive<T> extends Generator<Recursive<T>, T, T> {}
+
+/** Runs a recursive generator on the heap. */
+export function recurse<T>(root: Recursive<T>): T {
+  const callers: Recursive<T>[] = [];
+  let current = root;
+  let step = current.next();
+  for (;;) {
+    if (step.done) {
+      const caller = callers.pop();
+      if (!caller) return step.value;
+      current = caller;
+      step = current.next(step.value);
+    } else {
+      callers.push(current);
+      current = step.value;
+      step = current.next();
+    }
+  }
+}

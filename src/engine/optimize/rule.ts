@@ -1,0 +1,36 @@
+import type { LogicalNode, Query } from "../logical/node.ts";
+import { mapPlan } from "../logical/node-tree.ts";
+import type { Warning } from "../types/errors.ts";
+import type { Settings } from "../types/option.ts";
+
+export interface RuleContext {
+  /** The query as it stands before the rule: its plan, the columns to keep and the source of new ids. */
+  readonly query: Query;
+  readonly settings: Settings;
+  warn(warning: Warning): void;
+}
+
+interface RuleDescription {
+  /** The name of its switch. */
+  readonly name: string;
+  readonly summary: string;
+  /** Rules are on unless this is false. */
+  readonly default?: boolean;
+}
+
+export interface Rule extends RuleDescription {
+  /** Gives the same object when it changes nothing, which is how the trace knows. */
+  apply(plan: LogicalNode, context: RuleContext): LogicalNode;
+}
+
+interface LocalRule extends RuleDescription {
+  /** Called on every node, inputs first. */
+  rewrite(node: LogicalNode, context: RuleContext): LogicalNode;
+}
+
+/** A rule either rewrites one node at a time, or is applied to the whole plan. */
+export function defineRule(rule: Rule | LocalRule): Rule {
+  if ("apply" in rule) return rule;
+  const { rewrite, ...description } = rule;
+  return { ...description, apply: (plan, context) => mapPlan(plan, (node) => rewrite(node, context)) };
+}
