@@ -400,6 +400,8 @@ interface Create<Kind extends string> extends Syntax<Kind> {
 export interface CreateTable extends Create<"createTable"> {
   readonly columns: readonly ColumnDefinition[];
   readonly constraints: readonly ConstraintSyntax[];
+  /** The first rows, as in DataFusion's `CREATE TABLE t (a INT) AS VALUES (1)`. */
+  readonly query?: QuerySyntax;
 }
 
 /** CREATE TABLE AS, SELECT INTO and CREATE MATERIALIZED VIEW. */

@@ -1,0 +1,51 @@
+import type { Span } from "../types/errors.ts";
+import type {
+  CallSyntax,
+  CastSyntax,
+  ExpressionSyntax,
+  FromItem,
+  Literal,
+  OpaqueSyntax,
+  QueryBody,
+  QuerySyntax,
+  Select,
+  Star,
+} from "./ast.ts";
+import { simpleType } from "./type-syntax.ts";
+
+/** Makers of the syntax that several parts of the grammar stand for. */
+
+export function literal(type: Literal["type"], text: string, span: Span): Literal {
+  return { kind: "literal", type, text, span };
+}
+
+export function call(name: string, args: readonly ExpressionSyntax[], span: Span): CallSyntax {
+  return { kind: "call", name, nameSpan: span, args, span };
+}
+
+export function cast(operand: ExpressionSyntax, type: string, span: Span): CastSyntax {
+  return { kind: "cast", operand, type: simpleType(type, span), lenient: false, span };
+}
+
+export function opaque(
+  form: OpaqueSyntax["form"],
+  name: string,
+  args: readonly ExpressionSyntax[],
+  span: Span,
+  returns?: OpaqueSyntax["returns"],
+): OpaqueSyntax {
+  return { kind: "opaque", form, name, args, returns, span };
+}
+
+export function plainStar(span: Span): Star {
+  return { kind: "star", qualifier: [], exclude: [], replace: [], rename: [], span };
+}
+
+export function selectAll(from: FromItem, span: Span): Select {
+  const items = [{ expression: plainStar(span), span }];
+  return { kind: "select", distinct: false, items, from, windows: [], ordered: false, clauses: { from: span }, span };
+}
+
+export function queryOf(body: QueryBody): QuerySyntax {
+  return body.kind === "query" ? body : { kind: "query", body, orderBy: [], span: body.span };
+}

@@ -1,0 +1,122 @@
+import type { CallSyntax, ExpressionSyntax, Identifier, OrderItem } from "./ast.ts";
+import { call, opaque } from "./build.ts";
+import type { Cursor, Piece } from "./cursor.ts";
+import { respellCall } from "./dialects/respell-call.ts";
+import { parseExpression, parsePiece } from "./expressions.ts";
+import { parseLabel } from "./names.ts";
+import { parseOrderBy, parseWindow } from "./ordering.ts";
+import { atQuery, parseQuery } from "./query.ts";
+import { SPECIAL_CALLS } from "./special-calls.ts";
+
+/** Functions that are called without parentheses. */
+export const BARE_CALLS = new Set([
+  "current_date",
+  "current_time",
+  "current_timestamp",
+  "current_datetime",
+  "localtime",
+  "localtimestamp",
+  "sysdate",
+]);
+
+export function parseBareCall(cursor: Cursor): ExpressionSyntax {
+  const name = cursor.advance();
+  return respellCall(cursor, call(name.key, [], cursor.spanFrom(name.start)), name, []);
+}
+
+export function atNamedArgument(cursor: Cursor): boolean {
+  const { key } = cursor.peek();
+  return key === "=>" || key === ":=";
+}
+
+function parseArgument(cursor: Cursor): Piece {
+  const { start } = cursor;
+  if (atQuery(cursor)) {
+    const query = parseQuery(cursor);
+    return { syntax: { kind: "subquery", query, span: query.span }, start, end: cursor.end };
+  }
+  if (!atNamedArgument(cursor)) return parsePiece(cursor);
+  cursor.advance();
+  cursor.advance();
+  const value = parseExpression(cursor);
+  return { syntax: opaque("argument", "A named argument", [value], cursor.spanFrom(start)), start, end: cursor.end };
+}
+
+function parseNullTreatment(cursor: Cursor): boolean | undefined {
+  return cursor.accept("ignore", "nulls") ? true : cursor.accept("respect", "nulls") ? false : undefined;
+}
+
+function isPlainStar(syntax: ExpressionSyntax): boolean {
+  return syntax.kind === "star" && syntax.qualifier.length + syntax.exclude.length + syntax.replace.length === 0;
+}
+
+interface Arguments {
+  readonly pieces: Piece[];
+  readonly distinct: boolean;
+  readonly orderBy?: OrderItem[];
+  readonly ignoreNulls?: boolean;
+}
+
+/** MySQL's `group_concat(x ORDER BY y SEPARATOR ';')` has its second argument last. */
+function parseSeparator(cursor: Cursor, pieces: Piece[]): void {
+  const { start } = cursor;
+  const last = pieces.at(-1);
+  if (!last || !cursor.accept("separator")) return;
+  const separator = parsePiece(cursor);
+  cursor.replace({ start: last.start, end: cursor.end }, last, ", ", separator, { start: last.end, end: start });
+  pieces.push(separator);
+}
+
+/** From after the opening parenthesis to after the closing one, with the IGNORE NULLS that may follow it. */
+function parseArguments(cursor: Cursor): Arguments {
+  const distinct = cursor.acceptOneOf("distinct", "all") === "distinct";
+  const pieces = cursor.at(")") || cursor.at("order") ? [] : cursor.list(parseArgument);
+  if (pieces.length === 1 && isPlainStar(pieces[0].syntax) && !distinct) pieces.pop();
+  let ignoreNulls = parseNullTreatment(cursor);
+  const orderBy = cursor.at("order") ? parseOrderBy(cursor) : undefined;
+  ignoreNulls ??= parseNullTreatment(cursor);
+  parseSeparator(cursor, pieces);
+  const { start } = cursor;
+  if (cursor.accept("limit")) {
+    const syntax = opaque("argument", "LIMIT in an aggregate", [parseExpression(cursor)], cursor.spanFrom(start));
+    pieces.push({ syntax, start, end: cursor.end });
+  }
+  const close = cursor.start;
+  cursor.expect(")");
+  const outside = parseNullTreatment(cursor);
+  if (outside !== undefined) cursor.replaceFrom(close, outside ? " IGNORE NULLS)" : ")");
+  return { pieces, distinct, orderBy, ignoreNulls: ignoreNulls ?? outside };
+}
+
+function parseFilter(cursor: Cursor): ExpressionSyntax {
+  cursor.accept("where");
+  return parseExpression(cursor);
+}
+
+/** From a function's name on. `receiver` is the `x` of `(x).f()`, and becomes the first argument. */
+export function parseCall(
+  cursor: Cursor,
+  start: number,
+  qualifier: readonly Identifier[],
+  receiver?: ExpressionSyntax,
+): ExpressionSyntax {
+  const nameToken = cursor.token;
+  const { text, span: nameSpan } = parseLabel(cursor);
+  const name = text.toLowerCase();
+  cursor.expect("(");
+  const isPlain = qualifier.length === 0 && !receiver;
+  const special = isPlain && nameToken.kind === "word" && SPECIAL_CALLS.get(name);
+  if (special) return special(cursor, start);
+
+  const { pieces, ...options } = parseArguments(cursor);
+  const args = pieces.map((piece) => piece.syntax);
+  if (receiver) args.unshift(receiver);
+  const withinGroup = cursor.accept("within", "group") ? cursor.parenthesized(parseOrderBy) : undefined;
+  const filter = cursor.at("filter", "(") && cursor.advance() ? cursor.parenthesized(parseFilter) : undefined;
+  if (cursor.at("export_state")) cursor.refuse("EXPORT_STATE");
+  const over = cursor.accept("over") ? parseWindow(cursor) : undefined;
+  const span = cursor.spanFrom(start);
+  const syntax: CallSyntax = { kind: "call", name, nameSpan, args, ...options, withinGroup, filter, over, span };
+  if (isPlain) return respellCall(cursor, syntax, nameToken, pieces);
+  return qualifier.length > 0 ? { ...syntax, qualifier } : syntax;
+}

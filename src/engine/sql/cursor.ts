@@ -1,0 +1,185 @@
+import { type Span, SqlError, unsupported } from "../types/errors.ts";
+import { MAX_NESTING_DEPTH, overLimit } from "../types/limits.ts";
+import type { ExpressionSyntax, QualifiedName } from "./ast.ts";
+import type { Part, Range, Replacement } from "./duckdb-text.ts";
+import { Lexer } from "./lexer.ts";
+import type { Source } from "./source.ts";
+import type { Token } from "./token.ts";
+
+/** An expression, and where its text is. */
+export interface Piece extends Range {
+  readonly syntax: ExpressionSyntax;
+}
+
+/** The parser's place in the text. Offsets are into the lexer's text; only spans point into the user's. */
+export class Cursor {
+  token: Token;
+  /** The end of the last token that was read. */
+  end = 0;
+  /** Of the current statement. */
+  replacements: Replacement[] = [];
+  cteCount = 0;
+  /** The outermost spellings so far that repeat an operand, and how much each multiplies what is in it. */
+  readonly repeats: { readonly start: number; readonly copies: number }[] = [];
+  /** The target of the current statement's SELECT INTO. */
+  into: { readonly name: QualifiedName; readonly text: Range } | undefined;
+  private depth = 0;
+  private readonly lexer: Lexer;
+
+  /** When the text is a spelling's template, `holes` are the expressions that its `$1`, `$2`, ... stand for. */
+  constructor(
+    readonly source: Source,
+    foreign = false,
+    readonly holes: readonly ExpressionSyntax[] = [],
+  ) {
+    this.lexer = new Lexer(source, foreign);
+    this.token = this.lexer.scan(0);
+  }
+
+  get start(): number {
+    return this.token.start;
+  }
+
+  get key(): string {
+    return this.token.key;
+  }
+
+  after(token: Token): Token {
+    token.next ??= this.lexer.scan(token.end);
+    return token.next;
+  }
+
+  peek(distance = 1): Token {
+    let token = this.token;
+    for (let i = 0; i < distance; i++) token = this.after(token);
+    return token;
+  }
+
+  advance(): Token {
+    const { token } = this;
+    if (token.respelled !== undefined) this.replace(token, token.respelled);
+    this.end = token.end;
+    this.token = this.after(token);
+    if (this.token.gap !== "plain") this.replace({ start: this.end, end: this.start }, " ");
+    return token;
+  }
+
+  /** Whether the next tokens are these words or symbols. */
+  at(first: string, second?: string, third?: string): boolean {
+    return this.key === first && (!second || this.peek().key === second) && (!third || this.peek(2).key === third);
+  }
+
+  atKind(kind: Token["kind"]): boolean {
+    return this.token.kind === kind;
+  }
+
+  /** Whether the next token touches the one before it. */
+  isAdjacent(): boolean {
+    return this.start === this.end;
+  }
+
+  accept(first: string, second?: string, third?: string): boolean {
+    if (!this.at(first, second, third)) return false;
+    this.advance();
+    if (second) this.advance();
+    if (third) this.advance();
+    return true;
+  }
+
+  acceptOneOf<Key extends string>(...keys: Key[]): Key | undefined {
+    return keys.includes(this.key as Key) ? (this.advance().key as Key) : undefined;
+  }
+
+  /** Reads words that DuckDB lacks, and gives it `spelling` for them. */
+  acceptAs(spelling: string, first: string, second?: string, third?: string): boolean {
+    const { start } = this;
+    if (!this.accept(first, second, third)) return false;
+    this.replaceFrom(start, spelling);
+    return true;
+  }
+
+  expect(key: string): void {
+    if (!this.accept(key)) this.fail(/^\w/.test(key) ? key.toUpperCase() : `"${key}"`);
+  }
+
+  /** One or more items with commas between them. A last comma is allowed where `ends` holds after it. */
+  list<Item>(item: (cursor: Cursor) => Item, ends: (cursor: Cursor) => boolean = atClose): Item[] {
+    const items = [item(this)];
+    while (this.accept(",") && !ends(this)) items.push(item(this));
+    return items;
+  }
+
+  parenthesized<Result>(inside: (cursor: Cursor) => Result): Result {
+    this.expect("(");
+    const result = inside(this);
+    this.expect(")");
+    return result;
+  }
+
+  parenthesizedList<Item>(item: (cursor: Cursor) => Item): Item[] {
+    return this.parenthesized(() => this.list(item));
+  }
+
+  /** Skips one token, or a whole group in parentheses. */
+  skip(): void {
+    let depth = 0;
+    do {
+      if (this.atKind("end")) this.fail('")"');
+      const { key } = this.advance();
+      depth += key === "(" ? 1 : key === ")" ? -1 : 0;
+    } while (depth > 0);
+  }
+
+  atStatementEnd(): boolean {
+    return this.key === ";" || this.atKind("end");
+  }
+
+  /** Every recursion in the grammar passes through here, so that no input overflows the stack. */
+  descend(levels = 1): void {
+    this.depth += levels;
+    if (this.depth > MAX_NESTING_DEPTH) throw overLimit("The nesting depth", MAX_NESTING_DEPTH, this.tokenSpan());
+  }
+
+  ascend(levels = 1): void {
+    this.depth -= levels;
+  }
+
+  spanFrom(start: number): Span {
+    return this.source.locate(start, Math.max(start, this.end));
+  }
+
+  tokenSpan(): Span {
+    return this.source.locate(this.start, this.token.end);
+  }
+
+  rangeFrom(start: number): Range {
+    return { start, end: this.end };
+  }
+
+  textFrom(start: number): string {
+    return this.source.text.slice(start, this.end);
+  }
+
+  replace({ start, end }: Range, ...parts: Part[]): void {
+    this.replacements.push({ start, end, parts });
+  }
+
+  replaceFrom(start: number, ...parts: Part[]): void {
+    if (start <= this.end) this.replace(this.rangeFrom(start), ...parts);
+  }
+
+  fail(expected: string): never {
+    const written = this.source.text.slice(this.start, Math.min(this.token.end, this.start + 40));
+    const place = this.atKind("end") ? "the end of the text" : `"${written}"`;
+    const advice = this.atKind("macro") ? ". A macro cannot stand here: paste the compiled SQL" : "";
+    throw new SqlError("syntax", `Syntax error at ${place}: expected ${expected}${advice}`, this.tokenSpan());
+  }
+
+  refuse(feature: string): never {
+    throw unsupported(feature, this.tokenSpan());
+  }
+}
+
+function atClose(cursor: Cursor): boolean {
+  return cursor.key === ")" || cursor.key === "]" || cursor.key === "}";
+}

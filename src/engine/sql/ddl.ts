@@ -1,0 +1,134 @@
+import type { Identifier, QualifiedName, QuerySyntax, Statement } from "./ast.ts";
+import type { Cursor } from "./cursor.ts";
+import type { Part, Range } from "./duckdb-text.ts";
+import { parseNameList, parseTableName } from "./names.ts";
+import { atQuery, parseQuery } from "./query.ts";
+import { parseConstraint, parseTableElements, skipVendorClauses } from "./table-definition.ts";
+
+const TABLE_QUALITIES = [
+  "global",
+  "local",
+  "temporary",
+  "temp",
+  "unlogged",
+  "transient",
+  "volatile",
+  "external",
+  "secure",
+];
+
+/** Objects whose making and dropping changes no result here. */
+const HARMLESS_OBJECTS = ["index", "extension", "sequence", "role"];
+
+export function ignoreRest(cursor: Cursor, start: number): Statement {
+  while (!cursor.atStatementEnd()) cursor.advance();
+  return { kind: "ignored", span: cursor.spanFrom(start) };
+}
+
+interface Creation {
+  readonly name: QualifiedName;
+  readonly onConflict: "error" | "replace" | "ignore";
+}
+
+function atDefiningQuery(cursor: Cursor): boolean {
+  if (cursor.at("as")) {
+    const next = cursor.peek();
+    return next.key === "(" || next.kind === "macro" || atQuery(cursor, next);
+  }
+  return cursor.at("select");
+}
+
+/** Skips vendor clauses, then reads `AS query` if that is there. `before` is the text that DuckDB needs in place of AS. */
+function parseDefiningQuery(cursor: Cursor, before?: readonly Part[]): QuerySyntax | undefined {
+  skipVendorClauses(cursor, atDefiningQuery);
+  if (cursor.atStatementEnd()) return undefined;
+  const { start } = cursor;
+  const hasAs = cursor.accept("as");
+  const body = cursor.start;
+  const query = parseQuery(cursor);
+  if (cursor.at("with", "no", "data")) cursor.refuse("WITH NO DATA");
+  if (before || !hasAs) cursor.replaceFrom(start, ...(before ?? ["AS "]), cursor.rangeFrom(body));
+  cursor.acceptAs("", "with", "data");
+  return query;
+}
+
+function parseColumnNames(cursor: Cursor): Identifier[] {
+  return cursor.at("(") && [",", ")"].includes(cursor.peek(2).key) ? parseNameList(cursor) : [];
+}
+
+/** DataFusion's names for the columns of `CREATE TABLE t AS VALUES`. */
+export function dataFusionNames({ body }: QuerySyntax): string[] {
+  return body.kind === "values" ? body.rows[0].map((_, i) => `column${i + 1}`) : [];
+}
+
+function parseCreateTable(cursor: Cursor, creation: Creation, name: Range, start: number): Statement {
+  if (cursor.at("like") || cursor.at("clone")) cursor.refuse(`CREATE TABLE ... ${cursor.key.toUpperCase()}`);
+  const columns = parseColumnNames(cursor);
+  if (cursor.at("(")) {
+    const elements = parseTableElements(cursor);
+    const query = parseDefiningQuery(cursor, ["; INSERT INTO ", name, " "]);
+    return { kind: "createTable", ...creation, ...elements, query, span: cursor.spanFrom(start) };
+  }
+  const query = parseDefiningQuery(cursor) ?? cursor.fail("columns, or AS and a query");
+  const names = columns.length === 0 ? dataFusionNames(query) : [];
+  if (names.length > 0)
+    cursor.replace(name, name, (context) => (context.dataFusionNames ? `(${names.join(", ")})` : ""));
+  return { kind: "createTableAs", ...creation, columns, query, span: cursor.spanFrom(start) };
+}
+
+/** A materialized view is a table here. */
+function parseObjectKind(cursor: Cursor, verb: string): "table" | "view" | "schema" {
+  if (cursor.acceptAs("TABLE", "materialized", "view")) return "table";
+  if (!cursor.atKind("word")) cursor.fail("TABLE, VIEW or SCHEMA");
+  return cursor.acceptOneOf("table", "view", "schema") ?? cursor.refuse(`${verb} ${cursor.key.toUpperCase()}`);
+}
+
+export function parseCreate(cursor: Cursor): Statement {
+  const { start } = cursor;
+  cursor.expect("create");
+  const replace = cursor.accept("or", "replace");
+  while (TABLE_QUALITIES.includes(cursor.key)) cursor.acceptAs("", cursor.key);
+  if (cursor.at("unique", "index")) cursor.advance();
+  if (HARMLESS_OBJECTS.includes(cursor.key)) return ignoreRest(cursor, start);
+  const object = parseObjectKind(cursor, "CREATE");
+  const onConflict = cursor.accept("if", "not", "exists") ? "ignore" : replace ? "replace" : "error";
+  const nameStart = cursor.start;
+  const creation = { name: parseTableName(cursor), onConflict } as const;
+  if (object === "table") return parseCreateTable(cursor, creation, cursor.rangeFrom(nameStart), start);
+  if (object === "schema") {
+    skipVendorClauses(cursor, () => false);
+    return { kind: "createSchema", ...creation, span: cursor.spanFrom(start) };
+  }
+  const columns = parseColumnNames(cursor);
+  const query = parseDefiningQuery(cursor) ?? cursor.fail("AS and a query");
+  return { kind: "createView", ...creation, columns, query, span: cursor.spanFrom(start) };
+}
+
+export function parseDrop(cursor: Cursor): Statement {
+  const { start } = cursor;
+  cursor.expect("drop");
+  if (HARMLESS_OBJECTS.includes(cursor.key)) return ignoreRest(cursor, start);
+  const object = parseObjectKind(cursor, "DROP");
+  const ifExists = cursor.accept("if", "exists");
+  const names = cursor.list(parseTableName);
+  const cascade = cursor.acceptOneOf("cascade", "restrict") === "cascade";
+  return { kind: "drop", object, names, ifExists, cascade, span: cursor.spanFrom(start) };
+}
+
+/** Only the forms that `pg_dump` writes after a table. */
+export function parseAlter(cursor: Cursor): Statement {
+  const { start } = cursor;
+  if (cursor.at("alter", "sequence")) return ignoreRest(cursor, start);
+  const object = cursor.peek().key;
+  if (!["table", "view", "schema"].includes(object)) cursor.refuse("ALTER");
+  cursor.accept("alter", object);
+  cursor.accept("if", "exists");
+  cursor.accept("only");
+  const table = parseTableName(cursor);
+  if (cursor.at("owner", "to") || (cursor.at("alter", "column") && cursor.peek(5).key === "nextval"))
+    return ignoreRest(cursor, start);
+  const constraint =
+    (cursor.accept("add") && parseConstraint(cursor)) || cursor.refuse(`This form of ALTER ${object.toUpperCase()}`);
+  while (!cursor.atStatementEnd() && !cursor.at(",")) cursor.skip();
+  return { kind: "addConstraint", table, constraint, span: cursor.spanFrom(start) };
+}

@@ -1,0 +1,88 @@
+import { SqlError } from "../types/errors.ts";
+import type { Delete, Insert, QuerySyntax, TableName, Update, WithClause } from "./ast.ts";
+import type { Cursor } from "./cursor.ts";
+import { parseExpression } from "./expressions.ts";
+import { parseFrom } from "./from.ts";
+import { parseName, parseNameList, parseTableAlias, parseTableName } from "./names.ts";
+import { atQuery, parseQuery, parseValue } from "./query.ts";
+
+function parseTarget(cursor: Cursor): TableName {
+  const { start } = cursor;
+  cursor.accept("only");
+  const name = parseTableName(cursor);
+  return { kind: "table", name, alias: parseTableAlias(cursor), span: cursor.spanFrom(start) };
+}
+
+function parseWhere(cursor: Cursor): Pick<Delete, "where"> {
+  return { where: cursor.accept("where") ? parseExpression(cursor) : undefined };
+}
+
+function under(withClause: WithClause | undefined, query: QuerySyntax): QuerySyntax {
+  return withClause ? { kind: "query", with: withClause, body: query, orderBy: [], span: query.span } : query;
+}
+
+export function parseInsert(cursor: Cursor, withClause: WithClause | undefined, start: number): Insert {
+  cursor.expect("insert");
+  if (cursor.at("overwrite")) cursor.refuse("INSERT OVERWRITE");
+  let onConflict: Insert["onConflict"] = "error";
+  if (cursor.accept("or", "replace")) onConflict = "replace";
+  else if (cursor.accept("or", "ignore") || cursor.acceptAs("OR IGNORE", "ignore")) onConflict = "ignore";
+  cursor.expect("into");
+  const table = parseTableName(cursor);
+  if (cursor.accept("as")) parseName(cursor);
+  const byName = cursor.accept("by", "name");
+  cursor.accept("by", "position");
+  const hasColumns = cursor.at("(") && cursor.peek().key !== "(" && !atQuery(cursor, cursor.peek());
+  const columns = hasColumns ? parseNameList(cursor) : [];
+  const query = cursor.accept("default", "values") ? undefined : under(withClause, parseQuery(cursor));
+  if (cursor.accept("on", "conflict")) {
+    if (!cursor.accept("do", "nothing")) cursor.refuse("ON CONFLICT with a target or DO UPDATE");
+    onConflict = "ignore";
+  }
+  return { kind: "insert", table, columns, byName, query, onConflict, span: cursor.spanFrom(start) };
+}
+
+/** `a = 1`, or `(a, b) = (1, 2)`. */
+function parseAssignments(cursor: Cursor): Update["assignments"] {
+  const { start } = cursor;
+  const isRow = cursor.at("(");
+  const columns = isRow ? parseNameList(cursor) : [parseName(cursor)];
+  cursor.expect("=");
+  if (isRow && atQuery(cursor, cursor.peek())) cursor.refuse("Setting several columns from one subquery");
+  const values = isRow ? cursor.parenthesizedList(parseValue) : [parseValue(cursor)];
+  if (values.length !== columns.length) {
+    throw new SqlError(
+      "binder",
+      `${columns.length} columns are set to ${values.length} values`,
+      cursor.spanFrom(start),
+    );
+  }
+  return columns.map((column, i) => ({ column, value: values[i] }));
+}
+
+export function parseUpdate(cursor: Cursor, withClause: WithClause | undefined, start: number): Update {
+  cursor.expect("update");
+  const table = parseTarget(cursor);
+  cursor.expect("set");
+  const assignments = cursor
+    .list(parseAssignments, () => cursor.at("where") || cursor.at("from") || cursor.atStatementEnd())
+    .flat();
+  const from = cursor.accept("from") ? parseFrom(cursor) : undefined;
+  return {
+    kind: "update",
+    with: withClause,
+    table,
+    assignments,
+    from,
+    ...parseWhere(cursor),
+    span: cursor.spanFrom(start),
+  };
+}
+
+export function parseDelete(cursor: Cursor, withClause: WithClause | undefined, start: number): Delete {
+  if (cursor.accept("truncate")) cursor.accept("table");
+  else if (cursor.accept("delete")) cursor.expect("from");
+  const table = parseTarget(cursor);
+  const using = cursor.accept("using") ? parseFrom(cursor) : undefined;
+  return { kind: "delete", with: withClause, table, using, ...parseWhere(cursor), span: cursor.spanFrom(start) };
+}

@@ -1,0 +1,56 @@
+/** A range of offsets into the text that the lexer read. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** What the text for DuckDB depends on besides the script. */
+export interface DuckDbContext {
+  /** The TIMESTAMP that stands for `now()`, as text. */
+  readonly now: string;
+  /** `CREATE TABLE t AS VALUES` names its columns as DataFusion does. */
+  readonly dataFusionNames: boolean;
+}
+
+/** New text, a range of the old text with its own replacements made, or text that is known only later. */
+export type Part = string | Range | ((context: DuckDbContext) => string);
+
+/** DuckDB's spelling of a range. Replacements are listed as they are made, so inner ones come first. */
+export interface Replacement extends Range {
+  readonly parts: readonly Part[];
+}
+
+/** Gives a range of the user's text to DuckDB, changed only where DuckDB would not read it. */
+export function duckDbText(text: string, whole: Range, made: readonly Replacement[], context: DuckDbContext): string {
+  const width = (range: Range): number => range.end - range.start || Number.MAX_SAFE_INTEGER;
+  const sorted = made
+    .map((replacement, order) => ({ ...replacement, order }))
+    .sort((a, b) => a.start - b.start || width(b) - width(a) || b.order - a.order);
+
+  /** Only replacements made before `outer` can lie inside it. */
+  function render(range: Range, outer: number): string {
+    let result = "";
+    let at = range.start;
+    for (let i = firstFrom(sorted, at); i < sorted.length && sorted[i].start < range.end; i++) {
+      const { start, end, parts, order } = sorted[i];
+      if (start < at || end > range.end || order >= outer) continue;
+      result += text.slice(at, start);
+      for (const part of parts) {
+        result += typeof part === "string" ? part : typeof part === "function" ? part(context) : render(part, order);
+      }
+      at = end;
+    }
+    return result + text.slice(at, range.end);
+  }
+  return render(whole, made.length).trim();
+}
+
+function firstFrom(sorted: readonly Range[], offset: number): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle].start < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,165 @@
+import { MAX_OPERATOR_CHAIN, overLimit } from "../types/limits.ts";
+import type { ExpressionSyntax } from "./ast.ts";
+import { call, literal, opaque } from "./build.ts";
+import type { Cursor, Piece } from "./cursor.ts";
+import { parseLabel } from "./names.ts";
+import { parseArrow } from "./opaque-syntax.ts";
+import { parsePostfixes } from "./postfix.ts";
+import { COMPARISONS, MEMBERSHIP_WORDS, parseComparison, parseIsTest, parseMembership } from "./predicates.ts";
+import { parsePrimary } from "./primary.ts";
+
+/** How tightly operators bind, as in PostgreSQL. */
+export const Level = {
+  none: 0,
+  or: 1,
+  and: 2,
+  not: 3,
+  is: 4,
+  comparison: 5,
+  membership: 6,
+  other: 7,
+  sum: 8,
+  product: 9,
+  power: 10,
+  zone: 11,
+  sign: 12,
+} as const;
+
+const ARITHMETIC = new Set(["+", "-", "*", "/", "//", "%", "**", "^", "||", "&", "|", "<<", ">>", "div", "mod"]);
+
+/** Operators that are other names for functions. A leading "!" negates one. */
+const CALLED = new Map([
+  ["~~", "like"],
+  ["~~*", "ilike"],
+  ["~~~", "glob"],
+  ["~", "regexp_full_match"],
+  ["^@", "starts_with"],
+]);
+
+const LEVELS = new Map<string, number>(
+  (
+    [
+      [Level.or, ["or"]],
+      [Level.and, ["and"]],
+      [Level.is, ["is", "isnull", "notnull"]],
+      [Level.comparison, [...COMPARISONS.keys()]],
+      [Level.membership, [...MEMBERSHIP_WORDS]],
+      [Level.other, "|| & | << >> -> ->> #> #>> @> <@ && @@ ? ?| ?& ~* !~* !~ !~~ !~~*".split(" ")],
+      [Level.other, [...CALLED.keys()]],
+      [Level.sum, ["+", "-"]],
+      [Level.product, ["*", "/", "//", "%", "div", "mod"]],
+      [Level.power, ["^", "**"]],
+      [Level.zone, ["collate", "at"]],
+    ] as const
+  ).flatMap(([level, keys]) => keys.map((key) => [key, level] as const)),
+);
+
+/** What follows `LIMIT 10 %`, or a word that is an alias and not an operator. */
+const NO_OPERAND = new Set([",", ")", ";", "from", "offset"]);
+
+/** The level of the operator at the cursor, or none. */
+function levelAt(cursor: Cursor): number {
+  const { key } = cursor;
+  if (key === "not") {
+    const next = cursor.peek().key;
+    return next === "null" ? Level.is : MEMBERSHIP_WORDS.has(next) ? Level.membership : Level.none;
+  }
+  const level = LEVELS.get(key) ?? Level.none;
+  if (key === "at") return cursor.at("at", "time", "zone") ? level : Level.none;
+  if (key === "%" || key === "div" || key === "mod") {
+    if (NO_OPERAND.has(cursor.peek().key) || cursor.peek().kind === "end") return Level.none;
+  }
+  return level;
+}
+
+export function parseExpression(cursor: Cursor): ExpressionSyntax {
+  return parseAbove(cursor, Level.none);
+}
+
+export function parsePiece(cursor: Cursor, level: number = Level.none): Piece {
+  const { start } = cursor;
+  return { syntax: parseAbove(cursor, level), start, end: cursor.end };
+}
+
+/** An expression whose operators all bind more tightly than `floor`. */
+export function parseAbove(cursor: Cursor, floor: number): ExpressionSyntax {
+  const { start } = cursor;
+  cursor.descend();
+  let left = parseOperand(cursor);
+  let levels = 1;
+  let chained = 0;
+  for (let level = levelAt(cursor); level > floor; level = levelAt(cursor)) {
+    // Later stages walk a chain of arithmetic in a loop, and recurse into anything else.
+    if (!ARITHMETIC.has(cursor.key)) {
+      cursor.descend();
+      levels++;
+    } else if (++chained > MAX_OPERATOR_CHAIN) {
+      throw overLimit("The number of operators in a row", MAX_OPERATOR_CHAIN, cursor.tokenSpan());
+    }
+    left = parseInfix(cursor, { syntax: left, start, end: cursor.end }, level);
+  }
+  cursor.ascend(levels);
+  return left;
+}
+
+function parseOperand(cursor: Cursor): ExpressionSyntax {
+  const { start, key } = cursor;
+  if (key === "not") {
+    cursor.advance();
+    return { kind: "not", operand: parseAbove(cursor, Level.and), span: cursor.spanFrom(start) };
+  }
+  if (key !== "-" && key !== "+" && key !== "~" && key !== "@")
+    return parsePostfixes(cursor, parsePrimary(cursor), start);
+  cursor.advance();
+  const operand = parseAbove(cursor, key === "-" || key === "+" ? Level.sign : Level.other);
+  const span = cursor.spanFrom(start);
+  if (key === "-" && operand.kind === "literal" && operand.type === "number") {
+    return literal("number", operand.text.startsWith("-") ? operand.text.slice(1) : `-${operand.text}`, span);
+  }
+  return key === "@" ? call("abs", [operand], span) : { kind: "operator", operator: key, operands: [operand], span };
+}
+
+function parseInfix(cursor: Cursor, left: Piece, level: number): ExpressionSyntax {
+  switch (level) {
+    case Level.or:
+    case Level.and: {
+      const kind = level === Level.or ? "or" : "and";
+      const operands = [left.syntax];
+      while (cursor.accept(kind)) operands.push(parseAbove(cursor, level));
+      return { kind, operands, span: cursor.spanFrom(left.start) };
+    }
+    case Level.is:
+      return parseIsTest(cursor, left);
+    case Level.comparison:
+      return parseComparison(cursor, left);
+    case Level.membership:
+      return parseMembership(cursor, left);
+    case Level.zone:
+      return parseZoneOrCollation(cursor, left);
+    default:
+      return cursor.at("->") ? parseArrow(cursor, left) : parseBinary(cursor, left, level);
+  }
+}
+
+function parseZoneOrCollation(cursor: Cursor, left: Piece): ExpressionSyntax {
+  if (cursor.accept("at", "time", "zone")) {
+    const args = [left.syntax, parseAbove(cursor, Level.zone)];
+    return opaque("operator", "AT TIME ZONE", args, cursor.spanFrom(left.start));
+  }
+  cursor.expect("collate");
+  do parseLabel(cursor);
+  while (cursor.accept("."));
+  return opaque("operator", "COLLATE", [left.syntax], cursor.spanFrom(left.start), "varchar");
+}
+
+function parseBinary(cursor: Cursor, left: Piece, level: number): ExpressionSyntax {
+  const key = cursor.acceptAs("//", "div") ? "//" : cursor.acceptAs("%", "mod") ? "%" : cursor.advance().key;
+  const operands = [left.syntax, parseAbove(cursor, level)];
+  const span = cursor.spanFrom(left.start);
+  if (ARITHMETIC.has(key)) return { kind: "operator", operator: key === "^" ? "**" : key, operands, span };
+  const name = CALLED.get(key.replace("!", ""));
+  if (name)
+    return key[0] === "!" ? { kind: "not", operand: call(name, operands, span), span } : call(name, operands, span);
+  const returns = key.endsWith(">>") ? "varchar" : key === "#>" ? undefined : "boolean";
+  return opaque("operator", `The operator ${key}`, operands, span, returns);
+}

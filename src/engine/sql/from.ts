@@ -1,0 +1,217 @@
+import { MAX_JOINED_TABLES, overLimit } from "../types/limits.ts";
+import type { ExpressionSyntax, FromItem, JoinSyntax, TableAlias, TableFunction } from "./ast.ts";
+import { queryOf, selectAll } from "./build.ts";
+import { atNamedArgument } from "./calls.ts";
+import type { Cursor } from "./cursor.ts";
+import { parseExpression } from "./expressions.ts";
+import { isName, parseName, parseNameList, parseTableAlias, parseTableName } from "./names.ts";
+import { macroName } from "./opaque-syntax.ts";
+import { atListEnd } from "./ordering.ts";
+import { atQuery, atQueryContinuation, continueQuery, parseQuery, parseValues } from "./query.ts";
+
+const REFUSED_AFTER_TABLE = ["pivot", "unpivot", "tablesample", "match_recognize"];
+
+type JoinOperator = Pick<JoinSyntax, "type" | "method"> & { readonly needsCondition: boolean };
+
+function countTable(cursor: Cursor, count: number): number {
+  if (count >= MAX_JOINED_TABLES) throw overLimit("The number of joined tables", MAX_JOINED_TABLES, cursor.tokenSpan());
+  return count + 1;
+}
+
+export function parseFrom(cursor: Cursor): FromItem {
+  const { start } = cursor;
+  let left = parseJoins(cursor);
+  for (let count = 1; cursor.accept(",") && !atListEnd(cursor) && !cursor.at("select"); ) {
+    count = countTable(cursor, count);
+    const right = parseJoins(cursor);
+    left = { kind: "join", type: "cross", comma: true, left, right, span: cursor.spanFrom(start) };
+  }
+  return left;
+}
+
+function parseJoinOperator(cursor: Cursor): JoinOperator | undefined {
+  const { start } = cursor;
+  if (cursor.accept("cross", "join") || cursor.acceptAs("CROSS JOIN", "cross", "apply"))
+    return { type: "cross", needsCondition: false };
+  if (cursor.at("outer", "apply")) cursor.refuse("OUTER APPLY");
+  if (cursor.accept("positional", "join")) return { type: "inner", method: "positional", needsCondition: false };
+  if (cursor.acceptAs("JOIN", "straight_join")) return { type: "inner", needsCondition: true };
+  const method = cursor.acceptOneOf("natural", "asof");
+  if (cursor.at("right", "semi") || cursor.at("right", "anti"))
+    cursor.refuse(`RIGHT ${cursor.peek().key.toUpperCase()} JOIN`);
+  const sided = cursor.acceptAs("SEMI", "left", "semi") ? "semi" : cursor.acceptAs("ANTI", "left", "anti") && "anti";
+  const type = sided || cursor.acceptOneOf("inner", "left", "right", "full", "semi", "anti");
+  if (type) cursor.accept("outer");
+  if (cursor.start === start && !cursor.at("join")) return undefined;
+  cursor.expect("join");
+  // StarRocks' `JOIN [broadcast]` only matters on a cluster.
+  if (cursor.at("[") && cursor.peek(2).key === "]") cursor.acceptAs("", "[", cursor.peek().key, "]");
+  return { type: type ?? "inner", method, needsCondition: method !== "natural" };
+}
+
+function parseCondition(cursor: Cursor): Pick<JoinSyntax, "on" | "using"> | undefined {
+  if (cursor.accept("on")) return { on: parseExpression(cursor) };
+  return cursor.at("using", "(") && cursor.advance() ? { using: parseNameList(cursor) } : undefined;
+}
+
+/** Whether a later ON or USING is left over for the join whose right side was just read, as in `a JOIN b JOIN c ON x ON y`. */
+function hasLaterCondition(cursor: Cursor): boolean {
+  let open = 0;
+  let depth = 0;
+  let plain = true;
+  for (let token = cursor.token; token.kind !== "end" && token.key !== ";"; token = cursor.after(token)) {
+    depth += token.key === "(" ? 1 : token.key === ")" ? -1 : 0;
+    if (depth < 0 || (depth === 0 && [",", "where", "select"].includes(token.key))) return false;
+    if (depth > 0) continue;
+    if (["cross", "natural", "positional"].includes(token.key)) plain = false;
+    else if (token.key === "join") [open, plain] = [open + (plain ? 1 : 0), true];
+    else if ((token.key === "on" || token.key === "using") && --open < 0) return true;
+  }
+  return false;
+}
+
+function parseJoin(cursor: Cursor, left: FromItem, operator: JoinOperator, start: number): JoinSyntax {
+  const { type, method, needsCondition } = operator;
+  const rightStart = cursor.start;
+  let right = parseTable(cursor);
+  let condition = needsCondition ? parseCondition(cursor) : {};
+  if (!condition && hasLaterCondition(cursor)) {
+    cursor.descend();
+    right = parseJoins(cursor, right, rightStart);
+    cursor.ascend();
+    condition = parseCondition(cursor);
+  }
+  if (!condition) {
+    // MySQL and Snowflake join without a condition, and BigQuery does so with UNNEST.
+    if (type !== "inner" && right.kind === "table" && right.name.parts.length === 1) cursor.fail("ON or USING");
+    cursor.replaceFrom(rightStart, cursor.rangeFrom(rightStart), " ON true");
+    condition = { on: { kind: "literal", type: "boolean", text: "true", span: right.span } };
+  }
+  return { kind: "join", type, method, left, right, ...condition, span: cursor.spanFrom(start) };
+}
+
+/** Hive's `LATERAL VIEW explode(x) t AS a, b`. */
+function parseLateralView(cursor: Cursor, left: FromItem, start: number): JoinSyntax {
+  cursor.accept("outer");
+  const first = cursor.start;
+  const call = parseTableFunction(cursor, parseName(cursor).text, first);
+  const name = cursor.at("as") ? { text: call.name, span: call.span } : parseName(cursor);
+  const right = { ...call, alias: { name, columns: cursor.accept("as") ? cursor.list(parseName) : [] } };
+  return { kind: "join", type: "cross", left, right, span: cursor.spanFrom(start) };
+}
+
+function parseJoins(cursor: Cursor, first?: FromItem, start = cursor.start): FromItem {
+  let left = first ?? parseTable(cursor);
+  for (let count = 1; ; count = countTable(cursor, count)) {
+    if (cursor.accept("lateral", "view")) {
+      left = parseLateralView(cursor, left, start);
+      continue;
+    }
+    const operator = parseJoinOperator(cursor);
+    if (!operator) return left;
+    left = parseJoin(cursor, left, operator, start);
+  }
+}
+
+function parseTable(cursor: Cursor): FromItem {
+  const { start } = cursor;
+  const prefix =
+    (isName(cursor.token) || cursor.atKind("string")) && cursor.peek().key === ":" ? parseName(cursor) : undefined;
+  if (prefix) cursor.advance();
+  cursor.descend();
+  const table = parseUnaliased(cursor);
+  cursor.ascend();
+  if (cursor.at("for", "system_time") || cursor.at("at", "(")) cursor.refuse("Time travel");
+  const alias = prefix ? { name: prefix, columns: [] } : parseTableAlias(cursor);
+  const ordinality = table.kind === "function" && parseOffsetColumn(cursor);
+  skipTableHints(cursor);
+  if (REFUSED_AFTER_TABLE.includes(cursor.key)) cursor.refuse(cursor.key.toUpperCase());
+  if (cursor.at("using", "sample")) cursor.refuse("USING SAMPLE");
+  const named = alias ? aliased(table, alias) : table;
+  return { ...named, ...(ordinality && { ordinality }), span: cursor.spanFrom(start) };
+}
+
+/** In `(t AS a) AS b`, the outer alias hides the inner one but keeps its column names. */
+function aliased(table: FromItem, alias: TableAlias): FromItem {
+  if (!table.alias) return { ...table, alias };
+  return { kind: "derived", query: queryOf(selectAll(table, table.span)), alias, span: table.span };
+}
+
+/** BigQuery's `WITH OFFSET AS n`. */
+function parseOffsetColumn(cursor: Cursor): string | undefined {
+  return cursor.accept("with", "offset") ? (parseTableAlias(cursor)?.name.text ?? "offset") : undefined;
+}
+
+/** MySQL's `FORCE INDEX (i)` and SQL Server's `WITH (NOLOCK)`. */
+function skipTableHints(cursor: Cursor): void {
+  const { start } = cursor;
+  if (cursor.peek().key === "index" && cursor.acceptOneOf("use", "force", "ignore")) cursor.advance();
+  else if (cursor.at("with", "(")) cursor.advance();
+  else return;
+  cursor.skip();
+  cursor.replaceFrom(start);
+}
+
+function parseUnaliased(cursor: Cursor): FromItem {
+  const { start } = cursor;
+  cursor.accept("lateral");
+  if (cursor.at("only") && isName(cursor.peek())) cursor.advance();
+  if (cursor.at("(")) return parseParenthesizedTable(cursor);
+  if (cursor.at("values", "(")) return derived(cursor, start);
+  if (cursor.atKind("macro") || cursor.atKind("parameter")) return parsePlaceholderTable(cursor);
+  if (cursor.accept("table", "(")) {
+    const inside = parseTable(cursor);
+    cursor.expect(")");
+    return inside;
+  }
+  const name = parseTableName(cursor);
+  if (!cursor.at("(")) return { kind: "table", name, span: name.span };
+  return parseTableFunction(cursor, name.parts[name.parts.length - 1].text, start);
+}
+
+function derived(cursor: Cursor, start: number): FromItem {
+  const query = queryOf(parseValues(cursor));
+  return { kind: "derived", query, span: cursor.spanFrom(start) };
+}
+
+/** dbt's `{{ var('orders') }}` names a table. Any other macro here gives rows that we know nothing about. */
+export function parsePlaceholderTable(cursor: Cursor): FromItem {
+  const span = cursor.tokenSpan();
+  const { text } = cursor.advance();
+  const variable = /^\s*var\(\s*['"](\w+)/.exec(text)?.[1];
+  if (variable || cursor.at(".")) {
+    const rest = cursor.accept(".") ? parseTableName(cursor).parts : [];
+    return { kind: "table", name: { parts: [{ text: variable ?? macroName(text), span }, ...rest], span }, span };
+  }
+  return { kind: "function", name: macroName(text).toLowerCase(), args: [], span };
+}
+
+function parseParenthesizedTable(cursor: Cursor): FromItem {
+  const { start } = cursor;
+  cursor.expect("(");
+  const inner = cursor.start;
+  let table: FromItem = atQuery(cursor)
+    ? { kind: "derived", query: parseQuery(cursor), span: cursor.spanFrom(start) }
+    : parseFrom(cursor);
+  if (table.kind === "derived" && !table.alias && atQueryContinuation(cursor)) {
+    table = { ...table, query: continueQuery(cursor, table.query, inner) };
+  }
+  cursor.expect(")");
+  return table;
+}
+
+function parseTableArgument(cursor: Cursor): ExpressionSyntax {
+  if (atNamedArgument(cursor) || (cursor.atKind("word") && cursor.peek().key === "=")) {
+    cursor.advance();
+    cursor.advance();
+  }
+  if (!atQuery(cursor)) return parseExpression(cursor);
+  const query = parseQuery(cursor);
+  return { kind: "exists", query, span: query.span };
+}
+
+function parseTableFunction(cursor: Cursor, name: string, start: number): TableFunction {
+  const args = cursor.accept("(", ")") ? [] : cursor.parenthesizedList(parseTableArgument);
+  const ordinality = cursor.accept("with", "ordinality") ? "ordinality" : undefined;
+  return { kind: "function", name: name.toLowerCase(), args, ordinality, span: cursor.spanFrom(start) };
+}

@@ -1,0 +1,58 @@
+import type { ExpressionSyntax } from "./ast.ts";
+import { call, cast } from "./build.ts";
+import type { Cursor } from "./cursor.ts";
+import { Level, parseAbove, parsePiece } from "./expressions.ts";
+import { isName } from "./names.ts";
+import { parsePrimary } from "./primary.ts";
+
+/** For each unit, the function that makes an interval of it, and the type that the function takes. */
+const UNITS = new Map<string, { maker: string; type: string }>(
+  (
+    [
+      ["millennium", "millennia", "integer"],
+      ["century", "centuries", "integer"],
+      ["decade", "decades", "integer"],
+      ["year", "years", "integer"],
+      ["quarter", "quarters", "integer"],
+      ["month", "months", "integer"],
+      ["week", "weeks", "integer"],
+      ["day", "days", "integer"],
+      ["hour", "hours", "bigint"],
+      ["minute", "minutes", "bigint"],
+      ["second", "seconds", "double"],
+      ["millisecond", "milliseconds", "double"],
+      ["microsecond", "microseconds", "bigint"],
+    ] as const
+  ).flatMap(([one, many, type]) => [one, many].map((word) => [word, { maker: `to_${many}`, type }] as const)),
+);
+
+/** INTERVAL is also a common name for a column. */
+export function atInterval(cursor: Cursor): boolean {
+  const next = cursor.peek();
+  if (next.kind === "symbol") return next.key === "(" || (next.key === "-" && UNITS.has(cursor.peek(3).key));
+  if (next.kind !== "word" && next.kind !== "quoted") return next.kind !== "end";
+  const after = cursor.peek(2).key;
+  return next.key === "cast" || (isName(next) && (UNITS.has(after) || /^[-+*/.(]$/.test(after)));
+}
+
+/** DuckDB takes a string, a whole number or parentheses before the unit. MySQL and BigQuery take any expression. */
+function parseAmount(cursor: Cursor): ExpressionSyntax {
+  if (cursor.atKind("string")) return parsePrimary(cursor);
+  if (UNITS.has(cursor.peek().key) && /^\d+$/.test(cursor.token.text)) return parseAbove(cursor, Level.sign);
+  const amount = parsePiece(cursor, Level.other);
+  cursor.replace(amount, "(", amount, ")");
+  return amount.syntax;
+}
+
+export function parseInterval(cursor: Cursor): ExpressionSyntax {
+  const { start } = cursor;
+  cursor.expect("interval");
+  const amount = parseAmount(cursor);
+  const unit = UNITS.get(cursor.key);
+  if (!unit) return cast(amount, "interval", cursor.spanFrom(start));
+  if (cursor.peek().key === "to") cursor.refuse(`INTERVAL ${cursor.key} TO ${cursor.peek(2).key}`.toUpperCase());
+  cursor.advance();
+  const span = cursor.spanFrom(start);
+  const real = cast(amount, "double", span);
+  return call(unit.maker, [unit.type === "double" ? real : cast(call("trunc", [real], span), unit.type, span)], span);
+}

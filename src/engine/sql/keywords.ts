@@ -1,0 +1,32 @@
+function words(list: string): ReadonlySet<string> {
+  return new Set(list.split(/\s+/));
+}
+
+/** Never a name unless quoted, or after a dot or AS. */
+export const RESERVED = words(`all and as asc case cast create cross distinct else end except false fetch for from
+  group having in inner intersect into is join lateral like limit natural not null on or order outer select table then
+  true union using when where with`);
+
+/** DuckDB reserves these too, but other dialects do not: here they are names wherever a name is due. */
+export const RESERVED_IN_DUCKDB = words(`analyse analyze anti any array asof asymmetric at authorization binary both
+  by check collate collation column columns concurrently constraint default deferrable desc describe do foreign freeze
+  full generated glob ilike initially isnull lambda leading left map notnull offset only overlaps pivot placing
+  positional primary qualify references returning right semi show similar some struct summarize symmetric tablesample
+  to trailing unique unpack unpivot variadic verbose window`);
+
+/** These go on with the query, so they are an alias only after AS. */
+export const CONTINUATIONS = words(`anti asof collate connect desc full left match_recognize minus offset pivot
+  positional qualify returning right semi set straight_join tablesample unpivot values window`);
+
+/** These start a clause, so a comma before them ends a list. */
+export const CLAUSE_STARTS = words(`from where group having order limit union intersect except into qualify window
+  fetch ) ;`);
+
+export const QUERY_STARTS = words("select with from values table");
+
+/** Statements of DuckDB and other dialects that are refused by name. */
+export const OTHER_STATEMENTS = words(`alter attach call checkpoint copy deallocate declare detach do execute export
+  import install load merge pivot pragma prepare refresh rollback abort show summarize unload unpivot use`);
+
+/** Statements that cannot change a result here. */
+export const HARMLESS_STATEMENTS = words("analyze begin comment commit end grant revoke start vacuum");

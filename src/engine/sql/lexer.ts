@@ -1,0 +1,182 @@
+import { SqlError } from "../types/errors.ts";
+import { quoteName, quoteString, type Source } from "./source.ts";
+import { Token, type TokenKind } from "./token.ts";
+
+/** Spaces beyond ASCII: no-break and zero-width ones, and the byte order mark. */
+const ODD_SPACES = "\\u00a0\\u2000-\\u200f\\u2028\\u2029\\u202f\\u205f\\u2060\\u3000\\ufeff";
+const CURLY_QUOTES = "\\u2018\\u2019\\u201c\\u201d\\u201e";
+
+const ODD_SPACE = new RegExp(`[${ODD_SPACES}]`, "y");
+const CURLY_QUOTE = new RegExp(`[${CURLY_QUOTES}]`);
+const WORD = new RegExp(`[^\\0-#%-/:-@[-^\`{-\\x7f${ODD_SPACES}${CURLY_QUOTES}]+`, "y");
+const NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:[eE][+-]?\d+(?:_\d+)*)?/y;
+const LONG_SYMBOL =
+  /::|:=|=>|->>?|#>>?|<=>|<[=><@]|>[=>]|[!=]=|\|\||\/\/|\*\*|!?~~?\*|~~~|!?~~|!~|\^@|@[>@]|&&|\?[|&](?!\|)/y;
+const DOLLAR_QUOTE = /\$(?:[A-Za-z_]\w*)?\$/y;
+const PARAMETER = /\$\w+|\$\{[^}\n]*\}|@@?[A-Za-z_]\w*|%\(\w+\)s/y;
+const REST_OF_LINE = /[^\n\r]*/y;
+const COMMENT_EDGE = /\/\*|\*\//g;
+const ORDERED_HINT = /^\/\*\+[^*]*\bordered\b/i;
+const ESCAPE = /\\(?:x([\da-f]{1,2})|([0-7]{1,3})|([^]))|''/gi;
+const ESCAPED: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", b: "\b", f: "\f" };
+
+function isDigit(code: number): boolean {
+  return code >= 48 && code <= 57;
+}
+
+function unescaped(body: string): string {
+  return body.replace(ESCAPE, (_, hex?: string, octal?: string, other = "'") => {
+    if (hex) return String.fromCharCode(Number.parseInt(hex, 16));
+    return octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPED[other] ?? other);
+  });
+}
+
+export class Lexer {
+  private readonly text: string;
+  private gap: Token["gap"] = "plain";
+
+  /**
+   * With `foreign` set, a backslash escapes in every string, and `#` and `//` start comments, as in MySQL, BigQuery and
+   * Snowflake. DuckDB gives all three other meanings.
+   */
+  constructor(
+    private readonly source: Source,
+    private readonly foreign: boolean,
+  ) {
+    this.text = source.text;
+  }
+
+  /** The first token at or after an offset. */
+  scan(from: number): Token {
+    this.gap = "plain";
+    const token = this.tokenAt(this.skipGap(from));
+    token.gap = this.gap;
+    return token;
+  }
+
+  private match(pattern: RegExp, at: number): string | undefined {
+    pattern.lastIndex = at;
+    return pattern.test(this.text) ? this.text.slice(at, pattern.lastIndex) : undefined;
+  }
+
+  private fail(message: string, start: number, end = start + 1): never {
+    throw new SqlError("syntax", message, this.source.locate(start, end));
+  }
+
+  private skipGap(from: number): number {
+    const { text } = this;
+    for (let at = from; ; ) {
+      const code = text.charCodeAt(at);
+      if (code === 32 || (code >= 9 && code <= 13)) at++;
+      else if (code === 45 && text[at + 1] === "-") at = this.lineEnd(at);
+      else if (code === 47 && text[at + 1] === "*") at = this.commentEnd(at);
+      else if (code > 127 && this.match(ODD_SPACE, at)) at = this.foreignGap(at + 1);
+      else if (this.foreign && (code === 35 || text.startsWith("//", at))) at = this.foreignGap(this.lineEnd(at));
+      else return at;
+    }
+  }
+
+  private foreignGap(end: number): number {
+    if (this.gap === "plain") this.gap = "foreign";
+    return end;
+  }
+
+  private lineEnd(at: number): number {
+    return at + (this.match(REST_OF_LINE, at)?.length ?? 0);
+  }
+
+  private commentEnd(start: number): number {
+    COMMENT_EDGE.lastIndex = start + 2;
+    for (let depth = 1; depth > 0; ) {
+      const edge = COMMENT_EDGE.exec(this.text) ?? this.fail("This comment is never closed", start, start + 2);
+      if (edge[0] === "*/") depth--;
+      else if (this.foreign) this.gap = "foreign";
+      else depth++;
+    }
+    if (ORDERED_HINT.test(this.text.slice(start, COMMENT_EDGE.lastIndex))) this.gap = "orderedHint";
+    return COMMENT_EDGE.lastIndex;
+  }
+
+  private tokenAt(start: number): Token {
+    const { text } = this;
+    if (start >= text.length) return new Token("end", "", "", start, start);
+    const code = text.charCodeAt(start);
+    const char = text[start];
+    if (char === "," || char === "(" || char === ")") return new Token("symbol", char, char, start, start + 1);
+    if (isDigit(code) || (char === "." && isDigit(text.charCodeAt(start + 1)))) {
+      const digits = this.match(NUMBER, start) ?? "";
+      return new Token(
+        "number",
+        digits.includes("_") ? digits.replaceAll("_", "") : digits,
+        "",
+        start,
+        start + digits.length,
+      );
+    }
+    if (char === "'") return this.string(start, start, this.foreign ? "escaped" : "plain");
+    if (char === '"' || char === "`") return this.quotedName(start);
+    const word = char === "$" ? undefined : this.match(WORD, start);
+    return word ? this.word(word, start) : this.punctuation(start);
+  }
+
+  private word(word: string, start: number): Token {
+    const key = word.toLowerCase();
+    const end = start + word.length;
+    const quote = this.text[end];
+    if (key === "r" && (quote === "'" || quote === '"')) return this.string(start, end, "raw");
+    if (quote === "'" && key === "e") return this.string(start, end, "escaped");
+    if (quote === "'" && key === "n") return this.string(start, end, "plain");
+    return new Token("word", word, key, start, end);
+  }
+
+  /** The offset after the quote that closes the one at `open`. A doubled quote stands for itself. */
+  private quoteEnd(open: number, backslashes: boolean, what: string): number {
+    const { text } = this;
+    const quote = text[open];
+    for (let at = open + 1; at < text.length; at++) {
+      if (backslashes && text[at] === "\\") at++;
+      else if (text[at] === quote && text[++at] !== quote) return at;
+    }
+    return this.fail(`This ${what} is never closed`, open);
+  }
+
+  private string(start: number, open: number, style: "plain" | "escaped" | "raw"): Token {
+    const end = this.quoteEnd(open, style === "escaped" || (style === "raw" && this.foreign), "string");
+    const body = this.text.slice(open + 1, end - 1);
+    const value = style === "escaped" ? unescaped(body) : body.includes("''") ? body.replaceAll("''", "'") : body;
+    const token = new Token("string", value, "", start, end);
+    if (style === "raw" || (this.foreign && body.includes("\\"))) token.respelled = quoteString(value);
+    return token;
+  }
+
+  private quotedName(start: number): Token {
+    const quote = this.text[start];
+    const end = this.quoteEnd(start, this.foreign, "quoted name");
+    const name = this.text.slice(start + 1, end - 1).replaceAll(quote + quote, quote);
+    // No name is empty, so this is a string, as MySQL and BigQuery write them.
+    const token = new Token(name === "" ? "string" : "quoted", name, "", start, end);
+    if (name === "") token.respelled = "''";
+    else if (quote === "`") token.respelled = quoteName(name);
+    return token;
+  }
+
+  private enclosed(kind: TokenKind, start: number, open: string, close: string): Token {
+    const at = this.text.indexOf(close, start + open.length);
+    if (at < 0) this.fail(`This ${open} is never closed`, start, start + open.length);
+    return new Token(kind, this.text.slice(start + open.length, at), "", start, at + close.length);
+  }
+
+  private punctuation(start: number): Token {
+    const char = this.text[start];
+    if (this.text.startsWith("{{", start)) return this.enclosed("macro", start, "{{", "}}");
+    const tag = char === "$" && this.match(DOLLAR_QUOTE, start);
+    if (tag) return this.enclosed("string", start, tag, tag);
+    const parameter = "$@%".includes(char) && this.match(PARAMETER, start);
+    if (parameter) return new Token("parameter", parameter, "", start, start + parameter.length);
+    if (CURLY_QUOTE.test(char)) {
+      this.fail(`${char} is a curly quote, as word processors write them. SQL needs a straight one: ' or "`, start);
+    }
+    const symbol = this.match(LONG_SYMBOL, start) ?? char;
+    return new Token("symbol", symbol, symbol, start, start + symbol.length);
+  }
+}

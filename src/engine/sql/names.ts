@@ -1,0 +1,90 @@
+import type { Identifier, QualifiedName, TableAlias } from "./ast.ts";
+import type { Cursor } from "./cursor.ts";
+import { CONTINUATIONS, RESERVED, RESERVED_IN_DUCKDB } from "./keywords.ts";
+import { quoteName } from "./source.ts";
+import type { Token } from "./token.ts";
+import { parseType } from "./type-syntax.ts";
+
+export function isName(token: Token): boolean {
+  return token.kind === "quoted" || (token.kind === "word" && !RESERVED.has(token.key));
+}
+
+/** A name in a place where even a reserved word can be one. */
+export function parseLabel(cursor: Cursor): Identifier {
+  const { token } = cursor;
+  if (token.kind !== "word" && token.kind !== "quoted" && token.kind !== "string") cursor.fail("a name");
+  const span = cursor.tokenSpan();
+  cursor.advance();
+  return { text: token.text, span };
+}
+
+export function parseName(cursor: Cursor): Identifier {
+  const { token } = cursor;
+  if (!isName(token) && token.kind !== "string") cursor.fail("a name");
+  if (RESERVED_IN_DUCKDB.has(token.key)) cursor.replace(token, quoteName(token.text));
+  return parseLabel(cursor);
+}
+
+export function parseNameList(cursor: Cursor): Identifier[] {
+  return cursor.parenthesizedList(parseName);
+}
+
+export function parseQualifiedName(cursor: Cursor): QualifiedName {
+  const { start } = cursor;
+  const parts = [parseName(cursor)];
+  while (cursor.accept(".")) parts.push(parseLabel(cursor));
+  return { parts, span: cursor.spanFrom(start) };
+}
+
+/** A table's name, also as BigQuery writes it: my-project.sales.orders, bare or in one pair of backticks. */
+export function parseTableName(cursor: Cursor): QualifiedName {
+  const { start } = cursor;
+  const parts: Identifier[] = [];
+  let foreign = false;
+  do {
+    const first = cursor.start;
+    let { text } = parts.length === 0 ? parseName(cursor) : parseLabel(cursor);
+    while (cursor.isAdjacent() && (cursor.at("-") || cursor.atKind("number") || cursor.atKind("word"))) {
+      text += cursor.advance().text;
+    }
+    const isPath =
+      cursor.source.text[first] === "`" ||
+      (text.includes("-") && cursor.source.text[first] !== '"' && cursor.source.text[first] !== "'");
+    foreign ||= isPath && /[.-]/.test(text);
+    for (const part of isPath ? text.split(".") : [text]) parts.push({ text: part, span: cursor.spanFrom(first) });
+  } while (cursor.accept("."));
+  if (foreign || (parts.length > 2 && !/^(memory|temp)$/i.test(parts[0].text))) {
+    const path = parts.map((part) => part.text);
+    const name = quoteName(path.pop() ?? "");
+    cursor.replaceFrom(start, path.length > 0 ? `${quoteName(path.join("."))}.${name}` : name);
+  }
+  return { parts, span: cursor.spanFrom(start) };
+}
+
+function atBareAlias(cursor: Cursor): boolean {
+  if (!isName(cursor.token)) return false;
+  return !CONTINUATIONS.has(cursor.key) && !cursor.at("start", "with") && !["by", "index"].includes(cursor.peek().key);
+}
+
+export function parseColumnAlias(cursor: Cursor): Identifier | undefined {
+  if (cursor.accept("as")) return parseLabel(cursor);
+  if (!atBareAlias(cursor) && !cursor.atKind("string")) return undefined;
+  // DuckDB needs AS before a string, and before any of its several hundred keywords.
+  const { start } = cursor;
+  const alias = parseLabel(cursor);
+  cursor.replaceFrom(start, " AS ", cursor.rangeFrom(start));
+  return alias;
+}
+
+/** PostgreSQL gives each column of a table function a type, which changes nothing here. */
+function parseAliasColumn(cursor: Cursor): Identifier {
+  const name = parseName(cursor);
+  if (cursor.atKind("word")) parseType(cursor);
+  return name;
+}
+
+export function parseTableAlias(cursor: Cursor): TableAlias | undefined {
+  if (!cursor.accept("as") && !atBareAlias(cursor)) return undefined;
+  const name = parseName(cursor);
+  return { name, columns: cursor.at("(") ? cursor.parenthesizedList(parseAliasColumn) : [] };
+}

@@ -1,0 +1,56 @@
+import { SqlError } from "../types/errors.ts";
+import { MAX_SQL_LENGTH, overLimit } from "../types/limits.ts";
+import type { Statement } from "./ast.ts";
+import { Cursor } from "./cursor.ts";
+import { type DuckDbContext, duckDbText } from "./duckdb-text.ts";
+import { plainSource, type Source } from "./source.ts";
+import { parseStatement } from "./statements.ts";
+
+export interface ParsedStatement {
+  readonly syntax: Statement;
+  /** The user's own text, with what DuckDB lacks replaced span by span. EXPLAIN gives the statement under it. */
+  toDuckDb(context: DuckDbContext): string;
+}
+
+/** Signs of text that may need the other dialects' lexical rules: see `Lexer`. */
+const FOREIGN_LEXIS = /\\['"]|#|\/\/|\/\*/;
+
+function parseSource(source: Source, foreign: boolean): ParsedStatement[] {
+  const cursor = new Cursor(source, foreign);
+  const statements: ParsedStatement[] = [];
+  for (;;) {
+    while (cursor.accept(";"));
+    if (cursor.atKind("end")) return statements;
+    const { start } = cursor;
+    cursor.replacements = [];
+    cursor.cteCount = 0;
+    const syntax = parseStatement(cursor);
+    if (!cursor.atStatementEnd()) cursor.fail("the end of the statement");
+    const { replacements, end } = cursor;
+    statements.push({ syntax, toDuckDb: (context) => duckDbText(source.text, { start, end }, replacements, context) });
+  }
+}
+
+function reach(error: unknown): number {
+  return error instanceof SqlError ? (error.span?.start ?? 0) : Number.POSITIVE_INFINITY;
+}
+
+/** Text that DuckDB's lexical rules can read is read by them. If neither set can, the one that got further reports. */
+export function parseStatements(text: string): ParsedStatement[] {
+  if (text.length > MAX_SQL_LENGTH) throw overLimit("The number of characters in the script", MAX_SQL_LENGTH);
+  const source = plainSource(text);
+  try {
+    return parseSource(source, false);
+  } catch (error) {
+    if (!(error instanceof SqlError && error.kind === "syntax" && FOREIGN_LEXIS.test(source.text))) throw error;
+    try {
+      return parseSource(source, true);
+    } catch (foreignError) {
+      throw reach(foreignError) > reach(error) ? foreignError : error;
+    }
+  }
+}
+
+export function parseScript(text: string): Statement[] {
+  return parseStatements(text).map((statement) => statement.syntax);
+}

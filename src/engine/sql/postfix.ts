@@ -1,0 +1,45 @@
+import type { ExpressionSyntax } from "./ast.ts";
+import { call, opaque } from "./build.ts";
+import { parseCall } from "./calls.ts";
+import type { Cursor } from "./cursor.ts";
+import { parseLabel } from "./names.ts";
+import { parseSubscript } from "./opaque-syntax.ts";
+import { parseType } from "./type-syntax.ts";
+
+/** Snowflake's `payload:field`, which has no space on either side of the colon. */
+export function atPathColon(cursor: Cursor, colon = cursor.token, before = cursor.end): boolean {
+  if (colon.key !== ":" || colon.start !== before) return false;
+  const field = cursor.after(colon);
+  return field.start === colon.end && (field.kind === "word" || field.kind === "quoted");
+}
+
+function parsePostfix(cursor: Cursor, operand: ExpressionSyntax, start: number): ExpressionSyntax | undefined {
+  if (cursor.accept("::")) {
+    const type = parseType(cursor);
+    return { kind: "cast", operand, type, lenient: false, span: cursor.spanFrom(start) };
+  }
+  if (cursor.at("[")) return parseSubscript(cursor, operand, start);
+  if (cursor.accept("!")) return call("factorial", [operand], cursor.spanFrom(start));
+  if (!cursor.at(".") && !(operand.kind !== "literal" && atPathColon(cursor))) return undefined;
+  cursor.advance();
+  if (cursor.peek().key === "(") return parseCall(cursor, start, [], operand);
+  if (!cursor.accept("*")) parseLabel(cursor);
+  return opaque("field", "Field access", [operand], cursor.spanFrom(start));
+}
+
+const POSTFIX_STARTS = new Set(["::", "[", "!", ".", ":"]);
+
+/** Casts, subscripts, fields and method calls after an operand. */
+export function parsePostfixes(cursor: Cursor, primary: ExpressionSyntax, start: number): ExpressionSyntax {
+  let operand = primary;
+  let levels = 0;
+  while (POSTFIX_STARTS.has(cursor.key)) {
+    const wrapped = parsePostfix(cursor, operand, start);
+    if (!wrapped) break;
+    operand = wrapped;
+    cursor.descend();
+    levels++;
+  }
+  cursor.ascend(levels);
+  return operand;
+}

@@ -1,0 +1,132 @@
+import type { ComparisonName, ExpressionSyntax } from "./ast.ts";
+import { call, opaque } from "./build.ts";
+import type { Cursor, Piece } from "./cursor.ts";
+import { expandTemplate } from "./dialects/template.ts";
+import { Level, parseAbove, parseExpression, parsePiece } from "./expressions.ts";
+import { parseParenthesized, parseParenthesizedItems } from "./primary.ts";
+
+export const COMPARISONS = new Map<string, ComparisonName>([
+  ["=", "="],
+  ["==", "="],
+  ["<>", "<>"],
+  ["!=", "<>"],
+  ["<", "<"],
+  ["<=", "<="],
+  [">", ">"],
+  [">=", ">="],
+  ["<=>", "is not distinct from"],
+]);
+
+export const MEMBERSHIP_WORDS = new Set(["in", "between", "like", "ilike", "glob", "similar", "regexp", "rlike"]);
+
+const TESTS = new Map<string, "null" | "true" | "false">([
+  ["null", "null"],
+  ["unknown", "null"],
+  ["true", "true"],
+  ["false", "false"],
+]);
+
+function acceptQuantifier(cursor: Cursor): "any" | "all" | undefined {
+  if (cursor.peek().key !== "(") return undefined;
+  const word = cursor.acceptOneOf("any", "some", "all");
+  return word === "some" ? "any" : word;
+}
+
+export function parseComparison(cursor: Cursor, { syntax: left, start }: Piece): ExpressionSyntax {
+  const operator = COMPARISONS.get(cursor.key) ?? "=";
+  if (!cursor.acceptAs(" IS NOT DISTINCT FROM ", "<=>")) cursor.advance();
+  const quantifier = acceptQuantifier(cursor);
+  const right = quantifier ? parseParenthesized(cursor) : parseAbove(cursor, Level.comparison);
+  const span = cursor.spanFrom(start);
+  if (!quantifier) return { kind: "comparison", operator, left, right, span };
+  if (right.kind === "subquery")
+    return { kind: "quantified", operand: left, operator, quantifier, query: right.query, span };
+  return opaque("operator", `${quantifier.toUpperCase()} over a list`, [left, right], span, "boolean");
+}
+
+export function parseIsTest(cursor: Cursor, { syntax: operand, start }: Piece): ExpressionSyntax {
+  const word = cursor.advance().key;
+  if (word === "isnull" || word === "notnull") {
+    return { kind: "is", operand, test: "null", negated: word === "notnull", span: cursor.spanFrom(start) };
+  }
+  const negated = word === "not" || cursor.accept("not");
+  if (cursor.accept("distinct", "from")) {
+    const operator = negated ? "is not distinct from" : "is distinct from";
+    const right = parseAbove(cursor, Level.is);
+    return { kind: "comparison", operator, left: operand, right, span: cursor.spanFrom(start) };
+  }
+  const test = TESTS.get(cursor.key) ?? cursor.fail("NULL, TRUE, FALSE or DISTINCT FROM");
+  cursor.advance();
+  return { kind: "is", operand, test, negated, span: cursor.spanFrom(start) };
+}
+
+/** `[NOT] IN`, `BETWEEN`, `LIKE` and their kin. */
+export function parseMembership(cursor: Cursor, left: Piece): ExpressionSyntax {
+  const negated = cursor.accept("not");
+  const not = negated ? "NOT " : "";
+  const word = cursor.advance().key;
+  if (word === "regexp" || word === "rlike") {
+    return expandTemplate(cursor, left.start, `(${not}regexp_matches($1, $2))`, [
+      left,
+      parsePiece(cursor, Level.membership),
+    ]);
+  }
+  const quantifier = word.endsWith("like") && acceptQuantifier(cursor);
+  if (quantifier) {
+    const patterns = cursor.parenthesizedList(() => parsePiece(cursor));
+    const tests = patterns.map((_, i) => `$1 ${word} $${i + 2}`).join(quantifier === "any" ? " OR " : " AND ");
+    return expandTemplate(cursor, left.start, `(${not}(${tests}))`, [left, ...patterns]);
+  }
+  const test =
+    word === "in"
+      ? parseIn(cursor, left)
+      : word === "between"
+        ? parseBetween(cursor, left)
+        : parseMatch(cursor, left, word);
+  return negated ? { kind: "not", operand: test, span: test.span } : test;
+}
+
+function parseIn(cursor: Cursor, { syntax: operand, start }: Piece): ExpressionSyntax {
+  if (!cursor.at("(")) {
+    const list = parseAbove(cursor, Level.membership);
+    return opaque("operator", "IN over a list value", [operand, list], cursor.spanFrom(start), "boolean");
+  }
+  const items = parseParenthesizedItems(cursor);
+  const span = cursor.spanFrom(start);
+  return items.length === 1 && items[0].kind === "subquery"
+    ? { kind: "quantified", operand, operator: "=", quantifier: "any", query: items[0].query, span }
+    : { kind: "in", operand, items, span };
+}
+
+function parseBetween(cursor: Cursor, { syntax: operand, start }: Piece): ExpressionSyntax {
+  if (cursor.at("symmetric")) cursor.refuse("BETWEEN SYMMETRIC");
+  cursor.accept("asymmetric");
+  const low = parseAbove(cursor, Level.not);
+  cursor.expect("and");
+  const high = parseAbove(cursor, Level.membership);
+  return { kind: "between", operand, low, high, span: cursor.spanFrom(start) };
+}
+
+function parseMatch(cursor: Cursor, left: Piece, word: string): ExpressionSyntax {
+  if (word === "similar") cursor.expect("to");
+  const args = [left.syntax, parseAbove(cursor, Level.membership)];
+  if (word === "similar" && cursor.at("escape")) cursor.refuse("SIMILAR TO with ESCAPE");
+  if (cursor.accept("escape")) args.push(parseAbove(cursor, Level.membership));
+  return call(word === "similar" ? "regexp_full_match" : word, args, cursor.spanFrom(left.start));
+}
+
+export function parseCase(cursor: Cursor): ExpressionSyntax {
+  const { start } = cursor;
+  cursor.expect("case");
+  const operand = cursor.at("when") ? undefined : parseExpression(cursor);
+  const branches = [];
+  do {
+    cursor.expect("when");
+    const when = parseExpression(cursor);
+    cursor.expect("then");
+    branches.push({ when, result: parseExpression(cursor) });
+  } while (cursor.at("when"));
+  const otherwise = cursor.accept("else") ? parseExpression(cursor) : undefined;
+  cursor.expect("end");
+  return { kind: "case", operand, branches, otherwise, span: cursor.spanFrom(start) };
+}

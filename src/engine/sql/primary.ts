@@ -1,0 +1,173 @@
+import { SqlError } from "../types/errors.ts";
+import type { ExpressionSyntax, Identifier, QuerySyntax } from "./ast.ts";
+import { literal } from "./build.ts";
+import { BARE_CALLS, parseBareCall, parseCall } from "./calls.ts";
+import type { Cursor } from "./cursor.ts";
+import { parseExpression } from "./expressions.ts";
+import { atInterval, parseInterval } from "./intervals.ts";
+import { isName, parseLabel, parseName } from "./names.ts";
+import { parseBraces, parseLambda, parseList, parseMacro, parseParameter, parseStruct } from "./opaque-syntax.ts";
+import { parseCase } from "./predicates.ts";
+import { atQuery, atQueryContinuation, continueQuery, parseQuery } from "./query.ts";
+import { quoteString } from "./source.ts";
+import { parseColumns, parseStar } from "./stars.ts";
+import { parseType } from "./type-syntax.ts";
+
+export function parsePrimary(cursor: Cursor): ExpressionSyntax {
+  switch (cursor.token.kind) {
+    case "number": {
+      const span = cursor.tokenSpan();
+      return literal("number", cursor.advance().text, span);
+    }
+    case "string":
+      return parseString(cursor);
+    case "parameter":
+      return parseParameter(cursor);
+    case "macro":
+      return parseMacro(cursor);
+    case "word":
+      return parseKeywordForm(cursor) ?? parseNamed(cursor);
+    case "quoted":
+      return parseNamed(cursor);
+    default:
+      return parseSymbolForm(cursor);
+  }
+}
+
+/** Strings with a line break between them are one string. */
+function parseString(cursor: Cursor): ExpressionSyntax {
+  const { start } = cursor;
+  let { text } = cursor.advance();
+  while (cursor.atKind("string") && cursor.source.text.slice(cursor.end, cursor.start).includes("\n")) {
+    text += cursor.advance().text;
+  }
+  return literal("string", text, cursor.spanFrom(start));
+}
+
+function parseSymbolForm(cursor: Cursor): ExpressionSyntax {
+  const { start } = cursor;
+  switch (cursor.key) {
+    case "(":
+      return parseParenthesized(cursor);
+    case "*":
+      return cursor.at("*", "columns", "(") ? parseColumns(cursor) : parseStar(cursor, [], start);
+    case "[":
+      return parseList(cursor);
+    case "{":
+      return parseBraces(cursor);
+    case "?":
+    case ":":
+    case "%":
+      return parseParameter(cursor);
+    case "#":
+      return parsePosition(cursor);
+    default:
+      return cursor.fail("an expression");
+  }
+}
+
+function parsePosition(cursor: Cursor): ExpressionSyntax {
+  const { start } = cursor;
+  if (cursor.peek().kind !== "number") cursor.fail("an expression");
+  cursor.advance();
+  const position = Number(cursor.advance().text);
+  const span = cursor.spanFrom(start);
+  if (!Number.isInteger(position) || position < 1) throw new SqlError("syntax", "Column positions start at #1", span);
+  return { kind: "position", position, span };
+}
+
+function parseKeywordForm(cursor: Cursor): ExpressionSyntax | undefined {
+  const { start, key } = cursor;
+  const next = cursor.peek();
+  switch (key) {
+    case "null":
+    case "true":
+    case "false":
+      cursor.advance();
+      return literal(key === "null" ? "null" : "boolean", key, cursor.spanFrom(start));
+    case "case":
+      return parseCase(cursor);
+    case "interval":
+      return atInterval(cursor) ? parseInterval(cursor) : undefined;
+    case "exists":
+      if (!cursor.accept("exists", "(")) return undefined;
+      return { kind: "exists", query: parseClosedQuery(cursor), span: cursor.spanFrom(start) };
+    case "columns":
+      return next.key === "(" ? parseColumns(cursor) : undefined;
+    case "array":
+      return next.key === "[" || next.key === "(" || next.key === "<" ? parseList(cursor) : undefined;
+    case "struct":
+      return next.key === "(" || next.key === "<" ? parseStruct(cursor) : undefined;
+    case "map":
+      return next.key === "{" ? parseBraces(cursor) : undefined;
+    case "lambda":
+      return isName(next) && [":", ","].includes(cursor.peek(2).key) ? parseLambda(cursor) : undefined;
+    default:
+      return BARE_CALLS.has(key) && next.key !== "(" && next.key !== "." ? parseBareCall(cursor) : undefined;
+  }
+}
+
+function parseClosedQuery(cursor: Cursor): QuerySyntax {
+  const query = parseQuery(cursor);
+  cursor.expect(")");
+  return query;
+}
+
+/** BigQuery also writes `DATE "2024-01-31"`. */
+const QUOTED_DATE = /^\d{4}-\d\d?-\d\d?/;
+
+function atTypedLiteral(cursor: Cursor): boolean {
+  const { key } = cursor;
+  const next = cursor.peek();
+  if (next.kind === "string") return true;
+  if (next.kind === "quoted") return /^(date|datetime|timestamp)$/.test(key) && QUOTED_DATE.test(next.text);
+  if (key === "double") return next.key === "precision";
+  if (key !== "timestamp" && key !== "time") return false;
+  return (next.key === "with" || next.key === "without") && cursor.peek(2).key === "time";
+}
+
+function parseTypedLiteral(cursor: Cursor): ExpressionSyntax {
+  const { start } = cursor;
+  const type = parseType(cursor);
+  if (cursor.atKind("quoted")) cursor.replace(cursor.token, quoteString(cursor.token.text));
+  else if (!cursor.atKind("string")) cursor.fail("a string");
+  const operand = parseString(cursor);
+  return { kind: "cast", operand, type, lenient: false, span: cursor.spanFrom(start) };
+}
+
+/** A column, a call, `t.*` or a typed literal. */
+function parseNamed(cursor: Cursor): ExpressionSyntax {
+  const { start } = cursor;
+  if (!isName(cursor.token) && !cursor.at("cast", "(")) cursor.fail("an expression");
+  if (cursor.atKind("word") && atTypedLiteral(cursor)) return parseTypedLiteral(cursor);
+  const parts: Identifier[] = [];
+  do {
+    if (cursor.at("*")) return parseStar(cursor, parts, start);
+    if (cursor.peek().key === "(" && !cursor.atKind("symbol")) return parseCall(cursor, start, parts);
+    parts.push(parts.length === 0 ? parseName(cursor) : parseLabel(cursor));
+  } while (cursor.accept("."));
+  return { kind: "column", parts, span: cursor.spanFrom(start) };
+}
+
+/**
+ * A subquery or a list of expressions, in parentheses. `((SELECT 1) + 1)` and `((SELECT 1) UNION ...)` part ways only
+ * after the inner query, so that is read as an expression first and goes on as a query when it must.
+ */
+export function parseParenthesizedItems(cursor: Cursor): ExpressionSyntax[] {
+  const { start } = cursor;
+  cursor.expect("(");
+  if (atQuery(cursor)) return [{ kind: "subquery", query: parseClosedQuery(cursor), span: cursor.spanFrom(start) }];
+  const inner = cursor.start;
+  const items = cursor.list(parseExpression);
+  const [first] = items;
+  const goesOn = items.length === 1 && first.kind === "subquery" && atQueryContinuation(cursor);
+  const query = goesOn && continueQuery(cursor, first.query, inner);
+  cursor.expect(")");
+  return query ? [{ kind: "subquery", query, span: cursor.spanFrom(start) }] : items;
+}
+
+export function parseParenthesized(cursor: Cursor): ExpressionSyntax {
+  const { start } = cursor;
+  const items = parseParenthesizedItems(cursor);
+  return items.length === 1 ? items[0] : { kind: "row", items, span: cursor.spanFrom(start) };
+}

@@ -1,0 +1,170 @@
+import type { Span } from "../types/errors.ts";
+import { MAX_COLUMNS, overLimit } from "../types/limits.ts";
+import type { ExpressionSyntax, GroupingElement, LimitClause, Select, SelectItem } from "./ast.ts";
+import { opaque, plainStar } from "./build.ts";
+import type { Cursor } from "./cursor.ts";
+import type { Range } from "./duckdb-text.ts";
+import { parseExpression } from "./expressions.ts";
+import { parseFrom } from "./from.ts";
+import { isName, parseColumnAlias, parseLabel, parseName, parseTableName } from "./names.ts";
+import { atListEnd, parseWindow } from "./ordering.ts";
+import { atPathColon } from "./postfix.ts";
+import { parsePrimary } from "./primary.ts";
+
+/** DuckDB's `total: a + b`. Snowflake's `payload:id::int` and `payload:id AS id` start alike, but have no spaces. */
+function atPrefixAlias(cursor: Cursor): boolean {
+  const colon = cursor.peek();
+  if (colon.key !== ":" || !(isName(cursor.token) || cursor.atKind("string"))) return false;
+  if (!atPathColon(cursor, colon, cursor.token.end)) return true;
+  let token = cursor.peek(3);
+  while (token.key === ".") token = cursor.after(cursor.after(token));
+  return !["::", ":", "[", "as"].includes(token.key);
+}
+
+function parseItem(cursor: Cursor): SelectItem {
+  const { start } = cursor;
+  const prefix = atPrefixAlias(cursor) ? parseLabel(cursor) : undefined;
+  if (prefix) cursor.advance();
+  const expression = parseExpression(cursor);
+  return { expression, alias: prefix ?? parseColumnAlias(cursor), span: cursor.spanFrom(start) };
+}
+
+/** A macro may bring its own commas, so it needs none beside it. */
+function parseItems(cursor: Cursor): SelectItem[] {
+  const items = cursor.list(parseItem, atListEnd);
+  while (
+    cursor.atKind("macro") ||
+    (items[items.length - 1].expression.kind === "opaque" && isName(cursor.token) && !atListEnd(cursor))
+  ) {
+    for (const item of cursor.list(parseItem, atListEnd)) items.push(item);
+  }
+  if (items.length > MAX_COLUMNS) throw overLimit("The number of columns", MAX_COLUMNS, items[MAX_COLUMNS].span);
+  return items;
+}
+
+function parseGroupingElement(cursor: Cursor): GroupingElement {
+  const { start } = cursor;
+  if (cursor.accept("(", ")")) return { kind: "row", items: [], span: cursor.spanFrom(start) };
+  if (cursor.accept("grouping", "sets")) {
+    cursor.descend();
+    const sets = cursor.parenthesizedList(parseGroupingElement);
+    cursor.ascend();
+    return { kind: "groupingSets", sets, span: cursor.spanFrom(start) };
+  }
+  const kind = cursor.peek().key === "(" && cursor.acceptOneOf("rollup", "cube");
+  return kind
+    ? { kind, items: cursor.parenthesizedList(parseExpression), span: cursor.spanFrom(start) }
+    : parseExpression(cursor);
+}
+
+function isPlain(element: GroupingElement): element is ExpressionSyntax {
+  return element.kind !== "rollup" && element.kind !== "cube" && element.kind !== "groupingSets";
+}
+
+function parseGroupBy(cursor: Cursor): Select["groupBy"] {
+  cursor.expect("by");
+  if (cursor.acceptOneOf("all", "*")) return "all";
+  const { start } = cursor;
+  const elements = cursor.list(parseGroupingElement, atListEnd);
+  const list = cursor.rangeFrom(start);
+  const kind = cursor.accept("with", "rollup") ? "rollup" : cursor.accept("with", "cube") && "cube";
+  if (!kind) return elements;
+  cursor.replaceFrom(start, `${kind.toUpperCase()} (`, list, ")");
+  if (!elements.every(isPlain)) return cursor.refuse("Grouping sets under WITH ROLLUP or WITH CUBE");
+  return [{ kind, items: elements, span: cursor.spanFrom(start) }];
+}
+
+function parseNamedWindow(cursor: Cursor): Select["windows"][number] {
+  const name = parseName(cursor);
+  cursor.expect("as");
+  return { name, window: parseWindow(cursor) };
+}
+
+function parseInto(cursor: Cursor): void {
+  const { start } = cursor;
+  if (!cursor.accept("into")) return;
+  cursor.acceptOneOf("temporary", "temp", "unlogged");
+  cursor.accept("table");
+  const first = cursor.start;
+  cursor.into = { name: parseTableName(cursor), text: cursor.rangeFrom(first) };
+  cursor.replaceFrom(start);
+}
+
+/** `SELECT TOP 10`, which stands for a LIMIT at the end of its query. */
+export interface Top {
+  readonly limit: LimitClause;
+  readonly text: Range;
+}
+
+function parseTop(cursor: Cursor): Top | undefined {
+  const { start } = cursor;
+  if (!cursor.at("top") || cursor.peek().kind !== "number") return undefined;
+  cursor.advance();
+  const first = cursor.start;
+  const count = parsePrimary(cursor);
+  cursor.replaceFrom(start);
+  return { limit: { count, span: cursor.spanFrom(start) }, text: cursor.rangeFrom(first) };
+}
+
+type SelectList = Pick<Select, "distinct" | "distinctOn" | "items" | "ordered"> & { readonly top?: Top };
+
+function parseSelectList(cursor: Cursor): SelectList {
+  const ordered = cursor.token.gap === "orderedHint" || cursor.acceptAs("", "straight_join");
+  const { start } = cursor;
+  const isStruct = cursor.accept("as", "struct") || cursor.accept("as", "value");
+  const distinct = cursor.acceptOneOf("distinct", "all") === "distinct";
+  const distinctOn = distinct && cursor.accept("on") ? cursor.parenthesizedList(parseExpression) : undefined;
+  const top = parseTop(cursor);
+  let items = parseItems(cursor);
+  if (isStruct) {
+    const span = cursor.spanFrom(start);
+    const fields = items.map((item) => item.expression).filter(({ kind }) => kind !== "star");
+    items = [{ expression: opaque("struct", "SELECT AS STRUCT", fields, span), span }];
+  }
+  parseInto(cursor);
+  return { distinct, distinctOn, items, ordered, top };
+}
+
+export function parseSelect(cursor: Cursor): Select & { readonly top?: Top } {
+  const { start } = cursor;
+  const clauses: Partial<Record<keyof Select["clauses"], Span>> = {};
+  function clause<Result>(
+    name: keyof typeof clauses,
+    word: string,
+    parse: (cursor: Cursor) => Result,
+  ): Result | undefined {
+    const first = cursor.start;
+    if (!cursor.accept(word)) return undefined;
+    const result = parse(cursor);
+    clauses[name] = cursor.spanFrom(first);
+    return result;
+  }
+  const leadingFrom = clause("from", "from", parseFrom);
+  const span = cursor.spanFrom(start);
+  const list = clause("select", "select", parseSelectList) ?? {
+    distinct: false,
+    ordered: false,
+    items: [{ expression: plainStar(span), span }],
+  };
+  const from = leadingFrom ?? clause("from", "from", parseFrom);
+  const where = clause("where", "where", parseExpression);
+  if (cursor.at("connect", "by") || cursor.at("start", "with")) cursor.refuse("CONNECT BY");
+  const groupBy = clause("groupBy", "group", parseGroupBy);
+  const having = clause("having", "having", parseExpression);
+  const early = clause("qualify", "qualify", parseExpression);
+  const windows = cursor.accept("window") ? cursor.list(parseNamedWindow) : [];
+  const qualify = early ?? clause("qualify", "qualify", parseExpression);
+  if (cursor.at("using", "sample")) cursor.refuse("USING SAMPLE");
+  return {
+    kind: "select",
+    ...list,
+    from,
+    where,
+    groupBy,
+    having,
+    windows,
+    qualify,
+    clauses,
+    span: cursor.spanFrom(start),
+  };
+}

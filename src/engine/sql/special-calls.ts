@@ -1,0 +1,96 @@
+import type { ExpressionSyntax } from "./ast.ts";
+import { call, literal } from "./build.ts";
+import type { Cursor } from "./cursor.ts";
+import { datePart } from "./dialects/spellings.ts";
+import { Level, parseAbove, parseExpression } from "./expressions.ts";
+import { parseLabel } from "./names.ts";
+import { quoteString } from "./source.ts";
+import { parseType } from "./type-syntax.ts";
+
+/** Reads from after the opening parenthesis to the end of the call, which began at `start`. */
+type SpecialCall = (cursor: Cursor, start: number) => ExpressionSyntax;
+
+function closed(cursor: Cursor, start: number, name: string, args: readonly ExpressionSyntax[]): ExpressionSyntax {
+  cursor.expect(")");
+  return call(name, args, cursor.spanFrom(start));
+}
+
+function castCall(lenient: boolean): SpecialCall {
+  return (cursor, start) => {
+    const operand = parseExpression(cursor);
+    cursor.expect("as");
+    const type = parseType(cursor);
+    if (cursor.at("format")) cursor.refuse("CAST with FORMAT");
+    cursor.expect(")");
+    return { kind: "cast", operand, type, lenient, span: cursor.spanFrom(start) };
+  };
+}
+
+const safeCast: SpecialCall = (cursor, start) => {
+  cursor.replaceFrom(start, "TRY_CAST(");
+  return castCall(true)(cursor, start);
+};
+
+const extract: SpecialCall = (cursor, start) => {
+  const first = cursor.start;
+  const written = parseLabel(cursor);
+  const part = datePart(written.text) ?? written.text;
+  if (cursor.at("(")) cursor.refuse("A week that starts on a chosen day");
+  if (part !== written.text.toLowerCase()) cursor.replaceFrom(first, quoteString(part));
+  if (!cursor.acceptAs(" FROM ", ",")) cursor.expect("from");
+  const operand = parseExpression(cursor);
+  // BigQuery's EXTRACT(DATE FROM x).
+  const isCast = part.toLowerCase() === "date";
+  return isCast
+    ? closed(cursor, start, "date", [operand])
+    : closed(cursor, start, "date_part", [literal("string", part, written.span), operand]);
+};
+
+const position: SpecialCall = (cursor, start) => {
+  const needle = parseAbove(cursor, Level.membership);
+  if (!cursor.acceptAs(" IN ", ",")) cursor.expect("in");
+  const [haystack, ...rest] = cursor.list(parseExpression);
+  return closed(cursor, start, "position", [haystack, needle, ...rest]);
+};
+
+const substring: SpecialCall = (cursor, start) => {
+  const args = cursor.list(parseExpression);
+  let length = cursor.accept("for") ? parseExpression(cursor) : undefined;
+  if (cursor.accept("from")) args.push(parseExpression(cursor));
+  else if (length) args.push(literal("number", "1", length.span));
+  if (!length && cursor.accept("for")) length = parseExpression(cursor);
+  return closed(cursor, start, "substring", length ? [...args, length] : args);
+};
+
+const trim: SpecialCall = (cursor, start) => {
+  const side = cursor.acceptOneOf("leading", "trailing", "both");
+  const before = cursor.at("from") ? [] : cursor.list(parseExpression);
+  const after = cursor.accept("from") ? cursor.list(parseExpression) : [];
+  const name = side === "leading" ? "ltrim" : side === "trailing" ? "rtrim" : "trim";
+  return closed(cursor, start, name, [...after, ...before]);
+};
+
+const overlay: SpecialCall = (cursor, start) => {
+  const args = [parseExpression(cursor)];
+  while (cursor.acceptOneOf("placing", "from", "for", ",")) args.push(parseExpression(cursor));
+  return closed(cursor, start, "overlay", args);
+};
+
+const row: SpecialCall = (cursor, start) => {
+  const items = cursor.at(")") ? [] : cursor.list(parseExpression);
+  cursor.expect(")");
+  return { kind: "row", items, span: cursor.spanFrom(start) };
+};
+
+/** Calls with a grammar of their own between the parentheses. */
+export const SPECIAL_CALLS = new Map<string, SpecialCall>([
+  ["cast", castCall(false)],
+  ["try_cast", castCall(true)],
+  ["safe_cast", safeCast],
+  ["extract", extract],
+  ["position", position],
+  ["substring", substring],
+  ["trim", trim],
+  ["overlay", overlay],
+  ["row", row],
+]);

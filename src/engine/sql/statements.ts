@@ -1,0 +1,101 @@
+import { unsupported } from "../types/errors.ts";
+import type { OptionValue } from "../types/option.ts";
+import type { Statement, WithClause } from "./ast.ts";
+import { queryOf, selectAll } from "./build.ts";
+import type { Cursor } from "./cursor.ts";
+import { ignoreRest, parseAlter, parseCreate, parseDrop } from "./ddl.ts";
+import { parseDelete, parseInsert, parseUpdate } from "./dml.ts";
+import { HARMLESS_STATEMENTS, OTHER_STATEMENTS } from "./keywords.ts";
+import { parseQualifiedName, parseTableName } from "./names.ts";
+import { atQuery, parseQuery, parseQueryAfter } from "./query.ts";
+import { parseWith } from "./with-clause.ts";
+
+function parseOptionValue(cursor: Cursor): OptionValue | undefined {
+  if (cursor.accept("default")) return undefined;
+  const sign = cursor.accept("-") ? -1 : 1;
+  if (cursor.atKind("number")) return sign * Number(cursor.advance().text);
+  if (cursor.atKind("symbol") || cursor.atKind("end")) cursor.fail("a value");
+  return cursor.advance().text;
+}
+
+function parseSet(cursor: Cursor): Statement {
+  const { start } = cursor;
+  const isReset = cursor.advance().key === "reset";
+  if (cursor.at("variable")) cursor.refuse("SET VARIABLE");
+  if (cursor.atKind("parameter")) cursor.refuse("Setting a variable");
+  if (cursor.at("time", "zone") || cursor.at("names")) return ignoreRest(cursor, start);
+  if (!["=", "to"].includes(cursor.peek().key)) cursor.acceptOneOf("session", "local", "global");
+  const { parts, span } = parseQualifiedName(cursor);
+  const name = { text: parts.map((part) => part.text.toLowerCase()).join("."), span };
+  if (!isReset && !cursor.acceptOneOf("=", "to")) cursor.fail('"=" or TO');
+  const values = isReset ? [undefined] : cursor.list(parseOptionValue);
+  return { kind: "set", name, value: values.length > 1 ? values.join(",") : values[0], span: cursor.spanFrom(start) };
+}
+
+function parseExplain(cursor: Cursor): Statement {
+  const { start } = cursor;
+  cursor.expect("explain");
+  let analyze = cursor.acceptOneOf("analyze", "analyse") !== undefined;
+  cursor.acceptOneOf("verbose", "costs", "logical", "extended");
+  if (cursor.at("(") && cursor.peek().key !== "(" && !atQuery(cursor, cursor.peek())) {
+    const options = cursor.start;
+    cursor.skip();
+    analyze = /\banaly[sz]e\b(?!\s+(false|off))/i.test(cursor.textFrom(options));
+  }
+  // DuckDB is asked for the statement itself: its plan would never be the same text as ours.
+  cursor.replaceFrom(start);
+  if (cursor.at("explain")) cursor.fail("a statement");
+  return { kind: "explain", analyze, statement: parseStatement(cursor), span: cursor.spanFrom(start) };
+}
+
+function parseDescribe(cursor: Cursor): Statement {
+  const { start } = cursor.advance();
+  if (atQuery(cursor) || cursor.at("("))
+    return { kind: "describe", query: parseQuery(cursor), span: cursor.spanFrom(start) };
+  const name = parseTableName(cursor);
+  const query = queryOf(selectAll({ kind: "table", name, span: name.span }, name.span));
+  return { kind: "describe", query, span: cursor.spanFrom(start) };
+}
+
+function parseQueryStatement(cursor: Cursor, withClause: WithClause | undefined, start: number): Statement {
+  const query = parseQueryAfter(cursor, withClause, start);
+  const { into } = cursor;
+  if (!into) return query;
+  cursor.into = undefined;
+  cursor.replaceFrom(start, "CREATE TABLE ", into.text, " AS ", cursor.rangeFrom(start));
+  return { kind: "createTableAs", name: into.name, onConflict: "error", columns: [], query, span: query.span };
+}
+
+function parseDataStatement(cursor: Cursor): Statement {
+  const { start } = cursor;
+  const withClause = parseWith(cursor);
+  if (cursor.at("insert")) return parseInsert(cursor, withClause, start);
+  if (cursor.at("update")) return parseUpdate(cursor, withClause, start);
+  if (cursor.at("delete") || cursor.at("truncate")) return parseDelete(cursor, withClause, start);
+  if (OTHER_STATEMENTS.has(cursor.key)) cursor.refuse(cursor.key.toUpperCase());
+  return parseQueryStatement(cursor, withClause, start);
+}
+
+const PARSERS = new Map<string, (cursor: Cursor) => Statement>([
+  ["create", parseCreate],
+  ["drop", parseDrop],
+  ["alter", parseAlter],
+  ["set", parseSet],
+  ["reset", parseSet],
+  ["explain", parseExplain],
+  ["describe", parseDescribe],
+  ["desc", parseDescribe],
+]);
+
+export function parseStatement(cursor: Cursor): Statement {
+  if (
+    HARMLESS_STATEMENTS.has(cursor.key) ||
+    (cursor.at("select", "pg_catalog", ".") && cursor.peek(3).key === "set_config")
+  ) {
+    return ignoreRest(cursor, cursor.start);
+  }
+  const statement = (PARSERS.get(cursor.key) ?? parseDataStatement)(cursor);
+  if (cursor.into) throw unsupported("SELECT INTO inside another statement", cursor.into.name.span);
+  if (cursor.at("returning")) cursor.refuse("RETURNING");
+  return statement;
+}

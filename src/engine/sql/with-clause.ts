@@ -1,0 +1,57 @@
+import { SqlError } from "../types/errors.ts";
+import { MAX_CTES, overLimit } from "../types/limits.ts";
+import type { CteSyntax, WithClause } from "./ast.ts";
+import type { Cursor } from "./cursor.ts";
+import { parseName, parseNameList } from "./names.ts";
+import { atQuery, parseQuery } from "./query.ts";
+
+type Directive = CteSyntax["directive"];
+
+function parseDirective(cursor: Cursor): Directive {
+  if (cursor.accept("materialized")) return "materialized";
+  return cursor.accept("not", "materialized") ? "not materialized" : undefined;
+}
+
+/** StarRocks puts its directive after the body. */
+function parseHint(cursor: Cursor): Directive {
+  if (cursor.accept("[", "materialized", "]")) return "materialized";
+  return cursor.accept("[", "not_materialized", "]") ? "not materialized" : undefined;
+}
+
+function parseCte(cursor: Cursor): CteSyntax {
+  const { start } = cursor;
+  if (++cursor.cteCount > MAX_CTES) throw overLimit("The number of CTEs", MAX_CTES, cursor.tokenSpan());
+  const name = parseName(cursor);
+  const columns = cursor.at("(") ? parseNameList(cursor) : [];
+  const usingKey = cursor.accept("using", "key") ? parseNameList(cursor) : undefined;
+  cursor.expect("as");
+  const afterAs = cursor.end;
+  const directiveStart = cursor.start;
+  let directive = parseDirective(cursor);
+  let directiveSpan = cursor.spanFrom(directive ? directiveStart : afterAs);
+
+  const bodyStart = cursor.start;
+  if (["insert", "update", "delete"].includes(cursor.peek().key)) cursor.refuse("A CTE that changes a table");
+  const query = cursor.parenthesized(parseQuery);
+  const bodySpan = cursor.spanFrom(bodyStart);
+  const body = cursor.rangeFrom(bodyStart);
+
+  const hintStart = cursor.start;
+  const hint = parseHint(cursor);
+  if (hint) {
+    directiveSpan = cursor.spanFrom(hintStart);
+    if (directive) throw new SqlError("syntax", `The CTE "${name.text}" has two directives`, directiveSpan);
+    directive = hint;
+    cursor.replaceFrom(afterAs, ` ${hint.toUpperCase()} `, body);
+  }
+  if (cursor.at("search") || cursor.at("cycle")) cursor.refuse(`${cursor.key.toUpperCase()} in a recursive CTE`);
+  return { name, columns, usingKey, directive, directiveSpan, query, bodySpan, span: cursor.spanFrom(start) };
+}
+
+export function parseWith(cursor: Cursor): WithClause | undefined {
+  const { start } = cursor;
+  if (!cursor.accept("with")) return undefined;
+  const recursive = !cursor.at("recursive", "as") && cursor.accept("recursive");
+  const ctes = cursor.list(parseCte, atQuery);
+  return { recursive, ctes, span: cursor.spanFrom(start) };
+}
