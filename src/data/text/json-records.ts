@@ -60,6 +60,7 @@ function parseExactly(text: string, firstLine: number): unknown {
   } catch (error) {
     const [fault, position = 0] = (error as Error).message.split(" at position ");
     const line = firstLine + text.slice(0, Number(position)).split("\n").length - 1;
-    throw unreadable(`line ${line} is not valid JSON: ${fault}`);
+    const excerpt = text.slice(Number(position), Number(position) + 20).split("\n")[0];
+    throw unreadable(`line ${line} is not valid JSON at ${JSON.stringify(excerpt)}: ${fault}`);
   }
 }

@@ -1,0 +1,93 @@
+import { tableFromIPC } from "@uwdata/flechette";
+import { SqlError } from "../../engine/types/errors.ts";
+import type { Value } from "../../engine/types/value.ts";
+import { arrowValues } from "./from-arrow.ts";
+
+type Awaitable<T> = T | Promise<T>;
+
+/** The calls that DuckDB-WASM's worker and its in-process build have in common. */
+export interface Bindings {
+  runQuery(connection: number, text: string): Awaitable<Uint8Array>;
+  startPendingQuery(connection: number, text: string, stream: boolean): Awaitable<Uint8Array | null>;
+  pollPendingQuery(connection: number): Awaitable<Uint8Array | null>;
+  cancelPendingQuery(connection: number): Awaitable<boolean>;
+  fetchQueryResults(connection: number): Awaitable<Uint8Array | null>;
+  insertArrowFromIPCStream(
+    connection: number,
+    buffer: Uint8Array,
+    options: { name: string; schema?: string; create: boolean },
+  ): Awaitable<void>;
+}
+
+export interface DuckDbResult {
+  readonly names: readonly string[];
+  readonly rowCount: number;
+  /** From the text to the complete result. */
+  readonly ms: number;
+  /** Column by column, in the form that our engine gives values of the same type. */
+  values(): Value[][];
+}
+
+/** No extension is fetched, no file or URL is read, and no later statement can change that. */
+const LOCK_DOWN = `
+  SET autoinstall_known_extensions = false;
+  SET autoload_known_extensions = false;
+  SET enable_external_access = false;
+  SET lock_configuration = true`;
+
+/** One connection to a locked-down DuckDB. It does one thing at a time. */
+export class DuckDb {
+  private constructor(
+    private readonly bindings: Bindings,
+    private readonly connection: number,
+    readonly close: () => Awaitable<void>,
+  ) {}
+
+  static async lockedDown(bindings: Bindings, connection: number, close: () => Awaitable<void>): Promise<DuckDb> {
+    await bindings.runQuery(connection, LOCK_DOWN);
+    return new DuckDb(bindings, connection, close);
+  }
+
+  /** Runs one statement. Without a signal, that takes a single call. */
+  async query(sql: string, signal?: AbortSignal): Promise<DuckDbResult> {
+    const start = performance.now();
+    const ipc = signal ? await this.#cancellable(sql, signal) : await this.bindings.runQuery(this.connection, sql);
+    const table = tableFromIPC(ipc, { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true });
+    return {
+      names: table.names,
+      rowCount: table.numRows,
+      ms: performance.now() - start,
+      values: () => table.children.map(arrowValues),
+    };
+  }
+
+  async append(schema: string, name: string, arrowStream: Uint8Array): Promise<void> {
+    await this.bindings.insertArrowFromIPCStream(this.connection, arrowStream, { schema, name, create: false });
+  }
+
+  async #cancellable(sql: string, signal: AbortSignal): Promise<Uint8Array[]> {
+    const { bindings, connection } = this;
+    stopIfCancelled(signal);
+    let header = await bindings.startPendingQuery(connection, sql, false);
+    while (!header) {
+      if (signal.aborted) await bindings.cancelPendingQuery(connection);
+      stopIfCancelled(signal);
+      header = await bindings.pollPendingQuery(connection);
+    }
+    const messages = [header];
+    for (;;) {
+      const batch = await bindings.fetchQueryResults(connection);
+      if (batch?.length === 0) return messages;
+      if (batch) messages.push(batch);
+      stopIfCancelled(signal);
+    }
+  }
+}
+
+export function cancelled(): SqlError {
+  return new SqlError("cancelled", "The cross-check was cancelled");
+}
+
+export function stopIfCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw cancelled();
+}

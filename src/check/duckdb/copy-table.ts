@@ -1,0 +1,32 @@
+import type { Table } from "../../engine/catalog/table.ts";
+import { typeName } from "../../engine/types/sql-type.ts";
+import { type DuckDb, stopIfCancelled } from "./client.ts";
+import { arrowStream } from "./to-arrow.ts";
+
+/** DuckDB's own row group. */
+const BATCH_ROWS = 122_880;
+
+export function quoted(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+export function qualifiedName({ schema, name }: Table): string {
+  return `${quoted(schema)}.${quoted(name)}`;
+}
+
+/** Creates or replaces the table in DuckDB. */
+export async function copyTable(duckDb: DuckDb, table: Table, signal?: AbortSignal): Promise<void> {
+  const { data } = table;
+  const definitions = table.columns.map(({ name, type }) => `${quoted(name)} ${typeName(type)}`);
+  await duckDb.query(`CREATE SCHEMA IF NOT EXISTS ${quoted(table.schema)}`);
+  await duckDb.query(`CREATE OR REPLACE TABLE ${qualifiedName(table)} (${definitions.join(", ")})`);
+  const columns = table.columns.map((_, position) => data.column(position));
+  for (let start = 0; start < data.rowCount; start += BATCH_ROWS) {
+    stopIfCancelled(signal);
+    await duckDb.append(
+      table.schema,
+      table.name,
+      arrowStream(columns, start, Math.min(data.rowCount, start + BATCH_ROWS)),
+    );
+  }
+}

@@ -1,0 +1,106 @@
+import * as arrow from "@uwdata/flechette";
+import { type Column, type NumberArray, valueAt } from "../../engine/catalog/column.ts";
+import { formatterFor } from "../../engine/types/format.ts";
+
+type Buffers = Pick<ConstructorParameters<typeof arrow.Batch>[0], "type" | "values" | "offsets">;
+
+/**
+ * Rows [start, end) as an Arrow stream. DuckDB casts what it inserts, so a column need not have
+ * its own type here: values that no typed array holds travel as text.
+ */
+export function arrowStream(columns: readonly Column[], start: number, end: number): Uint8Array {
+  const fields = columns.map((column, i): [string, arrow.Column<unknown>] => [
+    `c${i}`,
+    arrowColumn(column, start, end),
+  ]);
+  return arrow.tableToIPC(arrow.tableFromColumns(fields), { format: "stream" }) as Uint8Array;
+}
+
+function arrowColumn(column: Column, start: number, end: number): arrow.Column<unknown> {
+  const length = end - start;
+  const validity = new Uint8Array(column.nulls ? Math.ceil(length / 8) : 0);
+  let nullCount = 0;
+  for (let row = 0; column.nulls && row < length; row++) {
+    if (column.nulls[start + row]) nullCount++;
+    else validity[row >> 3] |= 1 << (row & 7);
+  }
+  const shape = { length, nullCount, validity };
+  const entries = column.dictionary?.entries ?? [];
+  // Each batch carries its dictionary again, which pays only while that is the smaller of the two.
+  if (entries.length === 0 || entries.length > length) {
+    return new arrow.Column([new arrow.Batch({ ...shape, ...buffersOf(column, start, end) })]);
+  }
+  const codes = new Int32Array((column.values as NumberArray).subarray(start, end));
+  const texts = new arrow.Batch({
+    length: entries.length,
+    nullCount: 0,
+    validity: new Uint8Array(),
+    ...textBuffers(entries),
+  });
+  const batch = new arrow.Batch({ ...shape, type: arrow.dictionary(texts.type, arrow.int32()), values: codes });
+  return new arrow.Column([Object.assign(batch, { dictionary: new arrow.Column([texts]) })]);
+}
+
+function buffersOf(column: Column, start: number, end: number): Buffers {
+  const { type } = column;
+  if (column.dictionary || Array.isArray(column.values)) {
+    const format = formatterFor(type);
+    const texts = new Array<string>(end - start);
+    for (let row = start; row < end; row++) {
+      const value = valueAt(column, row);
+      texts[row - start] = value === null ? "" : format(value);
+    }
+    return textBuffers(texts);
+  }
+  const values = (column.values as NumberArray).subarray(start, end);
+  switch (type.kind) {
+    case "float":
+    case "double":
+      return { type: arrow.float64(), values: new Float64Array(values) };
+    case "decimal":
+      return { type: arrow.decimal128(type.precision, type.scale), values: widened(values, 4) };
+    case "date":
+      return { type: arrow.dateDay(), values: new Int32Array(values) };
+    case "time":
+      return { type: arrow.timeMicrosecond(), values: widened(values, 2) };
+    case "timestamp":
+      return { type: arrow.timestamp(arrow.TimeUnit.MICROSECOND), values: widened(values, 2) };
+    default:
+      return values instanceof Float64Array
+        ? { type: arrow.int64(), values: widened(values, 2) }
+        : { type: arrow.int32(), values: new Int32Array(values) };
+  }
+}
+
+/** Safe integers in two's complement, each `words` 32-bit words wide. */
+function widened(values: NumberArray, words: number): Int32Array {
+  const wide = new Int32Array(values.length * words);
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    wide[row * words] = value;
+    wide[row * words + 1] = Math.floor(value / 2 ** 32);
+    if (value < 0) wide.fill(-1, row * words + 2, (row + 1) * words);
+  }
+  return wide;
+}
+
+const encoder = new TextEncoder();
+
+function textBuffers(texts: readonly string[]): Buffers {
+  const joined = texts.join("");
+  const values = encoder.encode(joined);
+  const ascii = values.length === joined.length;
+  const offsets = new Int32Array(texts.length + 1);
+  for (let i = 0; i < texts.length; i++) offsets[i + 1] = offsets[i] + (ascii ? texts[i].length : utf8Length(texts[i]));
+  return { type: arrow.utf8(), values, offsets };
+}
+
+function utf8Length(text: string): number {
+  let bytes = 0;
+  for (let i = 0; i < text.length; i++) {
+    const point = text.codePointAt(i) ?? 0;
+    bytes += point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
+    if (point >= 0x10000) i++;
+  }
+  return bytes;
+}

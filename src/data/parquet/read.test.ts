@@ -1,0 +1,71 @@
+import { gzipSync } from "node:zlib";
+import { parquetWriteBuffer } from "hyparquet-writer";
+import { expect, test } from "vitest";
+import { readTable, refuseOversizedFile } from "../import.ts";
+import { textOf } from "../testing/text-of.ts";
+
+function file(element, data, options = {}) {
+  const schema = [
+    { name: "root", num_children: 1 },
+    { name: "x", repetition_type: "OPTIONAL", ...element },
+  ];
+  return new Uint8Array(parquetWriteBuffer({ columnData: [{ name: "x", data }], schema, ...options }));
+}
+
+const read = async (bytes) => textOf(await readTable(bytes, "t.parquet"));
+
+test.each([
+  ["BOOLEAN", { type: "BOOLEAN" }, [true, false], ["true", "false"]],
+  ["BIGINT", { type: "INT64" }, [-5n, 2n ** 53n + 1n], ["-5", "9007199254740993"]],
+  ["HUGEINT", { type: "INT64", converted_type: "UINT_64" }, [1n, 2n ** 64n - 1n], ["1", "18446744073709551615"]],
+  ["SMALLINT", { type: "INT32", converted_type: "INT_16" }, [-3, 7], ["-3", "7"]],
+  ["DOUBLE", { type: "DOUBLE" }, [0.1, Number.NaN], ["0.1", "nan"]],
+  ["VARCHAR", { type: "BYTE_ARRAY", converted_type: "UTF8" }, ["a", "é😀", ""], ["a", "é😀", ""]],
+  ["DATE", { type: "INT32", converted_type: "DATE" }, [new Date("1969-12-31")], ["1969-12-31"]],
+  [
+    "TIMESTAMP",
+    { type: "INT64", converted_type: "TIMESTAMP_MICROS" },
+    [253402300799999999n],
+    ["9999-12-31 23:59:59.999999"],
+  ],
+  ["TIMESTAMP", { type: "INT64", converted_type: "TIMESTAMP_MILLIS" }, [new Date(1500)], ["1970-01-01 00:00:01.5"]],
+  [
+    "DECIMAL(38,2)",
+    { type: "FIXED_LEN_BYTE_ARRAY", type_length: 16, converted_type: "DECIMAL", precision: 38, scale: 2 },
+    [-105n, -(10n ** 37n) - 1n],
+    ["-1.05", "-100000000000000000000000000000000000.01"],
+  ],
+])("%s arrives exactly, with its NULLs", async (type, element, data, expected) => {
+  expect(await read(file(element, [null, ...data]))).toEqual({ [`x ${type}`]: [null, ...expected] });
+});
+
+test("row groups, dictionaries and compression are read through", async () => {
+  const data = Array.from({ length: 3000 }, (_, i) =>
+    i % 7 === 0 ? null : BigInt(i % 5) + (i > 2500 ? 2n ** 60n : 0n),
+  );
+  const bytes = file({ type: "INT64" }, data, {
+    rowGroupSize: 1000,
+    codec: "GZIP",
+    compressors: { GZIP: (page) => gzipSync(page) },
+  });
+  expect(await read(bytes)).toEqual({ "x BIGINT": data.map((value) => value?.toString() ?? null) });
+});
+
+test("a list becomes JSON text", async () => {
+  const schema = [
+    { name: "root", num_children: 1 },
+    { name: "x", repetition_type: "OPTIONAL", converted_type: "LIST", num_children: 1 },
+    { name: "list", repetition_type: "REPEATED", num_children: 1 },
+    { name: "element", repetition_type: "OPTIONAL", type: "INT32" },
+  ];
+  expect(await read(file({}, [[1, 2], null], { schema }))).toEqual({ "x VARCHAR": ["[1,2]", null] });
+});
+
+test("a file that was cut short is called damaged", async () => {
+  await expect(read(file({ type: "INT32" }, [1]).subarray(0, 40))).rejects.toThrow(/t.parquet: it is damaged/);
+});
+
+test("a file past the size limit is refused before it is read", () => {
+  expect(() => refuseOversizedFile("t.parquet", 500e6)).not.toThrow();
+  expect(() => refuseOversizedFile("t.parquet", 600e6)).toThrow(/limit/);
+});

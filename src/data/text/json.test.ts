@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { importText } from "../testing/text-of.ts";
+
+const FIRST = '{"id": 9007199254740993, "price": 1, "day": "2024-01-31", "tags": [1, {"a": 2}], "zip": "123"}';
+const SECOND = '{"ok": true, "price": 2.5, "id": 2, "day": null, "zip": ""}';
+
+test.each([
+  ["an array", `[${FIRST},\n${SECOND}]`, "t.json"],
+  ["lines", `${FIRST}\r\n\r\n${SECOND}\r\n`, "t.jsonl"],
+  ["lines in a .json file", `\uFEFF${FIRST}\n${SECOND}`, "t.json"],
+  ["a wrapped array", `{"count": 2, "items": [${FIRST}, ${SECOND}]}`, "download"],
+])("records are read from %s", async (_, text, fileName) => {
+  expect(await importText(text, fileName)).toEqual({
+    "id BIGINT": ["9007199254740993", "2"],
+    "price DOUBLE": ["1.0", "2.5"],
+    "day DATE": ["2024-01-31", null],
+    "tags VARCHAR": ['[1,{"a":2}]', null],
+    "zip VARCHAR": ["123", ""],
+    "ok BOOLEAN": [null, "true"],
+  });
+});
+
+test("__proto__ is a column like any other", async () => {
+  expect(await importText('[{"__proto__": 1}]', "t.json")).toEqual({ "__proto__ BIGINT": ["1"] });
+  expect(await importText('[{"__proto__": 12345678901234567}]', "t.json")).toEqual({
+    "__proto__ BIGINT": ["12345678901234567"],
+  });
+});
+
+test("dates that could be either way round are asked about", async () => {
+  await expect(importText('[{"day": "01/02/2024"}]', "t.json")).rejects.toThrow(/date order/);
+});
+
+test("a fault is given its line", async () => {
+  await expect(importText('[\n{"a": 1},\n{"a": 2,}\n]', "t.json")).rejects.toThrow(/line 3 is not valid JSON/);
+  await expect(importText('{"a": 1}\n\n{"a": ', "t.jsonl")).rejects.toThrow(/line 3 is not valid JSON/);
+  await expect(importText("[]", "t.json")).rejects.toThrow(/no records/);
+});
