@@ -17,7 +17,7 @@ const PARAMETER = /\$\w+|\$\{[^}\n]*\}|@@?[A-Za-z_]\w*|%\(\w+\)s/y;
 const REST_OF_LINE = /[^\n\r]*/y;
 const COMMENT_EDGE = /\/\*|\*\//g;
 const ORDERED_HINT = /^\/\*\+[^*]*\bordered\b/i;
-const ESCAPE = /\\(?:x([\da-f]{1,2})|([0-7]{1,3})|([^]))|''/gi;
+const ESCAPE = /\\(?:x([\da-f]{1,2})|([0-7]{1,3})|(.))|''/gis;
 const ESCAPED: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", b: "\b", f: "\f" };
 
 function isDigit(code: number): boolean {
