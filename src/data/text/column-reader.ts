@@ -1,6 +1,7 @@
 import type { Column } from "../../engine/catalog/column.ts";
-import { columnOf, storeColumn } from "../../engine/catalog/column-builder.ts";
+import { columnOf, storeColumn, workingColumn } from "../../engine/catalog/column-builder.ts";
 import { concatenate } from "../../engine/catalog/column-ops.ts";
+import { Dictionary } from "../../engine/catalog/dictionary.ts";
 import { VARCHAR } from "../../engine/types/sql-type.ts";
 import type { Value } from "../../engine/types/value.ts";
 import type { Doubt, Reading } from "./readings.ts";
@@ -9,6 +10,8 @@ export type Cell = string | null | undefined;
 
 /** What people and programs write for a missing number or date. In a column of text they stay text. */
 const MISSING = /^(?:|null|na|n\/a|#n\/a|none|\\N|-)$/i;
+
+const FEW_TEXTS = 1 << 14;
 
 /** Reads one column, piece by piece, in the first reading that fits all its cells; failing that, as text. */
 export class ColumnReader {
@@ -20,6 +23,7 @@ export class ColumnReader {
   settled = false;
   #pieces: Column[] = [];
   #hasValue = false;
+  readonly #dictionary = new Dictionary();
 
   constructor(
     private readings: readonly Reading[],
@@ -63,27 +67,44 @@ export class ColumnReader {
     this.settled = false;
   }
 
+  /** Repeated texts become codes at once, so that their strings need not outlive the piece. */
   #text(cells: readonly Cell[]): Column {
-    return columnOf(
-      VARCHAR,
-      cells.map((cell) => (cell === "" && this.emptyIsNull ? null : (cell ?? null))),
-    );
+    const dictionary = this.#dictionary;
+    const isNull = (cell: Cell): boolean => typeof cell !== "string" || (cell === "" && this.emptyIsNull);
+    if (dictionary.entries.length > FEW_TEXTS)
+      return columnOf(
+        VARCHAR,
+        cells.map((cell) => (isNull(cell) ? null : (cell as string))),
+      );
+    const values = new Int32Array(cells.length);
+    const nulls = new Uint8Array(cells.length);
+    for (let row = 0; row < cells.length; row++) {
+      if (isNull(cells[row])) nulls[row] = 1;
+      else values[row] = dictionary.add(cells[row] as string);
+    }
+    return { type: VARCHAR, length: cells.length, values, dictionary, nulls: nulls.includes(1) ? nulls : undefined };
   }
 
   #typed(cells: readonly Cell[], reading: Reading): Column | undefined {
-    const values = new Array<Value>(cells.length);
+    const numbers = new Float64Array(cells.length);
+    const nulls = new Uint8Array(cells.length);
+    let wide: Value[] | undefined;
     for (let row = 0; row < cells.length; row++) {
-      const text = cells[row]?.trim() ?? "";
-      const value = text === "" ? undefined : reading.read(text);
+      let text = cells[row] ?? "";
+      let value = text === "" ? undefined : reading.read(text);
       if (value === undefined) {
-        if (!MISSING.test(text)) return undefined;
-      } else {
-        this.#hasValue = true;
-        if (reading.doubt && !this.settled) this.#weigh(text, reading.doubt);
+        text = text.trim();
+        value = MISSING.test(text) ? null : reading.read(text);
+        if (value === undefined) return undefined;
       }
-      values[row] = value ?? null;
+      if (value === null) nulls[row] = 1;
+      else if (reading.doubt && !this.settled) this.#weigh(text, reading.doubt);
+      if (typeof value === "bigint") wide ??= Array.from(numbers);
+      if (wide) wide[row] = value ?? 0;
+      else numbers[row] = Number(value);
     }
-    return columnOf(reading.type, values);
+    this.#hasValue ||= nulls.includes(0);
+    return workingColumn(reading.type, wide ?? numbers, nulls);
   }
 
   #weigh(text: string, { sides }: Doubt): void {

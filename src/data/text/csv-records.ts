@@ -17,14 +17,15 @@ export interface RecordBatch {
 }
 
 /** Small enough that a batch's strings die young. */
-const BATCH_BYTES = 1 << 18;
+const BATCH_BYTES = 1 << 16;
 
 export function isBlank(fields: Fields): boolean {
   return fields.every((field) => field.trim() === "");
 }
 
 export function batchText(bytes: Uint8Array, start: number, end: number): string {
-  return decodeText(bytes.subarray(start, end)).replace(/\r\n?/g, "\n");
+  const text = decodeText(bytes.subarray(start, end));
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
 /** With `more`, the last record is left unread, since it may go on. */
