@@ -1,6 +1,6 @@
 import type { Argument } from "../types/coerce.ts";
 import type { SqlType } from "../types/sql-type.ts";
-import type { Bounds, Value } from "../types/value.ts";
+import type { Bounds, Exact, Value } from "../types/value.ts";
 
 export type { Argument };
 
@@ -61,7 +61,9 @@ export interface AggregateOverload extends Signature {
   /** The result depends on the order of the rows, beyond floating-point rounding. */
   readonly orderSensitive?: boolean;
   /** Set where generated code keeps the state in typed arrays instead of calling `create`. */
-  readonly primitive?: "count" | "sum" | "sum0" | "avg" | "min" | "max";
+  readonly primitive?: "count" | "total" | "min" | "max";
+  /** For a `total`: the result, from the sum of the values and their number. */
+  readonly fromTotal?: (total: Exact, count: number) => Value;
 }
 
 /** What a window function sees of one sorted partition; rows count from 0. */

@@ -1,0 +1,42 @@
+import { identityKey } from "../../types/compare.ts";
+import type { NonNullValue, Value } from "../../types/value.ts";
+import type { Accumulator, AggregateFunction } from "../definition.ts";
+import { defineAggregate } from "./define.ts";
+
+interface Tally {
+  readonly value: NonNullValue;
+  /** Of two values that are equally frequent, the one that came first wins. */
+  readonly arrival: number;
+  count: number;
+}
+
+class Mode implements Accumulator {
+  readonly #tallies = new Map<unknown, Tally>();
+  #best: Tally | undefined;
+
+  add(value: NonNullValue): void {
+    const key = identityKey(value);
+    let tally = this.#tallies.get(key);
+    if (!tally) {
+      tally = { value, arrival: this.#tallies.size, count: 0 };
+      this.#tallies.set(key, tally);
+    }
+    tally.count++;
+    const best = this.#best;
+    if (!best || tally.count > best.count || (tally.count === best.count && tally.arrival < best.arrival)) {
+      this.#best = tally;
+    }
+  }
+
+  result(): Value {
+    return this.#best?.value ?? null;
+  }
+}
+
+export const frequencyFunctions: readonly AggregateFunction[] = [
+  defineAggregate(["mode"], "value", "The most frequent value.", (args) =>
+    args.length === 1
+      ? { parameters: [args[0].type], returns: args[0].type, orderSensitive: true, create: () => new Mode() }
+      : undefined,
+  ),
+];

@@ -1,0 +1,85 @@
+import { type Comparator, comparatorFor } from "../../types/compare.ts";
+import type { NonNullValue, Value } from "../../types/value.ts";
+import type { Accumulator, AggregateFunction } from "../definition.ts";
+import { defineAggregate } from "./define.ts";
+
+/** Keeps the value of the first row with the best key. */
+class Best implements Accumulator {
+  #value: Value = null;
+  #key: Value = null;
+
+  constructor(
+    readonly compare: Comparator,
+    readonly direction: 1 | -1,
+  ) {}
+
+  add(value: NonNullValue, key: NonNullValue = value): void {
+    if (this.#key !== null && this.direction * this.compare(key, this.#key) <= 0) return;
+    this.#value = value;
+    this.#key = key;
+  }
+
+  merge(other: Best): void {
+    if (other.#value !== null && other.#key !== null) this.add(other.#value, other.#key);
+  }
+
+  result(): Value {
+    return this.#value;
+  }
+}
+
+class Edge implements Accumulator {
+  #value: Value | undefined;
+
+  constructor(readonly keeps: "first" | "last") {}
+
+  add(value: Value): void {
+    if (this.#value === undefined || this.keeps === "last") this.#value = value;
+  }
+
+  merge(other: Edge): void {
+    if (other.#value !== undefined) this.add(other.#value);
+  }
+
+  result(): Value {
+    return this.#value ?? null;
+  }
+}
+
+function resolveBest(extreme: "min" | "max", arity: 1 | 2): AggregateFunction["resolve"] {
+  return (args) => {
+    if (args.length !== arity) return undefined;
+    const parameters = args.map(({ type }) => type);
+    const compare = comparatorFor(parameters[arity - 1]);
+    const create = (): Accumulator => new Best(compare, extreme === "max" ? 1 : -1);
+    return {
+      parameters,
+      returns: parameters[0],
+      create,
+      ...(arity === 1 ? { primitive: extreme } : { orderSensitive: true }),
+    };
+  };
+}
+
+function resolveEdge(keeps: "first" | "last", acceptsNull: boolean): AggregateFunction["resolve"] {
+  return (args) => {
+    if (args.length !== 1) return undefined;
+    const { type } = args[0];
+    return { parameters: [type], returns: type, acceptsNull, orderSensitive: true, create: () => new Edge(keeps) };
+  };
+}
+
+export const pickFunctions: readonly AggregateFunction[] = [
+  defineAggregate(["min"], "value", "The least value.", resolveBest("min", 1)),
+  defineAggregate(["max"], "value", "The greatest value.", resolveBest("max", 1)),
+  defineAggregate(["arg_min", "argmin", "min_by"], "value, key", "The value at the least key.", resolveBest("min", 2)),
+  defineAggregate(
+    ["arg_max", "argmax", "max_by"],
+    "value, key",
+    "The value at the greatest key.",
+    resolveBest("max", 2),
+  ),
+  defineAggregate(["first", "arbitrary"], "value", "The first value, even if NULL.", resolveEdge("first", true)),
+  defineAggregate(["last"], "value", "The last value, even if NULL.", resolveEdge("last", true)),
+  defineAggregate(["any_value"], "value", "The first value that is not NULL.", resolveEdge("first", false)),
+];

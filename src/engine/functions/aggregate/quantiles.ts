@@ -1,0 +1,170 @@
+import { castFor } from "../../types/cast.ts";
+import { type Comparator, comparatorFor } from "../../types/compare.ts";
+import { SqlError } from "../../types/errors.ts";
+import { roundHalfAway, roundHalfEven, wholeToExact } from "../../types/exact.ts";
+import { intervalMicros } from "../../types/interval.ts";
+import { DOUBLE, isInteger, isNumeric, type SqlType, TIMESTAMP } from "../../types/sql-type.ts";
+import type { Interval, NonNullValue, Value } from "../../types/value.ts";
+import type { Accumulator, AggregateFunction, AggregateOverload, Argument } from "../definition.ts";
+import { defineAggregate } from "./define.ts";
+
+/** Picks the result from `count` values, which `at` gives in order. */
+type Pick = (at: (position: number) => NonNullValue, count: number) => Value;
+
+/** Up to this many new values are put in place one by one, as a sliding frame needs. */
+const FEW = 8;
+
+class SortedValues implements Accumulator {
+  #values: NonNullValue[] = [];
+  #sorted = 0;
+
+  constructor(
+    readonly compare: Comparator,
+    readonly pick: Pick,
+  ) {}
+
+  add(value: NonNullValue): void {
+    this.#values.push(value);
+  }
+
+  remove(value: NonNullValue): void {
+    this.#sort();
+    this.#values.splice(this.#positionOf(value), 1);
+    this.#sorted--;
+  }
+
+  result(): Value {
+    this.#sort();
+    const values = this.#values;
+    return values.length === 0 ? null : this.pick((position) => values[position], values.length);
+  }
+
+  #sort(): void {
+    const values = this.#values;
+    if (values.length - this.#sorted <= FEW) {
+      for (const value of values.splice(this.#sorted)) values.splice(this.#positionOf(value), 0, value);
+    } else if (values.every((value) => typeof value === "number")) {
+      // A typed array sorts natively, with NaN last.
+      for (const [position, value] of new Float64Array(values).sort().entries()) values[position] = value;
+    } else {
+      values.sort(this.compare);
+    }
+    this.#sorted = values.length;
+  }
+
+  #positionOf(value: NonNullValue): number {
+    let low = 0;
+    let high = this.#values.length;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.compare(this.#values[middle], value) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+type Interpolation = (low: NonNullValue, high: NonNullValue, share: number) => Value;
+
+function blend(low: NonNullValue, high: NonNullValue, share: number): number {
+  return Number(low) * (1 - share) + Number(high) * share;
+}
+
+const MICROS_PER_DAY = 86_400_000_000;
+
+function blendIntervals(low: NonNullValue, high: NonNullValue, share: number): Interval {
+  const micros = roundHalfAway(blend(intervalMicros(low as Interval), intervalMicros(high as Interval), share));
+  const days = Math.trunc(micros / MICROS_PER_DAY);
+  return { months: Math.trunc(days / 30), days: days % 30, micros: micros % MICROS_PER_DAY };
+}
+
+/** The type in which values are interpolated, and how; undefined for types that have nothing in between. */
+function interpolationFor(type: SqlType): [SqlType, Interpolation] | undefined {
+  if (isInteger(type) || type.kind === "double") return [DOUBLE, blend];
+  switch (type.kind) {
+    case "float":
+      return [type, (low, high, share) => Math.fround(blend(low, high, share))];
+    case "decimal":
+      return type.precision > 18
+        ? [type, (low, high, share) => wholeToExact(roundHalfEven(blend(low, high, share)))]
+        : [type, (low, high, share) => wholeToExact(Math.trunc(Number(low) + (Number(high) - Number(low)) * share))];
+    case "date":
+    case "timestamp":
+    case "time":
+      return [
+        type.kind === "date" ? TIMESTAMP : type,
+        (low, high, share) => wholeToExact(roundHalfAway(blend(low, high, share))),
+      ];
+    case "interval":
+      return [type, blendIntervals];
+    default:
+      return undefined;
+  }
+}
+
+/** A negative fraction counts from the greatest value. */
+function quantile(parameters: SqlType[], fraction: number, pick: Pick): AggregateOverload {
+  const ascending = comparatorFor(parameters[0]);
+  const fromTop = fraction < 0 || Object.is(fraction, -0);
+  const directed: Pick = fromTop ? (at, count) => pick((position) => at(count - 1 - position), count) : pick;
+  return { parameters, returns: parameters[0], create: () => new SortedValues(ascending, directed) };
+}
+
+function discrete(parameters: SqlType[], fraction: number): AggregateOverload {
+  // Rounding to 15 digits lets 100 * 0.07 be 7.
+  const rank = (count: number): number => Math.ceil(Number((count * Math.abs(fraction)).toPrecision(15)));
+  return quantile(parameters, fraction, (at, count) => at(Math.max(1, rank(count)) - 1));
+}
+
+function continuous([type, ...rest]: SqlType[], fraction: number): AggregateOverload | undefined {
+  const interpolation = interpolationFor(type.kind === "null" ? DOUBLE : type);
+  if (!interpolation) return undefined;
+  const [parameter, interpolate] = interpolation;
+  return quantile([parameter, ...rest], fraction, (at, count) => {
+    const position = (count - 1) * Math.abs(fraction);
+    const below = Math.floor(position);
+    return below === position ? at(below) : interpolate(at(below), at(below + 1), position - below);
+  });
+}
+
+function fractionOf({ type, constant }: Argument): number {
+  if (constant === undefined || constant === null) {
+    throw new SqlError("binder", "The fraction of a quantile must be a constant that is not NULL");
+  }
+  const fraction = Number(castFor(type, DOUBLE)?.convert(constant));
+  if (!(Math.abs(fraction) <= 1)) throw new SqlError("binder", "The fraction of a quantile must be between -1 and 1");
+  return fraction;
+}
+
+function withFraction(make: typeof continuous): AggregateFunction["resolve"] {
+  return (args) => {
+    if (args.length !== 2) return undefined;
+    const [value, fraction] = args;
+    const fits = isNumeric(fraction.type) || fraction.type.kind === "null" || fraction.literal === "string";
+    return fits ? make([value.type, DOUBLE], fractionOf(fraction)) : undefined;
+  };
+}
+
+function resolveMedian(args: readonly Argument[]): AggregateOverload | undefined {
+  if (args.length !== 1) return undefined;
+  const { type } = args[0];
+  return (type.kind !== "null" && continuous([type], 0.5)) || discrete([type], 0.5);
+}
+
+export const quantileFunctions: readonly AggregateFunction[] = [
+  defineAggregate(["median"], "value", "The middle value, interpolated where the type allows.", resolveMedian),
+  defineAggregate(
+    ["quantile_cont"],
+    "value, fraction",
+    "The interpolated quantile. Also `percentile_cont(fraction) WITHIN GROUP (ORDER BY value)`.",
+    withFraction((parameters, fraction) =>
+      parameters[0].kind === "interval" ? undefined : continuous(parameters, fraction),
+    ),
+  ),
+  defineAggregate(
+    ["quantile_disc", "quantile"],
+    "value, fraction",
+    "The first value at or past the fraction. Also `percentile_disc(fraction) WITHIN GROUP (ORDER BY value)`.",
+    withFraction(discrete),
+  ),
+];
