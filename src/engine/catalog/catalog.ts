@@ -5,6 +5,9 @@ import type { Table } from "./table.ts";
 
 export const DEFAULT_SCHEMA = "main";
 
+/** `pg_dump` creates tables in this schema, and queries then name them without it. */
+export const POSTGRES_SCHEMA = "public";
+
 /** What DuckDB calls its in-memory and temporary databases. Both are this one catalog. */
 const OWN_DATABASES = new Set(["memory", "temp"]);
 
@@ -38,6 +41,14 @@ export function relationName({ parts }: QualifiedName): RelationName {
   return { schema: path.join(".") || DEFAULT_SCHEMA, name };
 }
 
+/** The inverse of `displayName`, for names that are given outside SQL. */
+export function parseRelationName(shown: string): RelationName {
+  const dot = shown.lastIndexOf(".");
+  const name = shown.slice(dot + 1);
+  if (name === "") throw new SqlError("invalid_input", `"${shown}" is not a name for a table`);
+  return { schema: dot > 0 ? shown.slice(0, dot) : DEFAULT_SCHEMA, name };
+}
+
 export function displayName({ schema, name }: RelationName): string {
   return schema.toLowerCase() === DEFAULT_SCHEMA ? name : `${schema}.${name}`;
 }
@@ -54,8 +65,13 @@ export class Catalog {
     return this.schemas.has(schema.toLowerCase());
   }
 
-  find({ schema, name }: RelationName): Relation | undefined {
+  exact({ schema, name }: RelationName): Relation | undefined {
     return this.schemas.get(schema.toLowerCase())?.get(name.toLowerCase());
+  }
+
+  find(wanted: RelationName): Relation | undefined {
+    const isBare = wanted.schema === DEFAULT_SCHEMA;
+    return this.exact(wanted) ?? (isBare ? this.exact({ ...wanted, schema: POSTGRES_SCHEMA }) : undefined);
   }
 
   /** Finds a written name, or fails with the nearest one, among the catalog's and `otherNames`. */
@@ -83,6 +99,15 @@ export class Catalog {
 
   without({ schema, name }: RelationName): Catalog {
     return this.hasSchema(schema) ? this.changed(schema, (relations) => relations.delete(name.toLowerCase())) : this;
+  }
+
+  /** Replaces each table, or drops it where `change` gives nothing. */
+  mapTables(change: (table: Table) => Table | undefined): Catalog {
+    return this.tables().reduce<Catalog>((catalog, table) => {
+      const changed = change(table);
+      if (changed === table) return catalog;
+      return changed ? catalog.with(changed) : catalog.without(table);
+    }, this);
   }
 
   withSchema(schema: string): Catalog {

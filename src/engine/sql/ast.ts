@@ -406,6 +406,7 @@ export interface CreateTable extends Create<"createTable"> {
 
 /** CREATE TABLE AS, SELECT INTO and CREATE MATERIALIZED VIEW. */
 export interface CreateTableAs extends Create<"createTableAs"> {
+  readonly selectInto?: boolean;
   readonly columns: readonly Identifier[];
   readonly query: QuerySyntax;
 }
@@ -435,8 +436,6 @@ export interface Insert extends Syntax<"insert"> {
   readonly byName: boolean;
   /** With the statement's WITH clause. Absent for DEFAULT VALUES. */
   readonly query?: QuerySyntax;
-  /** OR IGNORE and ON CONFLICT DO NOTHING; OR REPLACE. */
-  readonly onConflict: "error" | "ignore" | "replace";
 }
 
 export interface Update extends Syntax<"update"> {

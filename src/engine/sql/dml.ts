@@ -23,10 +23,8 @@ function under(withClause: WithClause | undefined, query: QuerySyntax): QuerySyn
 
 export function parseInsert(cursor: Cursor, withClause: WithClause | undefined, start: number): Insert {
   cursor.expect("insert");
-  if (cursor.at("overwrite")) cursor.refuse("INSERT OVERWRITE");
-  let onConflict: Insert["onConflict"] = "error";
-  if (cursor.accept("or", "replace")) onConflict = "replace";
-  else if (cursor.accept("or", "ignore") || cursor.acceptAs("OR IGNORE", "ignore")) onConflict = "ignore";
+  if (cursor.at("or")) cursor.refuse(`INSERT OR ${cursor.peek().key.toUpperCase()}`);
+  if (cursor.at("overwrite") || cursor.at("ignore")) cursor.refuse(`INSERT ${cursor.key.toUpperCase()}`);
   cursor.expect("into");
   const table = parseTableName(cursor);
   if (cursor.accept("as")) parseName(cursor);
@@ -35,11 +33,8 @@ export function parseInsert(cursor: Cursor, withClause: WithClause | undefined, 
   const hasColumns = cursor.at("(") && cursor.peek().key !== "(" && !atQuery(cursor, cursor.peek());
   const columns = hasColumns ? parseNameList(cursor) : [];
   const query = cursor.accept("default", "values") ? undefined : under(withClause, parseQuery(cursor));
-  if (cursor.accept("on", "conflict")) {
-    if (!cursor.accept("do", "nothing")) cursor.refuse("ON CONFLICT with a target or DO UPDATE");
-    onConflict = "ignore";
-  }
-  return { kind: "insert", table, columns, byName, query, onConflict, span: cursor.spanFrom(start) };
+  if (cursor.at("on")) cursor.refuse(`ON ${cursor.peek().key.toUpperCase()}`);
+  return { kind: "insert", table, columns, byName, query, span: cursor.spanFrom(start) };
 }
 
 /** `a = 1`, or `(a, b) = (1, 2)`. */

@@ -63,7 +63,15 @@ function parseQueryStatement(cursor: Cursor, withClause: WithClause | undefined,
   if (!into) return query;
   cursor.into = undefined;
   cursor.replaceFrom(start, "CREATE TABLE ", into.text, " AS ", cursor.rangeFrom(start));
-  return { kind: "createTableAs", name: into.name, onConflict: "error", columns: [], query, span: query.span };
+  return {
+    kind: "createTableAs",
+    selectInto: true,
+    name: into.name,
+    onConflict: "error",
+    columns: [],
+    query,
+    span: query.span,
+  };
 }
 
 function parseDataStatement(cursor: Cursor): Statement {

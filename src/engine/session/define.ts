@@ -1,0 +1,216 @@
+import { bindInsert, bindQuery, bindType } from "../bind/index.ts";
+import {
+  type Catalog,
+  DEFAULT_SCHEMA,
+  displayName,
+  isView,
+  POSTGRES_SCHEMA,
+  type RelationName,
+  relationName,
+} from "../catalog/catalog.ts";
+import { columnOf } from "../catalog/column-builder.ts";
+import type { Table, TableColumn } from "../catalog/table.ts";
+import { TableData } from "../catalog/table-data.ts";
+import type { Query } from "../logical/node.ts";
+import { walkNestedPlans } from "../logical/node-expressions.ts";
+import type {
+  AddConstraint,
+  CreateSchema,
+  CreateTable,
+  CreateTableAs,
+  CreateView,
+  Drop,
+  Identifier,
+  Insert,
+  QualifiedName,
+} from "../sql/ast.ts";
+import { dataFusionNames } from "../sql/ddl.ts";
+import { SqlError } from "../types/errors.ts";
+import { MAX_COLUMNS, overLimit } from "../types/limits.ts";
+import { INTEGER } from "../types/sql-type.ts";
+import { checkRows, foreignKeysTo, withConstraint } from "./constraints.ts";
+import type { Outcome, StatementContext } from "./context.ts";
+import { insert, tableToChange } from "./modify.ts";
+import { countRows, NO_ROWS } from "./rows.ts";
+
+/** CREATE, ALTER and DROP. */
+
+function done(catalog: Catalog): Outcome {
+  return { catalog, rows: NO_ROWS };
+}
+
+function refuseIfReferenced(table: RelationName, catalog: Catalog, written: QualifiedName): void {
+  const [referrer] = foreignKeysTo(table, catalog.without(table));
+  if (!referrer) return;
+  const message = `A foreign key of "${displayName(referrer.table)}" refers to "${displayName(table)}"`;
+  throw new SqlError("catalog", message, written.span);
+}
+
+/** The name to create, or undefined when IF NOT EXISTS finds it taken. */
+function claimName(
+  statement: CreateTable | CreateTableAs | CreateView,
+  { catalog, settings }: StatementContext,
+): RelationName | undefined {
+  const { span } = statement.name;
+  const name = relationName(statement.name);
+  // A pasted script takes its warehouse's schemas for granted.
+  if (!catalog.hasSchema(name.schema) && !settings.infer_tables && name.schema.toLowerCase() !== POSTGRES_SCHEMA) {
+    throw new SqlError("catalog", `Schema "${name.schema}" does not exist`, span);
+  }
+  const existing = catalog.exact(name);
+  if (!existing) return name;
+  if (statement.onConflict === "ignore") return undefined;
+  if (statement.onConflict === "error" || isView(existing) !== (statement.kind === "createView")) {
+    throw new SqlError("catalog", `${isView(existing) ? "View" : "Table"} "${displayName(name)}" already exists`, span);
+  }
+  refuseIfReferenced(existing, catalog, statement.name);
+  return name;
+}
+
+function refuseRepeats(names: readonly Identifier[]): void {
+  if (names.length > MAX_COLUMNS) throw overLimit("The number of columns", MAX_COLUMNS, names[MAX_COLUMNS].span);
+  const seen = new Set<string>();
+  for (const { text, span } of names) {
+    if (seen.has(text.toLowerCase())) throw new SqlError("catalog", `There are two columns named "${text}"`, span);
+    seen.add(text.toLowerCase());
+  }
+}
+
+function emptyData(columns: readonly TableColumn[]): TableData {
+  return new TableData(
+    columns.map(({ type }) => columnOf(type, [])),
+    0,
+  );
+}
+
+export async function createTable(statement: CreateTable, context: StatementContext): Promise<Outcome> {
+  const name = claimName(statement, context);
+  if (!name) return done(context.catalog);
+  refuseRepeats(statement.columns.map((column) => column.name));
+  const columns = statement.columns.map((column) => ({
+    ...column,
+    name: column.name.text,
+    type: bindType(column.type),
+  }));
+  // A default or check that calls a function we lack is refused when it is needed, so that a dumped schema loads.
+  const lenient = { ...context, settings: { ...context.settings, infer_tables: true }, warn: () => {} };
+  const keysFirst = statement.constraints.toSorted(
+    (a, b) => Number(a.kind === "foreignKey") - Number(b.kind === "foreignKey"),
+  );
+  const bare: Table = { ...name, columns, data: emptyData(columns) };
+  const catalog = context.catalog.with(
+    keysFirst.reduce((table, syntax) => withConstraint(table, syntax, lenient), bare),
+  );
+  const defaults: Insert = { kind: "insert", table: statement.name, columns: [], byName: false, span: statement.span };
+  if (columns.some((column) => column.default)) bindInsert(defaults, { ...lenient, catalog });
+  return statement.query ? insert({ ...defaults, query: statement.query }, { ...context, catalog }) : done(catalog);
+}
+
+/** As DuckDB does, a second `a` becomes `a_1`. */
+function distinctNames(names: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  return names.map((name) => {
+    let unique = name;
+    for (let count = counts.get(name.toLowerCase()) ?? 1; counts.has(unique.toLowerCase()); count++) {
+      unique = `${name}_${count}`;
+      counts.set(name.toLowerCase(), count + 1);
+    }
+    counts.set(unique.toLowerCase(), 1);
+    return unique;
+  });
+}
+
+function givenNames({ columns }: CreateTableAs | CreateView, query: Query): string[] {
+  const extra = columns.at(query.names.length);
+  if (extra)
+    throw new SqlError("binder", `There are more names than the query's ${query.names.length} columns`, extra.span);
+  return columns.map((column) => column.text);
+}
+
+export function readsMadeUpRows(query: Query): boolean {
+  let found = false;
+  walkNestedPlans(query.plan, (node) => {
+    found ||= node.kind === "scan" && node.table.madeUp === true;
+  });
+  return found;
+}
+
+export async function createTableAs(statement: CreateTableAs, context: StatementContext): Promise<Outcome> {
+  const name = claimName(statement, context);
+  if (!name) return done(context.catalog);
+  const query = bindQuery(statement.query, context);
+  const usesDataFusionNames = context.settings.cte_policy === "datafusion" && statement.columns.length === 0;
+  const given = usesDataFusionNames ? dataFusionNames(statement.query) : givenNames(statement, query);
+  const names = distinctNames(query.names.map((own, i) => given[i] ?? own));
+  const columns = query.columns.map(({ type }, i) => ({ name: names[i], type: type.kind === "null" ? INTEGER : type }));
+  const rows = await context.run(query);
+  const data =
+    rows.rowCount === 0
+      ? emptyData(columns)
+      : new TableData(
+          rows.columns.map((column, i) =>
+            column.type.kind === "null" ? columnOf(columns[i].type, Array(rows.rowCount).fill(null)) : column,
+          ),
+          rows.rowCount,
+        );
+  const table: Table = { ...name, columns, data, ...(readsMadeUpRows(query) && { madeUp: true }) };
+  return { catalog: context.catalog.with(table), rows: countRows(rows.rowCount) };
+}
+
+export function createView(statement: CreateView, context: StatementContext): Outcome {
+  const name = claimName(statement, context);
+  if (!name) return done(context.catalog);
+  const query = bindQuery(statement.query, context);
+  const columnNames = givenNames(statement, query);
+  context.show(query);
+  return done(context.catalog.with({ ...name, columnNames, query: statement.query, script: context.script }));
+}
+
+/** The schema that a written name stands for, worked out as for a table in it. */
+function schemaName(written: QualifiedName): string {
+  return relationName({ ...written, parts: [...written.parts, written.parts[0]] }).schema;
+}
+
+export function createSchema({ name, onConflict }: CreateSchema, { catalog }: StatementContext): Outcome {
+  const schema = schemaName(name);
+  if (catalog.hasSchema(schema) && onConflict !== "ignore") {
+    throw new SqlError("catalog", `Schema "${schema}" already exists`, name.span);
+  }
+  return done(catalog.withSchema(schema));
+}
+
+export async function addConstraint(statement: AddConstraint, context: StatementContext): Promise<Outcome> {
+  const table = withConstraint(tableToChange(statement.table, context.catalog), statement.constraint, context);
+  await checkRows(table, context);
+  return done(context.catalog.with(table));
+}
+
+function dropSchema(catalog: Catalog, written: QualifiedName, { ifExists, cascade }: Drop): Catalog {
+  const schema = schemaName(written);
+  const fail = (problem: string): never => {
+    throw new SqlError("catalog", `Schema "${schema}" ${problem}`, written.span);
+  };
+  if (!catalog.hasSchema(schema)) return ifExists ? catalog : fail("does not exist");
+  if (schema.toLowerCase() === DEFAULT_SCHEMA) fail("cannot be dropped");
+  const isEmpty = catalog.relations().every((relation) => relation.schema.toLowerCase() !== schema.toLowerCase());
+  return isEmpty || cascade
+    ? catalog.withoutSchema(schema)
+    : fail("is not empty. DROP SCHEMA ... CASCADE drops what is in it");
+}
+
+function dropRelation(catalog: Catalog, written: QualifiedName, { object, ifExists }: Drop): Catalog {
+  if (ifExists && !catalog.find(relationName(written))) return catalog;
+  const relation = catalog.resolve(written);
+  if (isView(relation) !== (object === "view")) {
+    throw new SqlError("catalog", `"${displayName(relation)}" is not a ${object}`, written.span);
+  }
+  refuseIfReferenced(relation, catalog, written);
+  return catalog.without(relation);
+}
+
+export function drop(statement: Drop, { catalog, settings }: StatementContext): Outcome {
+  const dropOne = statement.object === "schema" ? dropSchema : dropRelation;
+  // A pasted script drops what exists only in its warehouse.
+  const lenient = settings.infer_tables ? { ...statement, ifExists: true } : statement;
+  return done(statement.names.reduce((rest, name) => dropOne(rest, name, lenient), catalog));
+}

@@ -1,0 +1,80 @@
+import { bindDelete, bindInsert, bindUpdate } from "../bind/index.ts";
+import { type Catalog, displayName, isView } from "../catalog/catalog.ts";
+import { type Column, valueAt } from "../catalog/column.ts";
+import { concatenate, gather } from "../catalog/column-ops.ts";
+import type { Table } from "../catalog/table.ts";
+import { TableData } from "../catalog/table-data.ts";
+import type { Delete, Insert, QualifiedName, Update } from "../sql/ast.ts";
+import { SqlError } from "../types/errors.ts";
+import { checkReferrers, checkRows } from "./constraints.ts";
+import type { Outcome, StatementContext } from "./context.ts";
+import { literalRows } from "./literal-rows.ts";
+import { countRows, type Rows } from "./rows.ts";
+
+/** INSERT, UPDATE and DELETE. */
+
+export function tableToChange(name: QualifiedName, catalog: Catalog): Table {
+  const relation = catalog.resolve(name);
+  if (isView(relation)) throw new SqlError("catalog", `"${displayName(relation)}" is a view, not a table`, name.span);
+  return relation;
+}
+
+export async function insert(statement: Insert, context: StatementContext): Promise<Outcome> {
+  const before = tableToChange(statement.table, context.catalog);
+  const { columns, rowCount } =
+    (!context.wantsPlan && literalRows(statement, before)) || (await context.run(bindInsert(statement, context).query));
+  if (rowCount === 0) return { catalog: context.catalog, rows: countRows(0) };
+  const table = { ...before, data: before.data.append(columns, rowCount) };
+  await checkRows(table, context, { rows: new TableData(columns, rowCount), earlier: before.data });
+  return { catalog: context.catalog.with(table), rows: countRows(rowCount) };
+}
+
+function withColumns(table: Table, rowCount: number, change: (column: Column, position: number) => Column): Table {
+  const columns = table.columns.map((_, position) => change(table.data.column(position), position));
+  return { ...table, data: new TableData(columns, rowCount) };
+}
+
+/**
+ * For each row of the table, its own number if `matches` leaves it out, or else the table's size plus its place in
+ * `matches`, whose first column holds row numbers. A join can match a row more than once; one match counts.
+ */
+function rowSources({ data }: Table, matches: Rows): Int32Array {
+  const sources = Int32Array.from({ length: data.rowCount }, (_, row) => row);
+  for (let match = matches.rowCount - 1; match >= 0; match--) {
+    sources[Number(valueAt(matches.columns[0], match))] = data.rowCount + match;
+  }
+  return sources;
+}
+
+function rewritten(table: Table, count: number, context: StatementContext): Outcome {
+  const catalog = context.catalog.with(table);
+  checkReferrers(table, catalog);
+  return { catalog, rows: countRows(count) };
+}
+
+export async function update(statement: Update, context: StatementContext): Promise<Outcome> {
+  const { table: before, positions, query } = bindUpdate(statement, context);
+  const matches = await context.run(query);
+  if (matches.rowCount === 0) return { catalog: context.catalog, rows: countRows(0) };
+  const { rowCount } = before.data;
+  const sources = rowSources(before, matches);
+  const table = withColumns(before, rowCount, (column, position) => {
+    const assignment = positions.indexOf(position);
+    return assignment < 0
+      ? column
+      : gather(concatenate(column.type, [column, matches.columns[assignment + 1]]), sources);
+  });
+  await checkRows(table, context);
+  return rewritten(table, sources.filter((source) => source >= rowCount).length, context);
+}
+
+export async function remove(statement: Delete, context: StatementContext): Promise<Outcome> {
+  const { table, query } = bindDelete(statement, context);
+  const { rowCount } = table.data;
+  const kept = rowSources(table, await context.run(query)).filter((source) => source < rowCount);
+  return rewritten(
+    withColumns(table, kept.length, (column) => gather(column, kept)),
+    rowCount - kept.length,
+    context,
+  );
+}

@@ -1,0 +1,10 @@
+import { policyOptions } from "../optimize/cte/policy-list.ts";
+import { ruleOptions } from "../optimize/rules/index.ts";
+import type { OptionDeclaration } from "../types/option.ts";
+
+export const sessionOptions: readonly OptionDeclaration[] = [
+  { name: "memory_limit", summary: "The working memory of one query, such as '512MB' or '2GiB'", default: "1GB" },
+  { name: "infer_tables", summary: "Plan against made-up tables where a query names unknown ones", default: false },
+];
+
+export const allOptions: readonly OptionDeclaration[] = [...policyOptions, ...ruleOptions, ...sessionOptions];

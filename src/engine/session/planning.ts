@@ -1,0 +1,95 @@
+import { execute } from "../execute/execute.ts";
+import { logicalView } from "../explain/logical-view.ts";
+import { physicalView } from "../explain/physical-view.ts";
+import type { Explanation, PlanView, Profile, RunStats } from "../explain/views.ts";
+import { linkEstimates } from "../logical/estimates/index.ts";
+import type { Query } from "../logical/node.ts";
+import type { CteHistory } from "../optimize/cte/index.ts";
+import { optimize } from "../optimize/optimizer.ts";
+import { planPhysical } from "../physical/planner.ts";
+import type { Warning } from "../types/errors.ts";
+import type { Settings } from "../types/option.ts";
+import type { Rows } from "./rows.ts";
+import { memoryLimitOf } from "./settings.ts";
+
+export interface ExecutionControls {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: { rowsScanned: number; elapsedMs: number }) => void;
+}
+
+export interface PlannedQuery {
+  /** As the binder made it. */
+  readonly bound: Query;
+  readonly settings: Settings;
+  readonly optimized: ReturnType<typeof optimize>;
+  readonly physical: ReturnType<typeof planPhysical>;
+  /** Its trees are built on first use. */
+  readonly explanation: Explanation;
+}
+
+export interface Execution extends Omit<RunStats, "planMs"> {
+  readonly rows: Rows;
+  readonly profile: Profile;
+}
+
+function once(build: () => PlanView): () => PlanView {
+  let view: PlanView | undefined;
+  return () => {
+    view ??= build();
+    return view;
+  };
+}
+
+/** `warnings` are those raised before optimization. */
+export function planQuery(
+  bound: Query,
+  settings: Settings,
+  history?: CteHistory,
+  warnings: readonly Warning[] = [],
+): PlannedQuery {
+  const optimized = optimize(bound, settings, history);
+  const physical = planPhysical(optimized.query);
+  const writtenTree = once(() => logicalView(linkEstimates(bound.plan)));
+  const logicalTree = once(() => logicalView(optimized.query.plan));
+  const physicalTree = once(() => physicalView(physical));
+  const explanation: Explanation = {
+    get written() {
+      return writtenTree();
+    },
+    get logical() {
+      return logicalTree();
+    },
+    get physical() {
+      return physicalTree();
+    },
+    ctes: optimized.ctes,
+    steps: optimized.steps.map((step) => {
+      const tree = once(() => logicalView(step.plan));
+      return {
+        rule: step.rule,
+        summary: step.summary,
+        get plan() {
+          return tree();
+        },
+      };
+    }),
+    warnings: [...warnings, ...optimized.warnings],
+  };
+  return { bound, settings, optimized, physical, explanation };
+}
+
+export async function executePlan(
+  planned: PlannedQuery,
+  { signal, onProgress }: ExecutionControls = {},
+): Promise<Execution> {
+  const started = performance.now();
+  const memoryLimit = memoryLimitOf(planned.settings);
+  const { columns, rowCount, profile, rowsScanned, peakBytes } = await execute(planned.physical, {
+    memoryLimit,
+    signal,
+    onProgress,
+  });
+  const executeMs = performance.now() - started;
+  planned.optimized.record?.({ executeMs, producers: profile.producers });
+  return { rows: { names: planned.bound.names, columns, rowCount }, profile, executeMs, rowsScanned, peakBytes };
+}

@@ -1,0 +1,288 @@
+import type { BoundQuery } from "../bind/index.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import type { Table } from "../catalog/table.ts";
+import { planText } from "../explain/plan-text.ts";
+import type { Profile, RunStats } from "../explain/views.ts";
+import { type Inference, inferTables } from "../infer/index.ts";
+import type { Query } from "../logical/node.ts";
+import type { CteHistory } from "../optimize/cte/index.ts";
+import type { Explain, Statement } from "../sql/ast.ts";
+import { type ParsedStatement, parseStatements } from "../sql/parser.ts";
+import { located, SqlError, unsupported, type Warning } from "../types/errors.ts";
+import type { Options, Settings } from "../types/option.ts";
+import type { Exact } from "../types/value.ts";
+import type { StatementContext } from "./context.ts";
+import { readsMadeUpRows } from "./define.ts";
+import { duckDbStatement } from "./duckdb-statement.ts";
+import { type Execution, type ExecutionControls, executePlan, type PlannedQuery, planQuery } from "./planning.ts";
+import { NO_ROWS, type Rows, rowsOfText } from "./rows.ts";
+import { applySet, resolveSettings } from "./settings.ts";
+import { type CatalogStatement, hasPlan, runStatement } from "./statement.ts";
+
+/** A script's *shown* statement is the last one that has a plan. */
+export interface ScriptControls extends ExecutionControls {
+  readonly history?: CteHistory;
+  /** The TIMESTAMP that `now()` gives throughout the script. */
+  readonly now?: Exact;
+  /** Applied to every table that planning sees, to set its assumed size. */
+  readonly assume?: (table: Table) => Table;
+  /** Replaces the shown statement's query before it is optimized. The statement then gives that query's rows. */
+  readonly transform?: (query: Query) => Query;
+  /** Called with the shown statement's plan, before it runs. */
+  readonly onPlanned?: (planned: PlannedQuery, inference?: Inference) => void;
+  /** Called after each statement that succeeds. */
+  readonly onCatalog?: (catalog: Catalog) => void;
+}
+
+export interface StatementRecord {
+  readonly syntax: Statement;
+  /** Its query, bound but not optimized. An INSERT of literals has none. */
+  readonly query?: Query;
+  /** Its text for DuckDB, with the clock pinned. Undefined when DuckDB has nothing to do, as for SET. */
+  toDuckDb(): string | undefined;
+}
+
+export interface ScriptRun {
+  readonly script: string;
+  readonly options: Options;
+  readonly now: Exact;
+  /** The catalog that the caller gave. */
+  readonly startCatalog: Catalog;
+  /** Present when tables were made up. */
+  readonly inference?: Inference;
+  /** After the last statement, made-up tables included. */
+  readonly catalog: Catalog;
+  readonly settings: Settings;
+  readonly statements: readonly StatementRecord[];
+  /** Of the shown statement, like `profile` and `stats`. */
+  readonly planned?: PlannedQuery;
+  readonly profile?: Profile;
+  readonly stats: RunStats;
+  /** Of the last statement. */
+  readonly rows: Rows;
+}
+
+/** Runs every statement. */
+export function runScript(
+  catalog: Catalog,
+  script: string,
+  options: Options = {},
+  controls: ScriptControls = {},
+): Promise<ScriptRun> {
+  return guarded(() => new ScriptRunner(catalog, script, options, controls, false).run());
+}
+
+/** Runs the statements before the shown one, and plans that. */
+export function planScript(
+  catalog: Catalog,
+  script: string,
+  options: Options = {},
+  controls: ScriptControls = {},
+): Promise<ScriptRun> {
+  return guarded(() => new ScriptRunner(catalog, script, options, controls, true).run());
+}
+
+/** The limits keep real input far from JavaScript's own. This names those too, should some input reach them. */
+async function guarded(run: () => Promise<ScriptRun>): Promise<ScriptRun> {
+  try {
+    return await run();
+  } catch (error) {
+    const isExhaustion =
+      error instanceof RangeError &&
+      /call stack|allocation failed|Invalid (string|(typed )?array) length|maximum size/i.test(error.message);
+    throw isExhaustion
+      ? new SqlError("limit", `The query is over a limit of the JavaScript engine: ${error.message}`)
+      : error;
+  }
+}
+
+class ScriptRunner {
+  private readonly initialSettings: Settings;
+  private readonly now: Exact;
+  private readonly records: StatementRecord[] = [];
+  private readonly warnings: Warning[] = [];
+  private catalog: Catalog;
+  private settings: Settings;
+  private inference?: Inference;
+  private shown?: Statement;
+  private planned?: PlannedQuery;
+  private execution?: Execution;
+  private planMs = 0;
+  private rows = NO_ROWS;
+  /** When work on the current statement began. The first one's includes parsing. */
+  private started = performance.now();
+
+  constructor(
+    private readonly startCatalog: Catalog,
+    private readonly script: string,
+    private readonly options: Options,
+    private readonly controls: ScriptControls,
+    private readonly planOnly: boolean,
+  ) {
+    this.catalog = startCatalog;
+    this.initialSettings = this.settings = resolveSettings(options);
+    this.now = controls.now ?? Date.now() * 1000;
+  }
+
+  async run(): Promise<ScriptRun> {
+    const statements = parseStatements(this.script).filter(({ syntax }) => syntax.kind !== "ignored");
+    const syntax = statements.map((statement) => statement.syntax);
+    this.shown = syntax.findLast(hasPlan);
+    this.infer(syntax);
+    this.adopt(this.catalog);
+    for (const statement of statements) {
+      if (this.controls.signal?.aborted) throw new SqlError("cancelled", "The query was cancelled");
+      await this.step(statement).catch((error) => Promise.reject(located(error, statement.syntax.span)));
+      if (this.planOnly && statement.syntax === this.shown) break;
+      this.started = performance.now();
+    }
+    const { script, options, now, startCatalog, catalog, settings, planned, planMs, rows } = this;
+    const { executeMs = 0, rowsScanned = 0, peakBytes = 0, profile } = this.execution ?? {};
+    const stats = { planMs, executeMs, rowsScanned, peakBytes };
+    return {
+      script,
+      options,
+      now,
+      startCatalog,
+      inference: this.madeUp(),
+      catalog,
+      settings,
+      statements: this.records,
+      planned,
+      profile,
+      stats,
+      rows,
+    };
+  }
+
+  private madeUp(): Inference | undefined {
+    return this.inference?.tables.length ? this.inference : undefined;
+  }
+
+  /** Once for the whole script, because a later statement may tell more about a table than an earlier one. */
+  private infer(statements: readonly Statement[]): void {
+    let { settings } = this;
+    for (const statement of statements) {
+      if (statement === this.shown) break;
+      if (statement.kind === "set" && statement.name.text === "infer_tables") {
+        settings = applySet(settings, statement, this.initialSettings, () => {});
+      }
+    }
+    if (!settings.infer_tables) return;
+    this.inference = inferTables(statements, this.catalog);
+    this.catalog = this.inference.catalog;
+    this.warnings.push(...this.inference.warnings);
+  }
+
+  private adopt(catalog: Catalog): void {
+    const { assume, onCatalog } = this.controls;
+    this.catalog = assume ? catalog.mapTables(assume) : catalog;
+    onCatalog?.(this.catalog);
+  }
+
+  private async step(statement: ParsedStatement): Promise<void> {
+    const { syntax } = statement;
+    const { catalog, settings, now } = this;
+    let query: Query | undefined;
+    this.rows = NO_ROWS;
+    if (syntax.kind === "set") {
+      this.settings = applySet(settings, syntax, this.initialSettings, (warning) => this.warnings.push(warning));
+    } else {
+      const context = this.contextFor(syntax, (bound) => {
+        query = bound;
+      });
+      const outcome = await runStatement(subjectOf(syntax), context);
+      if (syntax.kind !== "explain" || syntax.analyze) this.adopt(outcome.catalog);
+      this.rows = syntax.kind === "explain" ? this.explained(syntax) : (this.transformed(syntax) ?? outcome.rows);
+    }
+    this.records.push({ syntax, query, toDuckDb: () => duckDbStatement(statement, catalog, settings, now) });
+  }
+
+  private transformed(statement: Statement): Rows | undefined {
+    return statement === this.shown && this.controls.transform ? this.execution?.rows : undefined;
+  }
+
+  private contextFor(statement: Statement, onBound: (query: Query) => void): StatementContext {
+    const { catalog, settings, now, script, controls } = this;
+    const isShown = statement === this.shown;
+    const warnings: Warning[] = [];
+    const plan = (bound: BoundQuery): PlannedQuery => {
+      onBound(bound);
+      const isInto = statement.kind === "createTableAs" && statement.selectInto;
+      const query = isShown && controls.transform ? controls.transform(bound) : bound;
+      const planned = planQuery(query, isInto ? { ...settings, select_into: true } : settings, controls.history, [
+        ...this.warnings,
+        ...warnings,
+      ]);
+      if (isShown) {
+        this.planned = planned;
+        this.planMs = performance.now() - this.started;
+        controls.onPlanned?.(planned, this.madeUp());
+      }
+      return planned;
+    };
+    const wantsPlan = isShown && (this.planOnly || statement.kind === "explain");
+    return {
+      catalog,
+      settings,
+      now,
+      script,
+      wantsPlan,
+      functionColumns: this.inference?.functionColumns,
+      warn: (warning) => warnings.push(warning),
+      show: (bound) => void (isShown ? plan(bound) : onBound(bound)),
+      probe: async (bound) => (await this.execute(bound, planQuery(bound, settings))).rows,
+      run: (bound) => this.runOwn(statement, bound, plan(bound)),
+    };
+  }
+
+  private execute(bound: BoundQuery, planned: PlannedQuery): Promise<Execution> {
+    return bound.refusal ? Promise.reject(bound.refusal) : executePlan(planned, this.controls);
+  }
+
+  private async runOwn(statement: Statement, bound: BoundQuery, planned: PlannedQuery): Promise<Rows> {
+    const isShown = statement === this.shown;
+    if (statement.kind === "explain" && !statement.analyze) return NO_ROWS;
+    if (this.planOnly && (isShown || statement.kind === "query")) return NO_ROWS;
+    try {
+      const execution = await this.execute(bound, planned);
+      if (!isShown) return execution.rows;
+      this.execution = execution;
+      return this.controls.transform ? NO_ROWS : execution.rows;
+    } catch (error) {
+      // The plan of a later statement needs only the columns of a table whose rows we cannot compute.
+      const isOurLack =
+        bound.refusal || (error instanceof SqlError && error.kind !== "cancelled" && readsMadeUpRows(bound));
+      if (this.planOnly && isOurLack) return NO_ROWS;
+      throw error;
+    }
+  }
+
+  private explained(statement: Explain): Rows {
+    if (statement !== this.shown || !this.planned || this.planOnly) return NO_ROWS;
+    const { logical, physical, ctes } = this.planned.explanation;
+    const decisions = ctes.map(({ name, decision, reason }) => `${name}: ${decision}. ${reason}`).join("\n");
+    return rowsOfText(
+      ["explain_key", "explain_value"],
+      [
+        ["logical_plan", planText(logical)],
+        [statement.analyze ? "analyzed_plan" : "physical_plan", planText(physical, this.execution?.profile)],
+        ...(decisions ? [["ctes", decisions]] : []),
+      ],
+    );
+  }
+}
+
+/** The statement itself, or the one that EXPLAIN is about. */
+function subjectOf(statement: Statement): CatalogStatement {
+  const subject = statement.kind === "explain" ? statement.statement : statement;
+  if (
+    subject.kind === "set" ||
+    subject.kind === "explain" ||
+    subject.kind === "ignored" ||
+    (subject !== statement && !hasPlan(subject))
+  ) {
+    throw unsupported("EXPLAIN of a statement that has no query", subject.span);
+  }
+  return subject;
+}

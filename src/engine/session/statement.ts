@@ -1,0 +1,58 @@
+import { bindQuery } from "../bind/index.ts";
+import type { Describe, Explain, Ignored, SetOption, Statement } from "../sql/ast.ts";
+import { typeName } from "../types/sql-type.ts";
+import type { Outcome, StatementContext } from "./context.ts";
+import { addConstraint, createSchema, createTable, createTableAs, createView, drop } from "./define.ts";
+import { insert, remove, update } from "./modify.ts";
+import { rowsOfText } from "./rows.ts";
+
+/** The statements that read or change the catalog. The rest are about the script itself. */
+export type CatalogStatement = Exclude<Statement, SetOption | Explain | Ignored>;
+
+function describe(statement: Describe, context: StatementContext): Outcome {
+  const query = bindQuery(statement.query, context);
+  context.show(query);
+  const columns = query.columns.map(({ type }, i) => [query.names[i], typeName(type)]);
+  return { catalog: context.catalog, rows: rowsOfText(["column_name", "column_type"], columns) };
+}
+
+export async function runStatement(statement: CatalogStatement, context: StatementContext): Promise<Outcome> {
+  switch (statement.kind) {
+    case "query":
+      return { catalog: context.catalog, rows: await context.run(bindQuery(statement, context)) };
+    case "describe":
+      return describe(statement, context);
+    case "createTable":
+      return createTable(statement, context);
+    case "createTableAs":
+      return createTableAs(statement, context);
+    case "createView":
+      return createView(statement, context);
+    case "createSchema":
+      return createSchema(statement, context);
+    case "addConstraint":
+      return addConstraint(statement, context);
+    case "drop":
+      return drop(statement, context);
+    case "insert":
+      return insert(statement, context);
+    case "update":
+      return update(statement, context);
+    case "delete":
+      return remove(statement, context);
+  }
+}
+
+const PLANNED_KINDS = new Set<Statement["kind"]>([
+  "query",
+  "createTableAs",
+  "createView",
+  "insert",
+  "update",
+  "delete",
+  "describe",
+]);
+
+export function hasPlan(statement: Statement): boolean {
+  return PLANNED_KINDS.has((statement.kind === "explain" ? statement.statement : statement).kind);
+}

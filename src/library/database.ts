@@ -1,0 +1,113 @@
+import type { ImportOptions } from "../data/import-options.ts";
+import type { LoadControl } from "../data/progress.ts";
+import { Catalog, displayName, isView, parseRelationName } from "../engine/catalog/catalog.ts";
+import { plannedRows, type Table } from "../engine/catalog/table.ts";
+import type { ColumnView, Explanation } from "../engine/explain/views.ts";
+import { CteHistory } from "../engine/optimize/cte/index.ts";
+import { columnPosition } from "../engine/session/constraints.ts";
+import type { ExecutionControls } from "../engine/session/planning.ts";
+import { planScript, runScript } from "../engine/session/script.ts";
+import { SqlError } from "../engine/types/errors.ts";
+import type { Options } from "../engine/types/option.ts";
+import { typeName } from "../engine/types/sql-type.ts";
+import { Result } from "./result.ts";
+
+export interface TableSummary {
+  readonly name: string;
+  readonly columns: readonly ColumnView[];
+  /** The assumed count, if one is set. */
+  readonly rowCount: number;
+}
+
+export interface Size {
+  readonly rows?: number;
+  /** Distinct values, by column name. */
+  readonly distinct?: Readonly<Record<string, number>>;
+}
+
+/** An in-memory database. Calls may overlap: they take effect one at a time, in the order they were made. */
+export class Database {
+  #catalog = Catalog.empty;
+  #history = new CteHistory();
+  #last: Promise<unknown> = Promise.resolve();
+
+  /** Runs one or more statements, and gives the last one's result. One that fails changes nothing and ends the script. */
+  run(script: string, options?: Options, controls?: ExecutionControls): Promise<Result> {
+    return this.#inTurn(async () => {
+      let reached = this.#catalog;
+      const onCatalog = (catalog: Catalog): void => {
+        reached = catalog;
+      };
+      try {
+        return new Result(
+          await runScript(reached, script, options, { ...controls, history: this.#history, onCatalog }),
+        );
+      } finally {
+        if (reached !== this.#catalog) this.#catalog = reached.mapTables((table) => (table.madeUp ? undefined : table));
+      }
+    });
+  }
+
+  /** Runs the earlier statements on a snapshot, and plans the last query. The database stays as it was. */
+  explain(script: string, options?: Options, controls?: ExecutionControls): Promise<Explanation> {
+    return this.#inTurn(async () => {
+      const { planned } = await planScript(this.#catalog, script, options, { ...controls, history: this.#history });
+      if (!planned) throw new SqlError("invalid_input", "There is no query to plan");
+      return planned.explanation;
+    });
+  }
+
+  /** Creates or replaces a table from a Parquet, CSV, TSV, JSON or JSON Lines file. */
+  importFile(table: string, bytes: Uint8Array, fileName: string, options?: ImportOptions & LoadControl): Promise<void> {
+    return this.#inTurn(async () => {
+      const name = parseRelationName(table);
+      const { readTable } = await import("../data/import.ts");
+      this.#catalog = this.#catalog.with({ ...name, ...(await readTable(bytes, fileName, options)) });
+    });
+  }
+
+  /** Makes planning assume another size for a table. Results never depend on it. Without `size`, the real one is back. */
+  assumeSize(table: string, size?: Size): Promise<void> {
+    return this.#inTurn(async () => {
+      const found = this.#table(table);
+      const counts = Object.entries(size?.distinct ?? {});
+      if (
+        ![size?.rows ?? 0, ...counts.map(([, count]) => count)].every((count) => Number.isFinite(count) && count >= 0)
+      ) {
+        throw new SqlError("invalid_input", "An assumed count must be a number that is not negative");
+      }
+      const distinct = Object.fromEntries(counts.map(([text, count]) => [columnPosition(found, { text }), count]));
+      this.#catalog = this.#catalog.with({ ...found, assumed: size && { rows: size.rows, distinct } });
+    });
+  }
+
+  tables(): TableSummary[] {
+    return this.#catalog.tables().map((table) => ({
+      name: displayName(table),
+      columns: table.columns.map(({ name, type }) => ({ name, type: typeName(type) })),
+      rowCount: plannedRows(table),
+    }));
+  }
+
+  /** A database with the same tables, which changes apart from this one. It copies no rows. */
+  fork(): Database {
+    const fork = new Database();
+    fork.#catalog = this.#catalog;
+    fork.#history = this.#history;
+    return fork;
+  }
+
+  #table(name: string): Table {
+    const found = this.#catalog.find(parseRelationName(name));
+    if (!found || isView(found)) throw new SqlError("catalog", `Table "${name}" does not exist`);
+    return found;
+  }
+
+  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    const result = this.#last.then(work);
+    this.#last = result.then(forget, forget);
+    return result;
+  }
+}
+
+function forget(): void {}

@@ -1,0 +1,17 @@
+export { AmbiguousFileError, type ImportOptions } from "../data/import-options.ts";
+export { planText } from "../engine/explain/plan-text.ts";
+export type {
+  ColumnView,
+  CteView,
+  Explanation,
+  PlanView,
+  Profile,
+  RunStats,
+  StepView,
+} from "../engine/explain/views.ts";
+export { allOptions } from "../engine/session/option-list.ts";
+export type { ExecutionControls } from "../engine/session/planning.ts";
+export { type Span, SqlError, type SqlErrorKind, type Warning } from "../engine/types/errors.ts";
+export type { OptionDeclaration, Options } from "../engine/types/option.ts";
+export { Database, type Size, type TableSummary } from "./database.ts";
+export type { Result, TypedValue } from "./result.ts";

@@ -1,0 +1,58 @@
+import type { ColumnView, Explanation, Profile, RunStats } from "../engine/explain/views.ts";
+import { columnViews, readRows, textRows } from "../engine/session/rows.ts";
+import type { ScriptRun } from "../engine/session/script.ts";
+import { formatterFor } from "../engine/types/format.ts";
+import type { SqlType } from "../engine/types/sql-type.ts";
+import type { NonNullValue } from "../engine/types/value.ts";
+
+export type TypedValue = boolean | number | bigint | string | null;
+
+function readerFor(type: SqlType): (value: NonNullValue) => TypedValue {
+  switch (type.kind) {
+    case "boolean":
+    case "float":
+    case "double":
+      return (value) => value as boolean | number;
+    case "tinyint":
+    case "smallint":
+    case "integer":
+      // Adding zero turns the -0 that exact arithmetic allows itself into 0.
+      return (value) => (value as number) + 0;
+    case "bigint":
+    case "hugeint":
+      return (value) => BigInt(value as number | bigint);
+    default:
+      return formatterFor(type);
+  }
+}
+
+/** What a script's last statement gave. */
+export class Result {
+  readonly columns: readonly ColumnView[];
+  readonly rowCount: number;
+  readonly stats: RunStats;
+  /** The plan that ran. Absent when no statement had a query. */
+  readonly plan?: Explanation;
+  /** What was measured, by the ids in `plan.physical`. */
+  readonly profile?: Profile;
+  readonly #rows: ScriptRun["rows"];
+
+  constructor(run: ScriptRun) {
+    this.#rows = run.rows;
+    this.columns = columnViews(run.rows);
+    this.rowCount = run.rows.rowCount;
+    this.stats = run.stats;
+    this.plan = run.planned?.explanation;
+    this.profile = run.profile;
+  }
+
+  /** All rows, or one page of them. Each value is as DuckDB's CAST(value AS VARCHAR) gives it. */
+  textRows(offset?: number, count?: number): (string | null)[][] {
+    return textRows(this.#rows, offset, count);
+  }
+
+  /** Like `textRows`, but with booleans, numbers, and bigints for BIGINT and HUGEINT. Decimals and times stay text. */
+  rows(offset?: number, count?: number): TypedValue[][] {
+    return readRows(this.#rows, readerFor, offset, count);
+  }
+}
