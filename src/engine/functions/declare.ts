@@ -1,0 +1,103 @@
+/** A compact way to write entries of the scalar function table. */
+
+import { ANY_DECIMAL, chooseSignature } from "../types/coerce.ts";
+import { SqlError } from "../types/errors.ts";
+import { BIGINT, HUGEINT, INTEGER, NULL_TYPE, SMALLINT, type SqlType, TINYINT } from "../types/sql-type.ts";
+import type { Value } from "../types/value.ts";
+import type { Argument, ScalarFunction, ScalarOverload } from "./definition.ts";
+
+/** Each implementation declares the run-time types that its parameters stand for. */
+export type Implementation = (...args: never[]) => Value;
+
+export type Traits = Omit<ScalarOverload, "parameters" | "returns" | "evaluate">;
+
+export type Resolver = ScalarFunction["resolve"];
+
+/** One way to call a function. */
+export interface Form {
+  readonly parameters: readonly SqlType[];
+  readonly resolve: Resolver;
+}
+
+export type Entry = Omit<ScalarFunction, "category">;
+
+export const TOTAL: Traits = { total: true };
+
+export const INTEGER_TYPES = [TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT];
+
+export function overload(
+  parameters: readonly SqlType[],
+  returns: SqlType,
+  evaluate: Implementation,
+  traits?: Traits,
+): ScalarOverload {
+  return { parameters, returns, evaluate: evaluate as ScalarOverload["evaluate"], ...traits };
+}
+
+/** A form that is the same for all arguments. */
+export function form(
+  parameters: readonly SqlType[],
+  returns: SqlType,
+  evaluate: Implementation,
+  traits?: Traits,
+): Form {
+  const fixed = overload(parameters, returns, evaluate, traits);
+  return { parameters, resolve: () => fixed };
+}
+
+/** A form that looks at its arguments first: at the width of a decimal, or at a constant to prepare. */
+export function tailored(
+  parameters: readonly SqlType[],
+  resolve: (args: readonly Argument[], parameters: readonly SqlType[]) => ScalarOverload | undefined,
+): Form {
+  const derivesType = parameters.includes(ANY_DECIMAL);
+  return { parameters, resolve: (args) => (derivesType && untypedNull(args)) || resolve(args, parameters) };
+}
+
+/** Where the result's type depends on the arguments, a NULL among them leaves it an untyped NULL. */
+export function untypedNull(args: readonly Argument[]): ScalarOverload | undefined {
+  if (!args.some(({ type, constant }) => constant === null || type.kind === "null")) return undefined;
+  const parameters = args.map(({ type }) => type);
+  return overload(parameters, NULL_TYPE, () => null, { total: true, givesNull: true });
+}
+
+/** The same form with its two arguments the other way round. */
+export function swapped({ parameters, resolve }: Form): Form {
+  return tailored(parameters.toReversed(), (args) => {
+    const original = resolve(args.toReversed());
+    if (!original) return undefined;
+    const { evaluate } = original;
+    return { ...original, parameters: original.parameters.toReversed(), evaluate: (a, b) => evaluate(b, a) };
+  });
+}
+
+/** `names` are separated by spaces, the main one first. */
+export function entry(names: string, usage: string, summary: string, forms: readonly Form[] | Resolver): Entry {
+  const resolve: Resolver = typeof forms === "function" ? forms : (args) => chooseSignature(forms, args)?.resolve(args);
+  return { names: names.split(" "), usage, summary, resolve };
+}
+
+export function constantText(arg: Argument | undefined): string | undefined {
+  return typeof arg?.constant === "string" ? arg.constant : undefined;
+}
+
+/** Compiles a pattern or a format: now if it is constant, otherwise whenever it differs from the last row's. */
+export function prepared<T>(arg: Argument, compile: (text: string) => T): (text: string) => T {
+  let source = constantText(arg);
+  let compiled = source === undefined ? undefined : compile(source);
+  return (text) => {
+    if (text !== source) {
+      compiled = compile(text);
+      source = text;
+    }
+    return compiled as T;
+  };
+}
+
+export function invalidInput(message: string): never {
+  throw new SqlError("invalid_input", message);
+}
+
+export function domainError(message: string): never {
+  throw new SqlError("out_of_range", message);
+}

@@ -1,0 +1,64 @@
+import { exactRange } from "../../types/exact.ts";
+import { type SqlType, TINYINT } from "../../types/sql-type.ts";
+import { type Exact, toExact } from "../../types/value.ts";
+import { domainError, type Form, form, INTEGER_TYPES, TOTAL } from "../declare.ts";
+
+function isInt32(value: Exact): value is number {
+  return typeof value === "number" && (value | 0) === value;
+}
+
+function bitWidth(type: SqlType): number {
+  return exactRange(type).max.toString(2).length + 1;
+}
+
+/** JavaScript's bitwise operators keep only 32 bits of a number, so wider values go through BigInt. */
+function bitwise(narrow: (a: number, b: number) => number, wide: (a: bigint, b: bigint) => bigint): Form[] {
+  const evaluate = (a: Exact, b: Exact): Exact =>
+    isInt32(a) && isInt32(b) ? narrow(a, b) : toExact(wide(BigInt(a), BigInt(b)));
+  return INTEGER_TYPES.map((type) => form([type, type], type, evaluate, TOTAL));
+}
+
+export const bitAnd = bitwise(
+  (a, b) => a & b,
+  (a, b) => a & b,
+);
+export const bitOr = bitwise(
+  (a, b) => a | b,
+  (a, b) => a | b,
+);
+export const bitXor = bitwise(
+  (a, b) => a ^ b,
+  (a, b) => a ^ b,
+);
+
+export const bitNot = INTEGER_TYPES.map((type) =>
+  form([type], type, (value: Exact) => (isInt32(value) ? ~value : toExact(~BigInt(value))), TOTAL),
+);
+
+export const shiftLeft = INTEGER_TYPES.map((type) => {
+  const width = bitWidth(type);
+  const { max } = exactRange(type);
+  return form([type, type], type, (value: Exact, count: Exact) => {
+    if (value < 0 || count < 0) domainError(`Cannot shift left with a negative number: ${value} << ${count}`);
+    const places = Math.min(Number(count), width);
+    const product = Number(value) * 2 ** places;
+    const shifted = Number.isSafeInteger(product) ? product : BigInt(value) << BigInt(places);
+    return shifted <= max ? shifted : domainError(`Overflow in ${value} << ${count}`);
+  });
+});
+
+export const shiftRight = INTEGER_TYPES.map((type) => {
+  const width = bitWidth(type);
+  const evaluate = (value: Exact, count: Exact): Exact => {
+    if (count < 0 || count >= width) return 0;
+    return typeof value === "number" ? Math.floor(value / 2 ** Number(count)) : toExact(value >> BigInt(count));
+  };
+  return form([type, type], type, evaluate, TOTAL);
+});
+
+export const bitCount = INTEGER_TYPES.map((type) => {
+  const width = bitWidth(type);
+  const ones = (value: Exact): number => BigInt.asUintN(width, BigInt(value)).toString(2).replaceAll("0", "").length;
+  // The 128 ones of a HUGEINT -1 wrap around, as they do in DuckDB.
+  return form([type], TINYINT, (value: Exact) => (ones(value) << 24) >> 24, TOTAL);
+});

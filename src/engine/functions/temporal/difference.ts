@@ -1,0 +1,130 @@
+import {
+  dateOf,
+  dayOf,
+  daysInMonth,
+  isFiniteDate,
+  isFiniteTimestamp,
+  isoYear,
+  MICROS_PER_DAY,
+  monthNumber,
+  monthOf,
+  timeOf,
+  timestampFrom,
+  yearOf,
+} from "../../types/calendar.ts";
+import { divideExact, divideFloor, multiplyExact, subtractExact } from "../../types/exact.ts";
+import { UNITS } from "../../types/interval.ts";
+import { BIGINT, DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, VARCHAR } from "../../types/sql-type.ts";
+import type { Exact, Interval } from "../../types/value.ts";
+import { entry, type Form, form, overload, prepared, tailored } from "../declare.ts";
+import { microsBetween, temporalAddition } from "./arithmetic.ts";
+import { lacksPart, type PartName, partNamed } from "./parts.ts";
+import { unitOf } from "./truncate.ts";
+
+/** Takes two finite values of one type. */
+type Counter = (start: Exact, end: Exact) => Exact;
+
+function monthLength(date: number): number {
+  return daysInMonth(yearOf(date), monthOf(date));
+}
+
+/** Subtracts field by field, borrowing the days of the earlier date's month. */
+function age(end: Exact, start: Exact): Interval {
+  if (end < start) {
+    const { months, days, micros } = age(start, end);
+    return { months: -months, days: -days, micros: -micros };
+  }
+  const [from, to] = [dateOf(start), dateOf(end)];
+  const micros = timeOf(end) - timeOf(start);
+  const days = dayOf(to) - dayOf(from) - (micros < 0 ? 1 : 0);
+  return {
+    months: monthNumber(to) - monthNumber(from) - (days < 0 ? 1 : 0),
+    days: days < 0 ? days + monthLength(from) : days,
+    micros: micros < 0 ? micros + MICROS_PER_DAY : micros,
+  };
+}
+
+function finiteAge(end: Exact, start: Exact): Interval | null {
+  return isFiniteTimestamp(end) && isFiniteTimestamp(start) ? age(end, start) : null;
+}
+
+/** From the 31st to the last day of a shorter month is a whole month. */
+function wholeMonths(start: Exact, end: Exact): number {
+  if (start > end) return -wholeMonths(end, start);
+  const last = dateOf(end);
+  const excess = dayOf(last) === monthLength(last) ? Math.max(0, dayOf(dateOf(start)) - dayOf(last)) : 0;
+  return age(end, subtractExact(start, excess * MICROS_PER_DAY)).months;
+}
+
+function calendarBoundaries(part: PartName, type: SqlType): (start: number, end: number) => number {
+  const { field, size } = UNITS[unitOf(part, type)];
+  if (field === "days") return (start, end) => Math.trunc((end - start) / size);
+  if (part === "isoyear") return (start, end) => isoYear(end) - isoYear(start);
+  const period = (date: number): number =>
+    Math.trunc(size < 12 ? monthNumber(date) / size : yearOf(date) / (size / 12));
+  return (start, end) => period(end) - period(start);
+}
+
+function boundaryCounter(part: PartName, type: SqlType): Counter {
+  const { field, size } = UNITS[unitOf(part, type)];
+  if (field !== "micros") {
+    const count = calendarBoundaries(part, type);
+    return type === DATE ? (count as Counter) : (start, end) => count(dateOf(start), dateOf(end));
+  }
+  if (type !== DATE) return (start, end) => microsBetween(divideFloor(start, size), divideFloor(end, size));
+  const perDay = MICROS_PER_DAY / size;
+  return (start, end) => microsBetween(multiplyExact(start, perDay), multiplyExact(end, perDay));
+}
+
+function wholePeriodCounter(part: PartName, type: SqlType): Counter {
+  const { field, size } = UNITS[unitOf(part, type)];
+  const micros = field === "days" ? size * MICROS_PER_DAY : size;
+  const count: Counter =
+    field === "months"
+      ? (start, end) => Math.trunc(wholeMonths(start, end) / size)
+      : (start, end) => divideExact(microsBetween(start, end), micros);
+  return type === DATE ? (start, end) => count(timestampFrom(Number(start), 0), timestampFrom(Number(end), 0)) : count;
+}
+
+function differenceForms(counterFor: (part: PartName, type: SqlType) => Counter): Form[] {
+  return [DATE, TIMESTAMP, TIME].map((type) =>
+    tailored([VARCHAR, type, type], ([name], parameters) => {
+      const counterOf = prepared(name, (text) => {
+        const part = partNamed(text);
+        return type === TIME && UNITS[unitOf(part, type)].field !== "micros"
+          ? lacksPart(type, part)
+          : counterFor(part, type);
+      });
+      const isFiniteValue = (type === DATE ? isFiniteDate : isFiniteTimestamp) as (value: Exact) => boolean;
+      const evaluate = (text: string, start: Exact, end: Exact): Exact | null =>
+        isFiniteValue(start) && isFiniteValue(end) ? counterOf(text)(start, end) : null;
+      return overload(parameters, BIGINT, evaluate, { givesNull: type !== TIME });
+    }),
+  );
+}
+
+export const differenceFunctions = [
+  entry("date_add", "date_add(value, interval)", "The same as value + interval.", temporalAddition),
+  entry(
+    "date_diff datediff",
+    "date_diff(part, start, end)",
+    "How many boundaries of a part lie between two values.",
+    differenceForms(boundaryCounter),
+  ),
+  entry(
+    "date_sub datesub",
+    "date_sub(part, start, end)",
+    "How many whole periods lie between two values.",
+    differenceForms(wholePeriodCounter),
+  ),
+  entry("age", "age([end, ]start)", "The years, months, days and time from start to end, or to the start of today.", [
+    form([TIMESTAMP, TIMESTAMP], INTERVAL, finiteAge, { givesNull: true, total: true }),
+    tailored([TIMESTAMP], (_, parameters) => {
+      const today = timestampFrom(dateOf(Date.now() * 1000), 0);
+      return overload(parameters, INTERVAL, (start: Exact) => finiteAge(today, start), {
+        givesNull: true,
+        total: true,
+      });
+    }),
+  ]),
+];

@@ -1,0 +1,134 @@
+import {
+  dateOf,
+  dayOf,
+  dayOfYear,
+  isFiniteDate,
+  isoWeek,
+  isoWeekday,
+  isoYear,
+  MICROS_PER_HOUR,
+  MICROS_PER_MINUTE,
+  MICROS_PER_SECOND,
+  modulo,
+  monthOf,
+  timeOf,
+  yearOf,
+} from "../../types/calendar.ts";
+import { SqlError } from "../../types/errors.ts";
+import { formatDate, zeroPadded } from "../../types/format.ts";
+import { DATE, type SqlType, TIMESTAMP, VARCHAR } from "../../types/sql-type.ts";
+import type { Exact } from "../../types/value.ts";
+import { entry, type Form, invalidInput, overload, swapped, TOTAL, tailored } from "../declare.ts";
+import type { Argument } from "../definition.ts";
+import { DAY_NAMES, MONTH_NAMES } from "./parts.ts";
+
+type Writer = (date: number, time: number) => string;
+
+/** Literal text, or the letter after a percent sign. */
+export type FormatItem = string | { readonly letter: string; readonly padded: boolean };
+
+function hourOf(time: number): number {
+  return Math.floor(time / MICROS_PER_HOUR);
+}
+
+function yearText(year: number): string {
+  return year < 0 ? String(year) : zeroPadded(year, 4);
+}
+
+/** Days before the year's first Sunday or Monday are in week 0. */
+function weekOfYear(date: number, daysIntoWeek: number): number {
+  return Math.floor((dayOfYear(date) + 6 - daysIntoWeek) / 7);
+}
+
+/** Each with the width to which it is padded. */
+const NUMBERS: Record<string, readonly [number, (date: number, time: number) => number]> = {
+  y: [2, (date) => Math.abs(yearOf(date)) % 100],
+  m: [2, monthOf],
+  d: [2, dayOf],
+  j: [3, dayOfYear],
+  u: [1, isoWeekday],
+  w: [1, (date) => isoWeekday(date) % 7],
+  U: [2, (date) => weekOfYear(date, isoWeekday(date) % 7)],
+  W: [2, (date) => weekOfYear(date, isoWeekday(date) - 1)],
+  V: [2, isoWeek],
+  H: [2, (_, time) => hourOf(time)],
+  I: [2, (_, time) => modulo(hourOf(time) - 1, 12) + 1],
+  M: [2, (_, time) => Math.floor(time / MICROS_PER_MINUTE) % 60],
+  S: [2, (_, time) => Math.floor(time / MICROS_PER_SECOND) % 60],
+  g: [3, (_, time) => Math.floor(time / 1000) % 1000],
+  f: [6, (_, time) => time % MICROS_PER_SECOND],
+  n: [9, (_, time) => (time % MICROS_PER_SECOND) * 1000],
+};
+
+const WORDS: Record<string, Writer> = {
+  Y: (date) => yearText(yearOf(date)),
+  G: (date) => yearText(isoYear(date)),
+  A: (date) => DAY_NAMES[isoWeekday(date) % 7],
+  a: (date) => DAY_NAMES[isoWeekday(date) % 7].slice(0, 3),
+  B: (date) => MONTH_NAMES[monthOf(date) - 1],
+  b: (date) => MONTH_NAMES[monthOf(date) - 1].slice(0, 3),
+  p: (_, time) => (hourOf(time) < 12 ? "AM" : "PM"),
+  z: () => "+00",
+  Z: () => "",
+};
+
+const SHORTHANDS: Record<string, string> = {
+  c: "%Y-%m-%d %H:%M:%S",
+  x: "%Y-%m-%d",
+  X: "%H:%M:%S",
+  T: "%H:%M:%S",
+  h: "%b",
+};
+
+function parseFormat(format: string): FormatItem[] {
+  return Array.from(format.matchAll(/%(-?)(.?)|[^%]+/gs)).flatMap(([text, minus, letter]): FormatItem[] => {
+    if (letter === undefined || text === "%%") return [letter ?? text];
+    if (!minus && letter in SHORTHANDS) return parseFormat(SHORTHANDS[letter]);
+    const known = minus ? /[dmyHIMSj]/.test(letter) : letter in NUMBERS || letter in WORDS;
+    return known
+      ? [{ letter, padded: !minus }]
+      : invalidInput(`"${text}" in the format '${format}' is not a known specifier`);
+  });
+}
+
+/** A NULL format gives no items: the call is never evaluated. */
+export function constantFormat({ constant }: Argument): FormatItem[] {
+  if (constant === undefined) throw new SqlError("binder", "The format of a date must be a constant");
+  return constant === null ? [] : parseFormat(String(constant));
+}
+
+/** The most digits that a numeric specifier has. */
+export function digitsOf(letter: string): number {
+  return NUMBERS[letter]?.[0] ?? 4;
+}
+
+function writerOf(item: FormatItem): Writer {
+  if (typeof item === "string") return () => item;
+  if (item.letter in WORDS) return WORDS[item.letter];
+  const [width, read] = NUMBERS[item.letter];
+  return (date, time) => zeroPadded(read(date, time), item.padded ? width : 0);
+}
+
+function strftimeForm(type: SqlType): Form {
+  return tailored([type, VARCHAR], ([, format], parameters) => {
+    const writers = constantFormat(format).map(writerOf);
+    const write: Writer = (date, time) => {
+      if (!isFiniteDate(date)) return formatDate(date);
+      let text = "";
+      for (const writer of writers) text += writer(date, time);
+      return text;
+    };
+    const evaluate =
+      type === DATE ? (date: number) => write(date, 0) : (value: Exact) => write(dateOf(value), timeOf(value));
+    return overload(parameters, VARCHAR, evaluate, TOTAL);
+  });
+}
+
+const forms = [DATE, TIMESTAMP].map(strftimeForm);
+
+export const strftime = entry(
+  "strftime",
+  "strftime(value, format)",
+  "Writes a date or timestamp in a format such as '%Y-%m-%d'.",
+  [...forms, ...forms.map(swapped)],
+);

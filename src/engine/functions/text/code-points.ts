@@ -1,0 +1,59 @@
+/** SQL counts code points where JavaScript counts UTF-16 units. They differ only around surrogates. */
+
+import { MAX_TEXT_LENGTH, overLimit } from "../../types/limits.ts";
+
+const SURROGATE = /[\ud800-\udbff]/;
+const NOT_ASCII = /[^\0-\x7f]/;
+
+export function isAscii(text: string): boolean {
+  return !NOT_ASCII.test(text);
+}
+
+export function countCodePoints(text: string): number {
+  if (!SURROGATE.test(text)) return text.length;
+  let count = 0;
+  for (let offset = 0; offset < text.length; offset = advance(text, offset, 1)) count++;
+  return count;
+}
+
+/** The offset that lies `count` code points after `offset`, or the end of the text. */
+export function advance(text: string, offset: number, count: number): number {
+  if (offset + count >= text.length) return text.length;
+  let end = offset;
+  for (let i = 0; i < count && end < text.length; i++) end += (text.charCodeAt(end) & 0xfc00) === 0xd800 ? 2 : 1;
+  return end;
+}
+
+/** Like `slice` with positions that are not negative, but in code points. */
+export function sliceCodePoints(text: string, start: number, end: number): string {
+  const offset = advance(text, 0, start);
+  return text.slice(offset, advance(text, offset, end - start));
+}
+
+/** Call before building a text whose length the user controls. */
+export function checkLength(length: number): void {
+  if (length > MAX_TEXT_LENGTH) throw overLimit("The length of a text value", MAX_TEXT_LENGTH);
+}
+
+/** Greek vowels with an iota below have a single capital form, which `toUpperCase` passes over. */
+function capitalWithIota(character: string): string {
+  const code = character.charCodeAt(0);
+  if (/[ᾀ-ᾇᾐ-ᾗᾠ-ᾧ]/.test(character)) return String.fromCharCode(code + 8);
+  return /[ᾳῃῳ]/.test(character) ? String.fromCharCode(code + 9) : character;
+}
+
+function upperCharacter(character: string): string {
+  const upper = character === "ß" ? "ẞ" : character.toUpperCase();
+  return upper.length === character.length ? upper : capitalWithIota(character);
+}
+
+/** Maps one character to one, whatever its neighbours, where JavaScript turns ß into SS. */
+export function upperCase(text: string): string {
+  const upper = text.toUpperCase();
+  return upper.length === text.length ? upper : Array.from(text, upperCharacter).join("");
+}
+
+export function lowerCase(text: string): string {
+  // JavaScript adds a dot to the i of İ, and picks one of two small sigmas by its place in the word.
+  return (/[İΣ]/.test(text) ? text.replaceAll("İ", "i").replaceAll("Σ", "σ") : text).toLowerCase();
+}

@@ -1,0 +1,154 @@
+import { BIGINT, INTEGER, VARCHAR } from "../../types/sql-type.ts";
+import type { Exact } from "../../types/value.ts";
+import {
+  entry,
+  form,
+  invalidInput,
+  overload,
+  prepared,
+  type Resolver,
+  TOTAL,
+  tailored,
+  untypedNull,
+} from "../declare.ts";
+import { advance, checkLength, countCodePoints, isAscii, lowerCase, upperCase } from "./code-points.ts";
+
+function append(a: string, b: string): string {
+  checkLength(a.length + b.length);
+  return a + b;
+}
+
+const appending = overload([VARCHAR, VARCHAR], VARCHAR, append, TOTAL);
+
+export const concatenation: Resolver = (args) => (args.length === 2 ? (untypedNull(args) ?? appending) : undefined);
+
+function joinPresent(separator: string, parts: readonly (string | null)[]): string {
+  let joined: string | undefined;
+  for (const part of parts) {
+    if (part !== null) joined = joined === undefined ? part : append(joined + separator, part);
+  }
+  return joined ?? "";
+}
+
+const concat: Resolver = (args) => {
+  if (args.length === 0) return undefined;
+  const evaluate = (...parts: (string | null)[]): string => joinPresent("", parts);
+  return overload(
+    args.map(() => VARCHAR),
+    VARCHAR,
+    evaluate,
+    { acceptsNull: true, total: true },
+  );
+};
+
+const concatWithSeparator: Resolver = (args) => {
+  if (args.length < 2 || !["varchar", "null"].includes(args[0].type.kind)) return undefined;
+  const evaluate = (separator: string | null, ...parts: (string | null)[]): string | null =>
+    separator === null ? null : joinPresent(separator, parts);
+  return overload(
+    args.map(() => VARCHAR),
+    VARCHAR,
+    evaluate,
+    { acceptsNull: true, total: true },
+  );
+};
+
+function repeat(text: string, count: Exact): string {
+  if (count <= 0 || text === "") return "";
+  checkLength(text.length * Number(count));
+  return text.repeat(Number(count));
+}
+
+/** What `text` lacks of `length` code points, made of repeats of `fill`. */
+function padding(text: string, length: number, fill: string): string {
+  const missing = length - countCodePoints(text);
+  if (missing <= 0) return "";
+  if (fill === "") invalidInput("Cannot pad with an empty text");
+  const size = countCodePoints(fill);
+  return repeat(fill, Math.floor(missing / size)) + fill.slice(0, advance(fill, 0, missing % size));
+}
+
+function shortened(text: string, length: number): string {
+  return text.slice(0, advance(text, 0, Math.max(length, 0)));
+}
+
+function replace(text: string, from: string, to: string): string {
+  if (from === "" || !text.includes(from)) return text;
+  const pieces = text.split(from);
+  checkLength(text.length + (pieces.length - 1) * (to.length - from.length));
+  return pieces.join(to);
+}
+
+function translation(from: string, to: string): (text: string) => string {
+  const replacements = [...to];
+  // Reversed, so that the first of a repeated character counts.
+  const table = new Map(Array.from(from, (character, i) => [character, replacements[i] ?? ""] as const).reverse());
+  return (text) => {
+    let result = "";
+    for (const character of text) result += table.get(character) ?? character;
+    return result;
+  };
+}
+
+const translate = tailored([VARCHAR, VARCHAR, VARCHAR], (args, parameters) => {
+  const translationOf = prepared(args[1], (from) => prepared(args[2], (to) => translation(from, to)));
+  return overload(
+    parameters,
+    VARCHAR,
+    (text: string, from: string, to: string) => translationOf(from)(to)(text),
+    TOTAL,
+  );
+});
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** What a reader sees as characters: an accent stays with its letter. */
+export function graphemes(text: string): string[] {
+  if (isAscii(text)) return text.split("");
+  segmenter ??= new Intl.Segmenter();
+  return Array.from(segmenter.segment(text), ({ segment }) => segment);
+}
+
+const PADDING = [VARCHAR, INTEGER, VARCHAR];
+
+export const composingFunctions = [
+  entry("concat", "concat(value, ...)", "Joins values as text, skipping NULLs.", concat),
+  entry(
+    "concat_ws",
+    "concat_ws(separator, value, ...)",
+    "Joins values with a separator, skipping NULLs.",
+    concatWithSeparator,
+  ),
+  entry("lower lcase", "lower(text)", "In lower case.", [form([VARCHAR], VARCHAR, lowerCase, TOTAL)]),
+  entry("upper ucase", "upper(text)", "In upper case.", [form([VARCHAR], VARCHAR, upperCase, TOTAL)]),
+  entry("repeat", "repeat(text, count)", "The text, count times over.", [form([VARCHAR, BIGINT], VARCHAR, repeat)]),
+  entry("lpad", "lpad(text, length, fill)", "Fills on the left, or cuts, to a length.", [
+    form(
+      PADDING,
+      VARCHAR,
+      (text: string, length: number, fill: string) => padding(text, length, fill) + shortened(text, length),
+    ),
+  ]),
+  entry("rpad", "rpad(text, length, fill)", "Fills on the right, or cuts, to a length.", [
+    form(
+      PADDING,
+      VARCHAR,
+      (text: string, length: number, fill: string) => shortened(text, length) + padding(text, length, fill),
+    ),
+  ]),
+  entry("replace", "replace(text, from, to)", "Replaces every occurrence.", [
+    form([VARCHAR, VARCHAR, VARCHAR], VARCHAR, replace, TOTAL),
+  ]),
+  entry("translate", "translate(text, from, to)", "Replaces each character of from by its counterpart in to.", [
+    translate,
+  ]),
+  entry("reverse", "reverse(text)", "The characters in reverse order.", [
+    form([VARCHAR], VARCHAR, (text: string) => graphemes(text).reverse().join(""), TOTAL),
+  ]),
+  entry("strip_accents", "strip_accents(text)", "Without accents.", [
+    form([VARCHAR], VARCHAR, (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").normalize(), TOTAL),
+  ]),
+  entry("nfc_normalize", "nfc_normalize(text)", "In Unicode's composed normal form.", [
+    form([VARCHAR], VARCHAR, (text: string) => text.normalize(), TOTAL),
+  ]),
+];

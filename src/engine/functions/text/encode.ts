@@ -1,0 +1,79 @@
+import { md5, sha1 } from "@noble/hashes/legacy.js";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { distance } from "fastest-levenshtein";
+import { BIGINT, HUGEINT, INTEGER, VARCHAR } from "../../types/sql-type.ts";
+import type { Exact } from "../../types/value.ts";
+import { type Entry, entry, type Form, form, invalidInput, TOTAL } from "../declare.ts";
+
+function digest(name: string, label: string, hash: (bytes: Uint8Array) => Uint8Array): Entry {
+  return entry(name, `${name}(text)`, `The ${label} digest, in hexadecimal.`, [
+    form([VARCHAR], VARCHAR, (text: string) => bytesToHex(hash(utf8ToBytes(text))), TOTAL),
+  ]);
+}
+
+function character(code: number): string {
+  const valid = code >= 0 && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+  return valid ? String.fromCodePoint(code) : invalidInput(`${code} is not a Unicode code point`);
+}
+
+/** Negative numbers are written in two's complement, and text byte by byte. */
+function inBase(base: number): Form[] {
+  const byteWidth = 8 / Math.log2(base);
+  const ofByte = (byte: number): string => byte.toString(base).toUpperCase().padStart(byteWidth, "0");
+  const ofInteger = (bits: number, value: Exact): string =>
+    BigInt.asUintN(bits, BigInt(value)).toString(base).toUpperCase();
+  return [
+    form([VARCHAR], VARCHAR, (text: string) => Array.from(utf8ToBytes(text), ofByte).join(""), TOTAL),
+    form([BIGINT], VARCHAR, (value: Exact) => ofInteger(64, value), TOTAL),
+    form([HUGEINT], VARCHAR, (value: Exact) => ofInteger(128, value), TOTAL),
+  ];
+}
+
+function toBase(value: Exact, base: number, width = 0): string {
+  if (value < 0) invalidInput("to_base takes no negative numbers");
+  if (base < 2 || base > 36) invalidInput("The base must be between 2 and 36");
+  if (width < 0 || width > 64) invalidInput("The width must be between 0 and 64");
+  return BigInt(value).toString(base).toUpperCase().padStart(width, "0");
+}
+
+function urlEncode(text: string): string {
+  return encodeURIComponent(text).replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+function urlDecode(text: string): string {
+  try {
+    return text.replace(/(?:%[\da-f]{2})+/gi, decodeURIComponent);
+  } catch {
+    return invalidInput("The decoded URL is not valid UTF-8");
+  }
+}
+
+/** One character for each byte of UTF-8: DuckDB measures distances in bytes. */
+function asBytes(text: string): string {
+  return Array.from(utf8ToBytes(text), (byte) => String.fromCharCode(byte)).join("");
+}
+
+export const encodingFunctions = [
+  entry("ascii", "ascii(text)", "The first code point; 0 for empty text.", [
+    form([VARCHAR], INTEGER, (text: string) => text.codePointAt(0) ?? 0, TOTAL),
+  ]),
+  entry("unicode ord", "unicode(text)", "The first code point; -1 for empty text.", [
+    form([VARCHAR], INTEGER, (text: string) => text.codePointAt(0) ?? -1, TOTAL),
+  ]),
+  entry("chr", "chr(code)", "The character with a code point.", [form([INTEGER], VARCHAR, character)]),
+  digest("md5", "MD5", md5),
+  digest("sha1", "SHA-1", sha1),
+  digest("sha256", "SHA-256", sha256),
+  entry("hex to_hex", "hex(value)", "An integer or text in hexadecimal.", inBase(16)),
+  entry("bin to_binary", "bin(value)", "An integer or text in binary.", inBase(2)),
+  entry("to_base", "to_base(n, base[, width])", "An integer in a base from 2 to 36.", [
+    form([BIGINT, INTEGER], VARCHAR, toBase),
+    form([BIGINT, INTEGER, INTEGER], VARCHAR, toBase),
+  ]),
+  entry("url_encode", "url_encode(text)", "With percent escapes.", [form([VARCHAR], VARCHAR, urlEncode, TOTAL)]),
+  entry("url_decode", "url_decode(text)", "Without percent escapes.", [form([VARCHAR], VARCHAR, urlDecode)]),
+  entry("levenshtein editdist3", "levenshtein(a, b)", "The number of single-byte edits between two texts.", [
+    form([VARCHAR, VARCHAR], BIGINT, (a: string, b: string) => distance(asBytes(a), asBytes(b)), TOTAL),
+  ]),
+];

@@ -1,0 +1,156 @@
+import { BIGINT, BOOLEAN, VARCHAR } from "../../types/sql-type.ts";
+import type { Exact } from "../../types/value.ts";
+import { domainError, type Entry, entry, type Form, form, overload, TOTAL, tailored } from "../declare.ts";
+import { advance, countCodePoints, sliceCodePoints } from "./code-points.ts";
+import { graphemes } from "./compose.ts";
+
+const MAX_POSITION = 2 ** 32 - 1;
+
+function isPosition(value: unknown): value is number {
+  return typeof value === "number" && value <= MAX_POSITION && value >= -MAX_POSITION - 1;
+}
+
+/** A negative start counts from the end, and a negative length takes what comes before the start. */
+function substring(text: string, start: Exact, length: Exact = MAX_POSITION): string {
+  if (!isPosition(start) || !isPosition(length)) domainError("The start or length of a substring is out of range");
+  if (start > 0 && length >= 0) return sliceCodePoints(text, start - 1, start - 1 + length);
+  const size = countCodePoints(text);
+  if (start === 0) return length > 1 ? sliceCodePoints(text, 0, length - 1) : "";
+  const anchor = start > 0 ? Math.min(start - 1, size) : Math.max(size + start, 0);
+  return sliceCodePoints(text, Math.max(0, anchor + Math.min(length, 0)), anchor + Math.max(length, 0));
+}
+
+/** Cannot fail when its positions are known to be in range. */
+function positional(count: number, evaluate: (text: string, ...positions: Exact[]) => string): Form {
+  return tailored([VARCHAR, BIGINT, BIGINT].slice(0, count + 1), (args, parameters) =>
+    overload(parameters, VARCHAR, evaluate, { total: args.slice(1).every(({ constant }) => isPosition(constant)) }),
+  );
+}
+
+function left(text: string, count: Exact): string {
+  return substring(text, 1, count >= 0 ? count : Math.max(0, countCodePoints(text) + Number(count)));
+}
+
+function right(text: string, count: Exact): string {
+  const skipped = count >= 0 ? Math.max(0, countCodePoints(text) - Number(count)) : -Number(count);
+  return text.slice(advance(text, 0, skipped));
+}
+
+function splitPart(text: string, separator: string, position: Exact): string {
+  const parts = separator === "" ? [...text] : text.split(separator);
+  return position === 0 ? "" : (parts.at(Number(position) - (position > 0 ? 1 : 0)) ?? "");
+}
+
+function isSpace(code: number): boolean {
+  return code === 32 || (code > 127 && /\p{Zs}/u.test(String.fromCodePoint(code)));
+}
+
+function trimStart(text: string, characters?: string): string {
+  let start = 0;
+  while (start < text.length) {
+    const next = advance(text, start, 1);
+    if (!(characters?.includes(text.slice(start, next)) ?? isSpace(text.charCodeAt(start)))) break;
+    start = next;
+  }
+  return text.slice(start);
+}
+
+function trimEnd(text: string, characters?: string): string {
+  let end = text.length;
+  while (end > 0) {
+    const previous = end - ((text.charCodeAt(end - 1) & 0xfc00) === 0xdc00 ? 2 : 1);
+    if (!(characters?.includes(text.slice(previous, end)) ?? isSpace(text.charCodeAt(previous)))) break;
+    end = previous;
+  }
+  return text.slice(0, end);
+}
+
+function trimming(name: string, place: string, trim: (text: string, characters?: string) => string): Entry {
+  return entry(name, `${name}(text[, characters])`, `Removes spaces, or the given characters, from ${place}.`, [
+    form([VARCHAR], VARCHAR, trim, TOTAL),
+    form([VARCHAR, VARCHAR], VARCHAR, trim, TOTAL),
+  ]);
+}
+
+function position(text: string, part: string): number {
+  const offset = text.indexOf(part);
+  return offset <= 0 ? offset + 1 : countCodePoints(text.slice(0, offset)) + 1;
+}
+
+function byteLength(text: string): number {
+  let bytes = text.length;
+  for (let i = 0; i < text.length; i++) {
+    const unit = text.charCodeAt(i);
+    if (unit > 0x7f) bytes += unit < 0x800 || (unit & 0xf800) === 0xd800 ? 1 : 2;
+  }
+  return bytes;
+}
+
+const COUNT = { total: true, bounds: { min: 0, max: 2 ** 35 } };
+
+function measure(count: (text: string) => number): Form[] {
+  return [form([VARCHAR], BIGINT, count, COUNT)];
+}
+
+function search(test: (text: string, part: string) => boolean): Form[] {
+  return [form([VARCHAR, VARCHAR], BOOLEAN, test, TOTAL)];
+}
+
+export const extractingFunctions = [
+  entry(
+    "length len char_length character_length",
+    "length(text)",
+    "The number of code points.",
+    measure(countCodePoints),
+  ),
+  entry(
+    "length_grapheme",
+    "length_grapheme(text)",
+    "The number of characters as a reader sees them.",
+    measure((text) => graphemes(text).length),
+  ),
+  entry("strlen", "strlen(text)", "The number of bytes in UTF-8.", measure(byteLength)),
+  entry(
+    "bit_length",
+    "bit_length(text)",
+    "The number of bits in UTF-8.",
+    measure((text) => 8 * byteLength(text)),
+  ),
+  entry(
+    "contains",
+    "contains(text, part)",
+    "Whether part occurs in the text.",
+    search((text, part) => text.includes(part)),
+  ),
+  entry(
+    "starts_with prefix ^@",
+    "starts_with(text, part)",
+    "Whether the text starts with part.",
+    search((text, part) => text.startsWith(part)),
+  ),
+  entry(
+    "ends_with suffix",
+    "ends_with(text, part)",
+    "Whether the text ends with part.",
+    search((text, part) => text.endsWith(part)),
+  ),
+  entry("strpos instr position", "strpos(text, part)", "Where part first occurs, from 1; 0 if nowhere.", [
+    form([VARCHAR, VARCHAR], BIGINT, position, COUNT),
+  ]),
+  entry("substring substr", "substring(text, start[, length])", "The part from start, which counts from 1.", [
+    positional(1, substring),
+    positional(2, substring),
+  ]),
+  entry("left", "left(text, count)", "The first characters; if count is negative, all but the last.", [
+    positional(1, left),
+  ]),
+  entry("right", "right(text, count)", "The last characters; if count is negative, all but the first.", [
+    positional(1, right),
+  ]),
+  entry("split_part", "split_part(text, separator, n)", "The nth part, from the end if n is negative.", [
+    form([VARCHAR, VARCHAR, BIGINT], VARCHAR, splitPart, TOTAL),
+  ]),
+  trimming("trim", "both ends", (text, characters) => trimEnd(trimStart(text, characters), characters)),
+  trimming("ltrim", "the start", trimStart),
+  trimming("rtrim", "the end", trimEnd),
+];

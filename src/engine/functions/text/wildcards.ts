@@ -1,0 +1,120 @@
+/**
+ * LIKE and GLOB. A pattern is a list of pieces of fixed length with "any text" between them.
+ * Taking the first place where each piece fits is always right, so matching never backtracks.
+ */
+
+import { BOOLEAN, VARCHAR } from "../../types/sql-type.ts";
+import { constantText, type Form, invalidInput, overload, prepared, tailored } from "../declare.ts";
+import { lowerCase } from "./code-points.ts";
+
+type Matcher = (text: string) => boolean;
+
+function literalMatcher(pieces: readonly string[]): Matcher {
+  const first = pieces[0];
+  if (pieces.length === 1) return (text) => text === first;
+  const last = pieces[pieces.length - 1];
+  const middle = pieces.slice(1, -1).filter((piece) => piece !== "");
+  if (middle.length === 0 && last === "") return (text) => text.startsWith(first);
+  if (middle.length === 0 && first === "") return (text) => text.endsWith(last);
+  const only = middle[0];
+  if (middle.length === 1 && first === "" && last === "") return (text) => text.includes(only);
+  return (text) => {
+    if (first !== "" && !text.startsWith(first)) return false;
+    let offset = first.length;
+    for (let i = 0; i < middle.length; i++) {
+      offset = text.indexOf(middle[i], offset);
+      if (offset < 0) return false;
+      offset += middle[i].length;
+    }
+    return text.length - offset >= last.length && text.endsWith(last);
+  };
+}
+
+/** Each piece is the source of a regular expression without repetition. */
+function classMatcher(pieces: readonly string[]): Matcher {
+  const expressions = pieces.map(
+    (piece, i) => new RegExp(i === pieces.length - 1 ? `${piece}$` : piece, i ? "gsu" : "ysu"),
+  );
+  return (text) => {
+    let offset = 0;
+    for (const expression of expressions) {
+      expression.lastIndex = offset;
+      if (!expression.test(text)) return false;
+      offset = expression.lastIndex;
+    }
+    return true;
+  };
+}
+
+function quoted(character: string): string {
+  return `\\u{${character.codePointAt(0)?.toString(16)}}`;
+}
+
+function likeMatcher(pattern: string, escapeCharacter: string): Matcher {
+  if (escapeCharacter.length > 1 || escapeCharacter > "\x7f")
+    invalidInput("The ESCAPE of LIKE must be one ASCII character");
+  if (escapeCharacter === "" && !pattern.includes("_")) return literalMatcher(pattern.split("%"));
+  const pieces = [""];
+  let escaped = false;
+  for (const character of pattern) {
+    const special: boolean = !escaped;
+    escaped = special && character === escapeCharacter;
+    if (escaped) continue;
+    if (special && character === "%") pieces.push("");
+    else pieces[pieces.length - 1] += special && character === "_" ? "." : quoted(character);
+  }
+  if (!escaped) return classMatcher(pieces);
+  const reachesEscape = classMatcher([...pieces.slice(0, -1), `${pieces.at(-1)}.`, ""]);
+  return (text) => reachesEscape(text) && invalidInput("A LIKE pattern must not end with its escape character");
+}
+
+function caselessMatcher(pattern: string, escapeCharacter: string): Matcher {
+  const matches = likeMatcher(lowerCase(pattern), escapeCharacter);
+  return (text) => matches(lowerCase(text));
+}
+
+const GLOB_TOKEN = /\[(!?)(.[^\]]*)\]|\\.|./gsu;
+const NOTHING = "[]";
+
+function globClass(negated: string, members: string): string {
+  const ranges = members.replace(/(.)(?:-(.))?/gsu, (_, low: string, high: string = low) =>
+    low <= high ? `${quoted(low)}-${quoted(high)}` : "",
+  );
+  return `[${negated ? "^" : ""}${ranges}]`;
+}
+
+function globMatcher(pattern: string): Matcher {
+  const pieces = [""];
+  for (const [token, negated, members] of pattern.matchAll(GLOB_TOKEN)) {
+    let source = quoted(token.replace(/^\\(?=.)/s, ""));
+    if (members !== undefined) source = members === "!" && !negated ? NOTHING : globClass(negated, members);
+    if (token === "[" || token === "\\") source = NOTHING;
+    if (token === "*") pieces.push("");
+    else pieces[pieces.length - 1] += token === "?" ? "." : source;
+  }
+  return classMatcher(pieces);
+}
+
+function patternForm(compile: (pattern: string, escapeCharacter: string) => Matcher): Form {
+  return tailored([VARCHAR, VARCHAR], ([, pattern], parameters) => {
+    const matcherOf = prepared(pattern, (source) => compile(source, ""));
+    const known = constantText(pattern);
+    const evaluate = known === undefined ? (text: string, source: string) => matcherOf(source)(text) : matcherOf(known);
+    return overload(parameters, BOOLEAN, evaluate, { total: true });
+  });
+}
+
+function escapedForm(compile: (pattern: string, escapeCharacter: string) => Matcher): Form {
+  return tailored([VARCHAR, VARCHAR, VARCHAR], ([, pattern, escapeArgument], parameters) => {
+    const matchersOf = prepared(escapeArgument, (character) =>
+      prepared(pattern, (source) => compile(source, character)),
+    );
+    return overload(parameters, BOOLEAN, (text: string, source: string, character: string) =>
+      matchersOf(character)(source)(text),
+    );
+  });
+}
+
+export const like = [patternForm(likeMatcher), escapedForm(likeMatcher)];
+export const caselessLike = [patternForm(caselessMatcher), escapedForm(caselessMatcher)];
+export const glob = [patternForm(globMatcher)];
