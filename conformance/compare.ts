@@ -1,0 +1,34 @@
+import type { Step, TextRow } from "./suites.ts";
+
+const TOLERANCES = new Map([
+  ["FLOAT", 1e-6],
+  ["DOUBLE", 1e-9],
+]);
+
+/** What is left of an exact zero after sums in another order. */
+const NEAR_ZERO = 1e-12;
+
+function sameCell(expected: string | null, actual: string | null, type: string): boolean {
+  const tolerance = TOLERANCES.get(type);
+  if (expected === actual || expected === null || actual === null || !tolerance) return expected === actual;
+  const [a, b] = [Number(expected), Number(actual)];
+  return Math.abs(a - b) <= Math.max(NEAR_ZERO, tolerance * Math.max(Math.abs(a), Math.abs(b)));
+}
+
+/** How a result differs from the recorded one, if it does. */
+export function difference(
+  step: Extract<Step, { kind: "query" }>,
+  types: readonly string[],
+  rows: readonly TextRow[],
+): string | undefined {
+  if (types.join() !== step.types.join()) return `types ${types.join(", ")}; expected ${step.types.join(", ")}`;
+  if (rows.length !== step.rows.length) return `${rows.length} rows; expected ${step.rows.length}`;
+  const unmatched = [...rows];
+  for (const expected of step.rows) {
+    const matches = (row: TextRow): boolean => expected.every((cell, i) => sameCell(cell, row[i], types[i]));
+    const found = step.ordered ? (matches(unmatched[0]) ? 0 : -1) : unmatched.findIndex(matches);
+    if (found < 0) return `row ${JSON.stringify(unmatched[0])}; expected ${JSON.stringify(expected)}`;
+    unmatched.splice(found, 1);
+  }
+  return undefined;
+}

@@ -1,0 +1,52 @@
+import { type Database, type Options, SqlError } from "../src/library/index.ts";
+import { difference } from "./compare.ts";
+import type { Step } from "./suites.ts";
+
+/**
+ * From best to worst. `refused` is a clear "not supported yet" or a stated limit, `failed` any other error, and
+ * `crashed` an internal exception or a hang. An error step that we accept is `wrong`.
+ */
+export const OUTCOMES = ["right", "refused", "failed", "wrong", "crashed"] as const;
+
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface Judgement {
+  readonly outcome: Outcome;
+  readonly detail?: string;
+}
+
+async function mismatch(database: Database, step: Step, options?: Options): Promise<string | undefined> {
+  if (step.kind === "decisions") {
+    const { ctes } = await database.explain(step.sql, options);
+    const wrong = Object.entries(step.decisions).filter(
+      ([name, decision]) => ctes.find((cte) => cte.name === name)?.decision !== decision,
+    );
+    return wrong.map(([name, decision]) => `${name} should be ${decision}`).join("; ") || undefined;
+  }
+  // An error step that we accept must not change what later steps see.
+  const result = await (step.kind === "error" ? database.fork() : database).run(step.sql, options);
+  if (step.kind !== "query") return step.kind === "error" ? "accepted" : undefined;
+  return difference(
+    step,
+    result.columns.map((column) => column.type),
+    result.textRows(0, step.rows.length + 1000),
+  );
+}
+
+export async function judge(database: Database, step: Step, options?: Options): Promise<Judgement> {
+  try {
+    const detail = await mismatch(database, step, options);
+    return { outcome: detail ? "wrong" : "right", detail };
+  } catch (error) {
+    if (!(error instanceof SqlError))
+      return {
+        outcome: "crashed",
+        detail: error instanceof Error ? error.stack?.split("\n", 4).join("\n") : String(error),
+      };
+    if (step.kind === "error") return { outcome: "right" };
+    return {
+      outcome: error.kind === "unsupported" || error.kind === "limit" ? "refused" : "failed",
+      detail: error.message,
+    };
+  }
+}

@@ -1,0 +1,78 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Options } from "../src/library/index.ts";
+
+export type TextRow = readonly (string | null)[];
+
+export type Step =
+  | { readonly kind: "statement" | "error"; readonly sql: string }
+  | {
+      readonly kind: "query";
+      readonly sql: string;
+      readonly ordered: boolean;
+      readonly types: readonly string[];
+      readonly rows: readonly TextRow[];
+    }
+  | { readonly kind: "decisions"; readonly sql: string; readonly decisions: Readonly<Record<string, string>> };
+
+export interface Case {
+  readonly source: string;
+  readonly steps: readonly Step[];
+}
+
+export interface Suite {
+  readonly name: string;
+  readonly options?: Options;
+  /** A folder of Parquet files that each case starts with. */
+  readonly data?: string;
+  /** A script that each case starts with. */
+  readonly setup?: string;
+  readonly cases: readonly Case[];
+}
+
+const ENGINES = ["postgres", "duckdb"] as const;
+
+interface RecordedDecisions {
+  readonly setup: string;
+  readonly cases: readonly ({ name: string; sql: string } & Partial<
+    Record<(typeof ENGINES)[number], Record<string, string>>
+  >)[];
+}
+
+function readJson<Content>(...path: string[]): Content {
+  return JSON.parse(readFileSync(join(...path), "utf8"));
+}
+
+function benchmarkSuites(folder: string, name: string): Suite[] {
+  const cases = readJson<Case[]>(folder, name, "answers.json");
+  const data = join(folder, name, "data");
+  return ["cost", "inline", "materialize"].map((policy) => ({
+    name: `${name}/${policy}`,
+    options: { cte_policy: policy },
+    data,
+    cases,
+  }));
+}
+
+function decisionSuites(folder: string): Suite[] {
+  const { setup, cases } = readJson<RecordedDecisions>(folder, "cte-decisions.json");
+  return ENGINES.map((engine) => ({
+    name: `cte-decisions/${engine}`,
+    options: { cte_policy: engine },
+    setup,
+    cases: cases.flatMap(({ name, sql, [engine]: decisions }): Case[] =>
+      decisions ? [{ source: name, steps: [{ kind: "decisions", sql, decisions }] }] : [],
+    ),
+  }));
+}
+
+export function readSuites(folder: string): Suite[] {
+  const files = readdirSync(join(folder, "sql")).filter((file) => file.endsWith(".json"));
+  return [
+    ...files.map((file) => ({ name: `sql/${basename(file, ".json")}`, cases: readJson<Case[]>(folder, "sql", file) })),
+    { name: "known-faults", cases: readJson<Case[]>(folder, "known-faults.json") },
+    ...decisionSuites(folder),
+    ...benchmarkSuites(folder, "tpch"),
+    ...benchmarkSuites(folder, "tpcds"),
+  ];
+}
