@@ -1,8 +1,7 @@
-import { estimateRows } from "../logical/estimates.ts";
+import { estimateRows } from "../logical/estimates/index.ts";
 import type { Subquery } from "../logical/expression.ts";
-import { walkExpression } from "../logical/expression-tree.ts";
 import type { LogicalNode, With } from "../logical/node.ts";
-import { expressionsOf } from "../logical/node-expressions.ts";
+import { subqueriesOf } from "../logical/node-expressions.ts";
 import { inputsOf, outputOf } from "../logical/node-tree.ts";
 import { describeNode } from "./describe-node.ts";
 import { listText } from "./expression-text.ts";
@@ -32,11 +31,7 @@ function partsBelow(part: Part): readonly Part[] {
     const chain = withChain(part);
     return [...chain.map((of): Part => ({ kind: "producer", of })), chain[chain.length - 1].input];
   }
-  const parts: Part[] = [...inputsOf(part)];
-  for (const root of expressionsOf(part)) {
-    walkExpression(root, (expression) => expression.kind !== "subquery" || parts.push(expression));
-  }
-  return parts;
+  return [...inputsOf(part), ...subqueriesOf(part)];
 }
 
 function draftOf(part: Part): ViewDraft {

@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+import type { CteView } from "../../engine/explain/views.ts";
+import { Segmented } from "../kit/controls.tsx";
+import { setDirective } from "./directive.ts";
+
+const CHOICES = [
+  { value: "automatic", label: "Auto" },
+  { value: "materialized", label: "Materialize" },
+  { value: "not materialized", label: "Inline" },
+] as const;
+
+export function DirectiveSwitch({ cte }: { cte: CteView }): ReactNode {
+  if (!cte.spans) return <span className="muted">Not defined in this text</span>;
+  return (
+    <Segmented
+      label={`Directive of ${cte.name}`}
+      value={cte.directive ?? "automatic"}
+      choices={CHOICES}
+      onChange={(choice) => setDirective(cte, choice === "automatic" ? undefined : choice)}
+    />
+  );
+}

@@ -1,0 +1,149 @@
+import { memo, type ReactNode } from "react";
+import { copyText } from "../../../engine/explain/view-tree.ts";
+import { classes } from "../../kit/controls.tsx";
+import { formatCount } from "../../kit/format.ts";
+import { cteClass } from "../../theme/cte-color.ts";
+import { CARD_PADDING, LABEL_HEIGHT, type Label, SMALL_FONT } from "../scene/face.ts";
+import { roundedPath } from "../scene/geometry.ts";
+import type { Card } from "../scene/layout.ts";
+import type { Reading } from "../scene/readings.ts";
+import { fitText, textWidth } from "../scene/text.ts";
+import { useGlide } from "./use-glide.ts";
+
+/** What a comparison or an optimizer step did to a node. */
+export type Mark = "added" | "removed" | "moved" | "changed";
+
+export interface CardState {
+  readonly lit?: boolean;
+  readonly active?: boolean;
+  readonly found?: boolean;
+  readonly mark?: Mark;
+  /** Some of the nodes folded into it are marked or found. */
+  readonly hidesNews?: boolean;
+}
+
+interface CardShapeProps extends CardState {
+  readonly id: string;
+  readonly card: Card;
+  readonly reading: Reading;
+  readonly animated: boolean;
+  /** Too small to read, so drawn without its text. */
+  readonly distant: boolean;
+}
+
+const RADIUS = 7;
+export const FRAME_RADIUS = 10;
+const TOOLTIP_DETAIL = { font: SMALL_FONT, width: 700 };
+
+export const CardShape = memo(function CardShape(props: CardShapeProps): ReactNode {
+  const { id, card, reading, animated, distant, lit, active, found, mark } = props;
+  const { item, face, folded } = card;
+  const element = useGlide<SVGGElement>("transform", `translate(${card.x}px, ${card.y}px)`, animated);
+  const cteIndex = item.view.cteIndex ?? face.tag?.cteIndex;
+  const outline = { ...card, x: 0, y: 0 };
+  const name = spokenName(card, reading, mark);
+  return (
+    <g
+      ref={element}
+      id={id}
+      role="treeitem"
+      aria-label={name}
+      aria-level={item.depth + 1}
+      aria-selected={Boolean(active)}
+      aria-expanded={item.children.length > 0 ? !folded : undefined}
+      data-node={item.view.id}
+      data-lit={lit || undefined}
+      transform={`translate(${card.x} ${card.y})`}
+      className={classes(
+        `plan-node shape-${face.shape}`,
+        cteIndex !== undefined && cteClass(cteIndex),
+        item.view.cteRole && `role-${item.view.cteRole}`,
+        face.tag && "tagged",
+        reading.heat > 0 && `heat-${reading.heat}`,
+        reading.neverRan && "never-ran",
+        found && "found",
+        mark && `mark-${mark}`,
+      )}
+    >
+      <title>{name}</title>
+      {folded && face.shape !== "banner" && (
+        <path className="pile" d={roundedPath({ ...outline, x: 5, y: 4, width: card.width - 10 }, RADIUS)} />
+      )}
+      <path
+        className="box"
+        d={
+          face.shape === "banner"
+            ? roundedPath(outline, FRAME_RADIUS, folded ? FRAME_RADIUS : 0)
+            : roundedPath(outline, RADIUS)
+        }
+      />
+      {!distant && <Words card={card} reading={reading} />}
+      {!distant && mark && <Pill className="mark" x={card.width - 6 - pillWidth(mark) / 2} y={-4} text={mark} />}
+      {!distant && item.children.length > 0 && <Handle card={card} hidesNews={props.hidesNews} />}
+    </g>
+  );
+});
+
+function spokenName({ item, face }: Card, reading: Reading, mark: Mark | undefined): string {
+  const { operator, detail } = item.view;
+  const copies = [...item.frames, ...item.tags].slice(0, 3).map((copy) => `${copy.name}: ${copyText(copy)}`);
+  const parts = [
+    `${operator} ${detail}`.trim(),
+    face.shape === "banner" && face.detail,
+    ...copies,
+    reading.spoken,
+    mark,
+  ];
+  return parts.flatMap((part) => (part ? fitText(part, TOOLTIP_DETAIL.font, TOOLTIP_DETAIL.width) : [])).join(", ");
+}
+
+function Words({ card, reading }: { card: Card; reading: Reading }): ReactNode {
+  const { shape, title, detail, tag } = card.face;
+  const baseline = (tag ? LABEL_HEIGHT : 0) + (shape === "slim" ? 15 : 17);
+  const { actual, estimate } = reading;
+  return (
+    <>
+      {tag && <CopyLabel label={tag} x={CARD_PADDING} y={15} />}
+      <text x={CARD_PADDING} y={baseline}>
+        <tspan className="title">{title}</tspan>
+        {shape !== "card" && <tspan dx={7}>{detail}</tspan>}
+      </text>
+      {shape === "card" && (
+        <text className="detail" x={CARD_PADDING} y={baseline + 15}>
+          {detail}
+        </text>
+      )}
+      <text x={card.width - CARD_PADDING} y={baseline} textAnchor="end">
+        <tspan className="actual">{actual}</tspan>
+        {(shape !== "slim" || !(actual || reading.neverRan)) && <tspan dx={actual ? 4 : 0}>{estimate}</tspan>}
+      </text>
+    </>
+  );
+}
+
+export function CopyLabel({ label, x, y }: { label: Label; x: number; y: number }): ReactNode {
+  return (
+    <text className={`copy-label ${cteClass(label.cteIndex)}`} x={x} y={y}>
+      <tspan className="title">{label.name}</tspan>
+      <tspan dx={6}>{label.note}</tspan>
+    </text>
+  );
+}
+
+function Handle({ card, hidesNews }: { card: Card; hidesNews?: boolean }): ReactNode {
+  const text = card.folded ? `+${formatCount(card.item.descendants)}${hidesNews ? " •" : ""}` : "−";
+  return <Pill className={classes("handle", hidesNews && "news")} x={card.width / 2} y={card.height + 4} text={text} />;
+}
+
+const pillWidth = (text: string): number => textWidth(text, SMALL_FONT) + 12;
+
+function Pill({ className, x, y, text }: { className: string; x: number; y: number; text: string }): ReactNode {
+  return (
+    <g className={`pill ${className}`}>
+      <rect x={x - pillWidth(text) / 2} y={y - 7.5} width={pillWidth(text)} height={15} rx={7.5} />
+      <text x={x} y={y + 3.8} textAnchor="middle">
+        {text}
+      </text>
+    </g>
+  );
+}

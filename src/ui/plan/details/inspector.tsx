@@ -1,0 +1,165 @@
+import { TextCursorInput } from "lucide-react";
+import type { ReactNode } from "react";
+import { copyText } from "../../../engine/explain/view-tree.ts";
+import type { ColumnView, PipelineProfile, PlanView, Profile } from "../../../engine/explain/views.ts";
+import { DirectiveSwitch } from "../../ctes/directive-switch.tsx";
+import { IconButton } from "../../kit/controls.tsx";
+import { Badge, CteName } from "../../kit/feedback.tsx";
+import { formatBytes, formatCompact, formatCount, formatMs, plural } from "../../kit/format.ts";
+import { useStore } from "../../store/store.ts";
+import { estimateError, HEAT_STEPS, totalMs } from "../scene/readings.ts";
+import { Drawer } from "./drawer.tsx";
+
+interface InspectorProps {
+  readonly view: PlanView;
+  readonly profile?: Profile;
+  readonly linked: boolean;
+  onClose(): void;
+}
+
+const MAX_CTES = 4;
+
+export function Inspector({ view, profile, linked, onClose }: InspectorProps): ReactNode {
+  const revealSpan = useStore((state) => state.revealSpan);
+  const [span] = view.spans;
+  const heading = (
+    <>
+      <h3>{view.operator}</h3>
+      <span className="muted spacer">{view.detail.slice(0, 200)}</span>
+      {linked && span && <IconButton icon={TextCursorInput} label="Show in the SQL" onClick={() => revealSpan(span)} />}
+    </>
+  );
+  return (
+    <Drawer label="Inspector" heading={heading} onClose={onClose}>
+      <dl className="facts">
+        <Fact label="Rows">
+          <Rows view={view} profile={profile} />
+        </Fact>
+        <Stored view={view} profile={profile} />
+        {view.properties.length === 0 && view.cte === undefined && view.detail && (
+          <Fact label="Detail">
+            <code>{view.detail}</code>
+          </Fact>
+        )}
+        {view.properties.map(({ label, value }) => (
+          <Fact key={label} label={label}>
+            <code>{value}</code>
+          </Fact>
+        ))}
+        {linked && view.cteIndex !== undefined && <CteFact index={view.cteIndex} />}
+        {linked &&
+          view.copies
+            .slice(-MAX_CTES)
+            .filter((copy) => copy.cteIndex !== view.cteIndex)
+            .map((copy) => <CteFact key={copy.cteIndex} index={copy.cteIndex} note={copyText(copy)} />)}
+        {profile?.pipelines.map(
+          (pipeline, index) =>
+            pipeline.nodes.includes(view.id) && (
+              // biome-ignore lint/suspicious/noArrayIndexKey: a pipeline is known by its number
+              <PipelineFact key={index} number={index + 1} pipeline={pipeline} total={totalMs(profile.pipelines)} />
+            ),
+        )}
+        {view.columns.length > 0 && <Columns columns={view.columns} />}
+      </dl>
+    </Drawer>
+  );
+}
+
+function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <dt>{label}</dt>
+      <dd>{children}</dd>
+    </>
+  );
+}
+
+function Rows({ view, profile }: { view: PlanView; profile?: Profile }): ReactNode {
+  const estimate = Number.isFinite(view.estimatedRows) ? `${formatCount(view.estimatedRows)} estimated` : "no estimate";
+  if (!profile) return estimate;
+  const actual = profile.rows[view.id];
+  if (actual === undefined) return `Never ran; ${estimate}`;
+  const { factor, direction } = estimateError(view.estimatedRows, actual);
+  return (
+    <>
+      <strong>{formatCount(actual)} actual</strong>, {estimate}{" "}
+      {factor >= HEAT_STEPS.error[0] && (
+        <Badge tone="warn">
+          {formatCompact(factor)}× too {direction}
+        </Badge>
+      )}
+    </>
+  );
+}
+
+function Stored({ view, profile }: { view: PlanView; profile?: Profile }): ReactNode {
+  const producer = view.cteRole === "producer" && profile?.producers.find(({ cteId }) => cteId === view.cteId);
+  if (!producer) return null;
+  return (
+    <Fact label="Stored">
+      {plural(producer.runs, "run")}; {formatBytes(producer.bytesWritten)} written, {formatBytes(producer.bytesRead)}{" "}
+      read
+    </Fact>
+  );
+}
+
+function CteFact({ index, note }: { index: number; note?: string }): ReactNode {
+  const cte = useStore((state) => state.planned?.ctes.find((candidate) => candidate.index === index));
+  if (!cte) return null;
+  return (
+    <Fact label="CTE">
+      <div className="stack cte-fact">
+        <div className="row">
+          <CteName cte={cte} />
+          {note ?? cte.decision}
+        </div>
+        <span className="muted">{cte.reason}</span>
+        <DirectiveSwitch cte={cte} />
+      </div>
+    </Fact>
+  );
+}
+
+function PipelineFact({
+  number,
+  pipeline,
+  total,
+}: {
+  number: number;
+  pipeline: PipelineProfile;
+  total: number;
+}): ReactNode {
+  const { ms, nodes, code } = pipeline;
+  const fused = nodes.length > 1;
+  return (
+    <Fact label={fused ? `Pipeline ${number}` : "Time"}>
+      <strong>{formatMs(ms)}</strong>
+      {total > 0 && `, ${Math.round((100 * ms) / total)}% of the run`}
+      {fused && <span className="muted">, shared by {nodes.length} operators in one loop</span>}
+      {code && (
+        <details>
+          <summary>Generated code</summary>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+          <pre className="code-block" tabIndex={0}>
+            {code}
+          </pre>
+        </details>
+      )}
+    </Fact>
+  );
+}
+
+function Columns({ columns }: { columns: readonly ColumnView[] }): ReactNode {
+  return (
+    <Fact label={plural(columns.length, "column")}>
+      <ul className="columns">
+        {columns.map(({ name, type }, position) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: names may repeat, and the list never reorders
+          <li key={position}>
+            <code>{name}</code> <span className="muted">{type}</span>
+          </li>
+        ))}
+      </ul>
+    </Fact>
+  );
+}

@@ -1,0 +1,50 @@
+import { create } from "zustand";
+import type { PlanView } from "../../engine/explain/views.ts";
+import type { Span } from "../../engine/types/errors.ts";
+
+/** What the pointer or the keyboard is on. The editor and every tree light up their part of it. */
+export interface Focus {
+  /** For the editor to highlight. */
+  readonly spans: readonly Span[];
+  /** A place in the editor's text. */
+  readonly offset?: number;
+  readonly cteIndex?: number;
+  /** The nodes of a pipeline. */
+  readonly nodes?: ReadonlySet<PlanView>;
+}
+
+const NOTHING: Focus = { spans: [] };
+
+/** Apart from the page's store, because it changes with every move of the pointer. */
+export const useFocus = create<Focus>(() => NOTHING);
+
+export function setFocus(focus: Focus = NOTHING): void {
+  useFocus.setState(focus, true);
+}
+
+export function focusOffset(offset: number | undefined): void {
+  setFocus(offset === undefined ? NOTHING : { spans: NOTHING.spans, offset });
+}
+
+/** Event handlers for an element that stands for something in the plan. */
+export function pointsAt(focus: Focus): { onPointerEnter(): void; onPointerLeave(): void } {
+  return { onPointerEnter: () => setFocus(focus), onPointerLeave: () => setFocus() };
+}
+
+const spanKey = ({ start, end }: Span): string => `${start}-${end}`;
+
+/** Tells which of a plan's nodes are in focus. */
+export function focusTest(focus: Focus, views: readonly PlanView[]): (view: PlanView) => boolean {
+  const { nodes, cteIndex, offset } = focus;
+  if (nodes) return (view) => nodes.has(view);
+  if (cteIndex !== undefined) {
+    return (view) => view.cteIndex === cteIndex || view.copies.some((copy) => copy.cteIndex === cteIndex);
+  }
+  const keys = new Set((offset === undefined ? focus.spans : narrowestAround(offset, views)).map(spanKey));
+  return (view) => keys.size > 0 && view.spans.some((span) => keys.has(spanKey(span)));
+}
+
+function narrowestAround(offset: number, views: readonly PlanView[]): Span[] {
+  const around = views.flatMap((view) => view.spans.filter(({ start, end }) => start <= offset && offset < end));
+  return around.sort((a, b) => a.end - a.start - (b.end - b.start)).slice(0, 1);
+}

@@ -1,0 +1,92 @@
+import { copyText } from "../../../engine/explain/view-tree.ts";
+import type { CteCopyView } from "../../../engine/explain/views.ts";
+import { type Item, isProducer } from "./outline.ts";
+import { type Font, fitText, shortenExpression, textWidth } from "./text.ts";
+
+/** These agree with drawing.css. */
+export const TITLE_FONT: Font = { size: 12.5, bold: true };
+export const SMALL_FONT: Font = { size: 11.5 };
+const LABEL_FONT: Font = { size: 11.5, bold: true };
+
+export const CARD_PADDING = 9;
+export const LABEL_HEIGHT = 16;
+const MAX_WIDTH = 196;
+const MIN_WIDTH = 96;
+const MAX_NAME_WIDTH = 130;
+const MAX_FRAME_LABELS = 3;
+const WORD_GAP = 7;
+
+/** Room for "1.23M", and for "1.23M ~1.23M". It does not depend on a run, so no card moves when one ends. */
+const ONE_COUNT = 44;
+const TWO_COUNTS = 80;
+
+export interface Label {
+  readonly cteIndex: number;
+  readonly name: string;
+  readonly note: string;
+}
+
+/** What is written on a card, already cut to its size. */
+export interface Face {
+  /** A projection changes no row count and is rarely the point, so it gets one quiet line. */
+  readonly shape: "card" | "slim" | "banner";
+  readonly width: number;
+  readonly height: number;
+  readonly title: string;
+  readonly detail: string;
+  readonly tag?: Label;
+  readonly frameLabels: readonly Label[];
+}
+
+export function labelWidth({ name, note }: Label): number {
+  return textWidth(name, LABEL_FONT) + WORD_GAP + textWidth(note, SMALL_FONT);
+}
+
+function labelOf(copy: CteCopyView, more = 0): Label {
+  const note = copyText(copy) + (more > 0 ? ` +${more}` : "");
+  return { cteIndex: copy.cteIndex, name: fitText(copy.name, LABEL_FONT, MAX_NAME_WIDTH), note };
+}
+
+/** `measured` leaves room for actual rows beside the estimate. */
+export function faceOf(item: Item, measured: boolean): Face {
+  const shown = item.frames.slice(0, MAX_FRAME_LABELS);
+  const frameLabels = shown.map((copy, i) =>
+    labelOf(copy, i === MAX_FRAME_LABELS - 1 ? item.frames.length - i - 1 : 0),
+  );
+  if (isProducer(item)) return { ...bannerFace(item, measured), frameLabels };
+  const face = /^project/i.test(item.view.operator) ? slimFace(item) : cardFace(item, measured);
+  const innermost = item.tags.at(-1);
+  if (!innermost) return { ...face, frameLabels };
+  const tag = labelOf(innermost, item.tags.length - 1);
+  const width = Math.max(face.width, labelWidth(tag) + 2 * CARD_PADDING);
+  return { ...face, width, height: face.height + LABEL_HEIGHT, tag, frameLabels };
+}
+
+type PlainFace = Omit<Face, "frameLabels">;
+
+function fitDetail(detail: string, room: number): string {
+  return fitText(shortenExpression(detail, SMALL_FONT, room), SMALL_FONT, room);
+}
+
+function cardFace({ view }: Item, measured: boolean): PlainFace {
+  const title = fitText(view.operator, TITLE_FONT, 150);
+  const firstLine = textWidth(title, TITLE_FONT) + (measured ? TWO_COUNTS : ONE_COUNT + WORD_GAP);
+  const detail = fitDetail(view.detail, Math.max(firstLine, MAX_WIDTH - 2 * CARD_PADDING));
+  const width = Math.max(MIN_WIDTH, Math.max(firstLine, textWidth(detail, SMALL_FONT)) + 2 * CARD_PADDING);
+  return { shape: "card", width, height: detail ? 40 : 26, title, detail };
+}
+
+function slimFace({ view }: Item): PlainFace {
+  const title = fitText(view.operator, LABEL_FONT, 80);
+  const fixed = textWidth(title, LABEL_FONT) + WORD_GAP + ONE_COUNT + 2 * CARD_PADDING;
+  const detail = fitDetail(view.detail, MAX_WIDTH - fixed);
+  return { shape: "slim", width: fixed + textWidth(detail, SMALL_FONT), height: 22, title, detail };
+}
+
+function bannerFace({ view }: Item, measured: boolean): PlainFace {
+  const title = fitText(view.cte ?? view.detail, TITLE_FONT, MAX_NAME_WIDTH);
+  const detail = "computed once";
+  const words = textWidth(title, TITLE_FONT) + textWidth(detail, SMALL_FONT) + 2 * WORD_GAP;
+  const width = words + (measured ? TWO_COUNTS : ONE_COUNT) + 2 * CARD_PADDING;
+  return { shape: "banner", width, height: 26, title, detail };
+}

@@ -1,0 +1,72 @@
+import type { Size } from "./geometry.ts";
+import { type LayoutInput, layOut } from "./layout.ts";
+import { ancestorsOf, type Item, type Outline } from "./outline.ts";
+
+/** No pane has room for more cards than this, so a larger plan is not tried whole. */
+const MAX_WHOLE = 120;
+const MAX_TRIES = 90;
+const MAX_OPENING_CHILDREN = 24;
+const CARDS_PER_UNFOLD = 12;
+
+export function allOpen({ items }: Outline): Set<Item> {
+  return new Set(items.filter((item) => item.children.length > 0));
+}
+
+/**
+ * Opens as much of a plan as fits in `room`: the way to the first `wanted` item whatever it takes,
+ * then the ways to the others, then from the top down, favouring what leads to a CTE.
+ */
+export function openToFit(input: LayoutInput, room: Size, wanted: readonly Item[]): Set<Item> {
+  const { outline } = input;
+  const sizeWith = (open: ReadonlySet<Item>): Size => layOut(input, open).bounds;
+  const within = (size: Size, limit: Size): boolean => size.width <= limit.width && size.height <= limit.height;
+  if (outline.items.length <= MAX_WHOLE && within(sizeWith(allOpen(outline)), room)) return allOpen(outline);
+
+  const open = new Set(wanted.length > 0 ? ancestorsOf(wanted[0]) : []);
+  const least = sizeWith(open);
+  // When even the least is too much, as with many producers, the rest is left to panning.
+  const height = least.height > 0.7 * room.height ? least.height + 0.6 * room.height : room.height;
+  const limit = { width: Math.max(room.width, least.width), height };
+  const favoured = new Set(wanted.slice(0, MAX_TRIES).flatMap(ancestorsOf));
+  const rank = (item: Item): number => item.depth - (favoured.has(item) ? 1000 : 0) - (item.leadsToCte ? 3 : 0);
+  openGreedily(outline, open, rank, () => within(sizeWith(open), limit));
+  // A wide union near the top would leave the pane almost empty. Better that it spills over the sides.
+  if (sizeWith(open).height < 0.55 * room.height) {
+    openGreedily(outline, open, rank, () => within(sizeWith(open), { width: 3 * limit.width, height }));
+  }
+  return open;
+}
+
+function openGreedily(outline: Outline, open: Set<Item>, rank: (item: Item) => number, fits: () => boolean): void {
+  const isCandidate = (item: Item): boolean =>
+    !open.has(item) && item.children.length > 0 && item.children.length <= MAX_OPENING_CHILDREN;
+  const frontier = outline.items.filter((item) => (!item.parent || open.has(item.parent)) && isCandidate(item));
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const item = frontier.sort((a, b) => rank(a) - rank(b)).shift();
+    if (!item) return;
+    open.add(item);
+    if (fits()) frontier.push(...item.children.filter(isCandidate));
+    else open.delete(item);
+  }
+}
+
+/** The items to open for one click on a folded card: a few levels, since one at a time is tedious. */
+export function unfolding(item: Item): Item[] {
+  const opened = [item];
+  let cards = item.children.length;
+  for (const parent of opened) {
+    for (const child of parent.children) {
+      if (child.children.length === 0 || cards + child.children.length > CARDS_PER_UNFOLD) continue;
+      opened.push(child);
+      cards += child.children.length;
+    }
+  }
+  return opened;
+}
+
+/** For each item, the card that stands for it: its own, or that of the fold it is in. */
+export function standIns({ items }: Outline, shown: { has(item: Item): boolean }): Map<Item, Item> {
+  const standIn = new Map<Item, Item>();
+  for (const item of items) standIn.set(item, shown.has(item) ? item : (standIn.get(item.parent ?? item) ?? item));
+  return standIn;
+}

@@ -1,0 +1,156 @@
+import { flextree } from "d3-flextree";
+import { type Face, LABEL_HEIGHT, labelWidth } from "./face.ts";
+import type { Box, Point, Size } from "./geometry.ts";
+import { type Item, isProducer, type Outline } from "./outline.ts";
+
+export interface Card extends Box {
+  readonly item: Item;
+  readonly face: Face;
+  /** It has children that are not shown. */
+  readonly folded: boolean;
+  /** Round its subtree: solid for a producer, dashed for an inlined copy. */
+  readonly frame?: Box;
+}
+
+export interface Scene {
+  /** In the order of the outline. */
+  readonly cards: ReadonlyMap<Item, Card>;
+  readonly bounds: Box;
+}
+
+export interface LayoutInput {
+  readonly outline: Outline;
+  face(item: Item): Face;
+  /** Producers are set side by side up to this width. */
+  readonly wrapAt: number;
+}
+
+const SIBLING_GAP = 12;
+const CHAIN_GAP = 12;
+const BRANCH_GAP = 24;
+const BANNER_GAP = 8;
+const TREE_GAP = 26;
+export const FRAME_PADDING = 8;
+/** The handle of a folded card hangs this far below it. */
+const HANDLE_HEIGHT = 11;
+/** d3-flextree recurses, so a deep tree is laid out in pieces. */
+const MAX_BLOCK_DEPTH = 200;
+
+/** A subtree that is laid out alone, and then takes the place of one leaf in the tree around it. */
+interface Block extends Size {
+  /** The top left corners of its cards, and of the blocks in it. */
+  readonly places: ReadonlyMap<Item, Point>;
+}
+
+const isFramed = (item: Item): boolean => isProducer(item) || item.frames.length > 0;
+const startsBlock = (item: Item): boolean => item.depth % MAX_BLOCK_DEPTH === 0 || isFramed(item);
+
+/** Shows the children of the `open` items. */
+export function layOut({ outline, face, wrapAt }: LayoutInput, open: ReadonlySet<Item>): Scene {
+  const shown = shownItems(outline, open);
+  const blocks = new Map<Item, Block>();
+  for (const item of shown.toReversed()) {
+    if (startsBlock(item)) blocks.set(item, layOutBlock(item, face, open, blocks));
+  }
+  const { corners, bounds } = shelve(outline.layers, blocks, wrapAt);
+  const cards = new Map<Item, Card>();
+  for (const item of shown) {
+    const block = blocks.get(item);
+    const corner = corners.get(item) ?? { x: 0, y: 0 };
+    for (const [inner, { x, y }] of block?.places ?? []) corners.set(inner, { x: corner.x + x, y: corner.y + y });
+    const { width, height } = face(item);
+    const frame = block && isFramed(item) ? { ...corner, width: block.width, height: block.height } : undefined;
+    const box = frame && isProducer(item) ? { ...frame, height } : { ...corner, ...corners.get(item), width, height };
+    cards.set(item, { ...box, item, face: face(item), folded: isFolded(item, open), frame });
+  }
+  return { cards, bounds };
+}
+
+function isFolded(item: Item, open: ReadonlySet<Item>): boolean {
+  return item.children.length > 0 && !open.has(item);
+}
+
+function shownItems({ items }: Outline, open: ReadonlySet<Item>): Item[] {
+  const shown = [];
+  for (let i = 0; i < items.length; i += open.has(items[i]) ? 1 : items[i].descendants + 1) shown.push(items[i]);
+  return shown;
+}
+
+function gapBelow(item: Item): number {
+  if (isProducer(item)) return BANNER_GAP;
+  return item.children.length > 1 ? BRANCH_GAP : CHAIN_GAP;
+}
+
+function layOutBlock(root: Item, face: LayoutInput["face"], open: ReadonlySet<Item>, blocks: Map<Item, Block>): Block {
+  const sizeOf = (item: Item): Size => {
+    const { width, height } = blocks.get(item) ?? face(item);
+    return { width, height: !blocks.has(item) && isFolded(item, open) ? height + HANDLE_HEIGHT : height };
+  };
+  const centres = open.has(root) ? treeCentres(root, open, blocks, sizeOf) : [{ data: root, x: 0, y: 0 }];
+  let [left, right, bottom] = [0, 0, 0];
+  for (const { data, x, y } of centres) {
+    const { width, height } = sizeOf(data);
+    // A banner spans its frame, padding included.
+    const half = width / 2 - (isProducer(data) ? FRAME_PADDING : 0);
+    [left, right, bottom] = [Math.min(left, x - half), Math.max(right, x + half), Math.max(bottom, y + height)];
+  }
+  const padding = isFramed(root) ? FRAME_PADDING : 0;
+  const labels = face(root).frameLabels;
+  const top = labels.length > 0 ? labels.length * LABEL_HEIGHT + FRAME_PADDING - 1 : 0;
+  const width = Math.max(right - left, ...labels.map(labelWidth)) + 2 * padding;
+  const shift = (width - left - right) / 2;
+  const corner = (item: Item, x: number, y: number): Point => ({ x: shift + x - sizeOf(item).width / 2, y: top + y });
+  const places = new Map(centres.map(({ data, x, y }) => [data, corner(data, x, y)]));
+  return { width, height: top + bottom + (isProducer(root) && !open.has(root) ? 0 : padding), places };
+}
+
+function treeCentres(
+  root: Item,
+  open: ReadonlySet<Item>,
+  blocks: ReadonlyMap<Item, Block>,
+  sizeOf: (item: Item) => Size,
+): (Point & { readonly data: Item })[] {
+  const tree = flextree<Item>({
+    children: (item) => (open.has(item) && !blocks.has(item) ? item.children : undefined),
+    nodeSize: ({ data }) => [sizeOf(data).width, sizeOf(data).height + gapBelow(data)],
+    spacing: SIBLING_GAP,
+  });
+  return tree(tree.hierarchy(root)).descendants();
+}
+
+/** Sets the trees in centred rows, a layer at a time, so that links to producers all run downwards. */
+function shelve(
+  layers: Outline["layers"],
+  blocks: ReadonlyMap<Item, Block>,
+  wrapAt: number,
+): { corners: Map<Item, Point>; bounds: Box } {
+  const sizeOf = (root: Item): Size => blocks.get(root) ?? { width: 0, height: 0 };
+  const limit = layers.flat().reduce((widest, root) => Math.max(widest, sizeOf(root).width), wrapAt);
+  const corners = new Map<Item, Point>();
+  let [y, widest] = [0, 0];
+  for (const { roots, width } of layers.flatMap((layer) => wrap(layer, sizeOf, limit))) {
+    let x = -width / 2;
+    for (const root of roots) {
+      corners.set(root, { x, y });
+      x += sizeOf(root).width + SIBLING_GAP;
+    }
+    y += Math.max(...roots.map((root) => sizeOf(root).height)) + TREE_GAP;
+    widest = Math.max(widest, width);
+  }
+  return { corners, bounds: { x: -widest / 2, y: 0, width: widest, height: y - TREE_GAP } };
+}
+
+function wrap(roots: readonly Item[], sizeOf: (root: Item) => Size, limit: number): { roots: Item[]; width: number }[] {
+  const rows: { roots: Item[]; width: number }[] = [];
+  for (const root of roots) {
+    const row = rows.at(-1);
+    const { width } = sizeOf(root);
+    if (row && row.width + SIBLING_GAP + width <= limit) {
+      row.roots.push(root);
+      row.width += SIBLING_GAP + width;
+    } else {
+      rows.push({ roots: [root], width });
+    }
+  }
+  return rows;
+}

@@ -1,0 +1,139 @@
+import type { CteCopyView, PlanView } from "../../../engine/explain/views.ts";
+
+/** A plan node in the place where it is drawn. */
+export interface Item {
+  readonly view: PlanView;
+  /** Made from its words, so that the same node has the same key in the next plan. */
+  readonly key: string;
+  readonly parent?: Item;
+  readonly children: Item[];
+  readonly depth: number;
+  /** The root of its tree: the main query, or a producer. */
+  root: Item;
+  descendants: number;
+  /** Whether it, or a node below it, reads a CTE or came from one. */
+  leadsToCte: boolean;
+  /** The inlined copies whose frame goes round its whole subtree, outermost first. */
+  frames: readonly CteCopyView[];
+  /** The copies that it came from, but whose nodes are no longer together. */
+  tags: readonly CteCopyView[];
+}
+
+/** A plan as a forest: sequences are dissolved, and each producer stands alone. */
+export interface Outline {
+  /** Parents before children, tree after tree. */
+  readonly items: readonly Item[];
+  /** The main query first, and each producer in a later layer than all its readers. */
+  readonly layers: readonly (readonly Item[])[];
+  readonly producers: ReadonlyMap<number | undefined, Item>;
+  /** Equal for two plans that look the same. */
+  readonly signature: string;
+}
+
+const KEY_DETAIL_LENGTH = 60;
+
+export const isProducer = (item: Item): boolean => item.view.cteRole === "producer";
+
+export function outlineOf(plan: PlanView): Outline {
+  const items = collectItems(plan);
+  for (const item of items.toReversed()) {
+    item.leadsToCte ||= item.view.cteRole === "reader" || item.view.copies.length > 0;
+    if (!item.parent) continue;
+    item.parent.descendants += item.descendants + 1;
+    item.parent.leadsToCte ||= item.leadsToCte;
+  }
+  placeCopies(items);
+  const producers = new Map(items.filter(isProducer).map((item) => [item.view.cteId, item]));
+  const signature = items.map((item) => `${item.depth}${item.key}`).join();
+  return { items, layers: layersOf(items, producers), producers, signature };
+}
+
+export function ancestorsOf(item: Item): Item[] {
+  const ancestors = [];
+  for (let above = item.parent; above; above = above.parent) ancestors.push(above);
+  return ancestors;
+}
+
+function collectItems(plan: PlanView): Item[] {
+  const items: Item[] = [];
+  const uses = new Map<string, number>();
+  const roots = [plan];
+  for (const root of roots) {
+    const stack: { view: PlanView; parent?: Item }[] = [{ view: root }];
+    for (let next = stack.pop(); next; next = stack.pop()) {
+      const { view, parent } = next;
+      if (view.cteRole === "sequence" && view.children.length > 0) {
+        for (const producer of view.children.slice(0, -1)) roots.push(producer);
+        stack.push({ view: view.children[view.children.length - 1], parent });
+        continue;
+      }
+      const words = `${view.operator} ${view.detail.slice(0, KEY_DETAIL_LENGTH)}`;
+      uses.set(words, (uses.get(words) ?? 0) + 1);
+      const item = newItem(view, `${words}#${uses.get(words)}`, parent);
+      items.push(item);
+      for (const child of view.children.toReversed()) stack.push({ view: child, parent: item });
+    }
+  }
+  return items;
+}
+
+function newItem(view: PlanView, key: string, parent: Item | undefined): Item {
+  const depth = parent ? parent.depth + 1 : 0;
+  const fields = { view, key, parent, depth, children: [], descendants: 0, leadsToCte: false, frames: [], tags: [] };
+  const item = fields as Omit<Item, "root"> as Item;
+  item.root = parent?.root ?? item;
+  parent?.children.push(item);
+  return item;
+}
+
+const copyKey = (copy: CteCopyView): number => copy.cteIndex * 2 ** 24 + copy.ordinal;
+
+/**
+ * A copy is framed at its topmost node when all the leaves below that node came from it. The frame
+ * may so take in a filter that was pushed down from outside, but never another table.
+ */
+function placeCopies(items: readonly Item[]): void {
+  const inAllLeaves = new Map<Item, ReadonlySet<number> | undefined>();
+  for (const item of items.toReversed()) {
+    const [first, ...others] = item.children.map((child) => inAllLeaves.get(child));
+    const keys = first
+      ? [...first].filter((key) => others.every((set) => set?.has(key)))
+      : item.view.copies.map(copyKey);
+    inAllLeaves.set(item, first?.size === keys.length ? first : new Set(keys));
+  }
+  const framedAt = new Map<Item | undefined, ReadonlySet<number>>();
+  for (const item of items) {
+    const framed = framedAt.get(item.parent) ?? new Set();
+    const loose = isProducer(item) ? [] : item.view.copies.filter((copy) => !framed.has(copyKey(copy)));
+    const isStrayLeaf = item.children.length === 0 && Boolean(item.parent?.tags.length);
+    const isWhole = (copy: CteCopyView): boolean => !isStrayLeaf && Boolean(inAllLeaves.get(item)?.has(copyKey(copy)));
+    item.frames = loose.filter(isWhole);
+    item.tags = loose.filter((copy) => !isWhole(copy));
+    framedAt.set(item, item.frames.length > 0 ? new Set([...framed, ...item.frames.map(copyKey)]) : framed);
+  }
+}
+
+function layersOf(items: readonly Item[], producers: Outline["producers"]): Item[][] {
+  const reads = new Map(items.filter((item) => !item.parent).map((root) => [root, new Set<Item>()]));
+  const waiting = new Map<Item, number>();
+  for (const { view, root } of items) {
+    const producer = view.cteRole === "reader" && producers.get(view.cteId);
+    if (!producer || reads.get(root)?.has(producer)) continue;
+    reads.get(root)?.add(producer);
+    waiting.set(producer, (waiting.get(producer) ?? 0) + 1);
+  }
+  const layers: Item[][] = [];
+  for (let layer = [items[0]]; layer.length > 0; ) {
+    layers.push(layer);
+    layer = layer
+      .flatMap((root) => [...(reads.get(root) ?? [])])
+      .filter((producer) => {
+        waiting.set(producer, (waiting.get(producer) ?? 0) - 1);
+        return waiting.get(producer) === 0 && producer !== items[0];
+      });
+  }
+  // What is left is read by nothing that the main query needs.
+  const placed = new Set(layers.flat());
+  const unread = [...reads.keys()].filter((root) => !placed.has(root));
+  return unread.length > 0 ? [...layers, unread] : layers;
+}

@@ -1,0 +1,85 @@
+import type { PipelineProfile, PlanView, Profile } from "../../../engine/explain/views.ts";
+import { formatCompact, formatCount, formatMs } from "../../kit/format.ts";
+
+export type Colouring = "cte" | "time" | "error";
+
+/** The figures on a card. */
+export interface Reading {
+  readonly actual: string;
+  readonly estimate: string;
+  /** The same in words, for the tooltip and for screen readers. */
+  readonly spoken: string;
+  /** From 0 to 4. */
+  readonly heat: number;
+  /** Sets the width of the edge above. */
+  readonly rows: number;
+  readonly neverRan: boolean;
+}
+
+/** Where each degree of heat begins. */
+export const HEAT_STEPS = { time: [0.05, 0.15, 0.3, 0.5], error: [2, 5, 10, 100] };
+
+/** How many times too high or too low the estimate was. No rows counts as one. */
+export function estimateError(estimated: number, actual: number): { factor: number; direction: "high" | "low" } {
+  const ratio = Math.max(1, estimated) / Math.max(1, actual);
+  return ratio >= 1 ? { factor: ratio, direction: "high" } : { factor: 1 / ratio, direction: "low" };
+}
+
+export function totalMs(pipelines: readonly PipelineProfile[]): number {
+  return pipelines.reduce((sum, pipeline) => sum + pipeline.ms, 0);
+}
+
+export function readerOf(profile: Profile | undefined, colouring: Colouring): (view: PlanView) => Reading {
+  if (!profile) return estimateReading;
+  const timed = colouring === "time" && timeReader(profile.pipelines);
+  return (view) => {
+    const reading = measuredReading(view, profile.rows[view.id]);
+    if (reading.neverRan || colouring === "cte") return reading;
+    return { ...reading, ...(timed ? timed(view) : errorReading(view, reading.rows)) };
+  };
+}
+
+/** Another engine's plan may give no estimate. */
+function estimateReading({ estimatedRows }: PlanView): Reading {
+  const known = Number.isFinite(estimatedRows);
+  const estimate = known ? `~${formatCompact(estimatedRows)}` : "";
+  const spoken = known ? `${formatCount(estimatedRows)} rows estimated` : "";
+  return { actual: "", estimate, spoken, heat: 0, rows: known ? estimatedRows : 1, neverRan: false };
+}
+
+function measuredReading(view: PlanView, rows: number | undefined): Reading {
+  const planned = estimateReading(view);
+  const spoken = (fact: string): string => [fact, planned.spoken].filter(Boolean).join(", ");
+  if (rows === undefined)
+    return { ...planned, estimate: "never ran", spoken: spoken("never ran"), rows: 0, neverRan: true };
+  return { ...planned, actual: formatCompact(rows), spoken: spoken(`${formatCount(rows)} rows actual`), rows };
+}
+
+function heatOf(value: number, steps: readonly number[]): number {
+  return steps.filter((step) => value >= step).length;
+}
+
+function errorReading(view: PlanView, rows: number): Partial<Reading> {
+  const { factor, direction } = estimateError(view.estimatedRows, rows);
+  const heat = heatOf(factor, HEAT_STEPS.error);
+  return heat === 0 ? {} : { heat, actual: `${formatCompact(factor)}×`, estimate: direction };
+}
+
+/** Operators that were fused have no time of their own: each shows its slowest pipeline's, under that pipeline's number. */
+function timeReader(pipelines: readonly PipelineProfile[]): (view: PlanView) => Partial<Reading> {
+  const total = totalMs(pipelines);
+  const slowest = new Map<number, number>();
+  pipelines.forEach(({ nodes, ms }, index) => {
+    for (const id of nodes) if (ms >= pipelines[slowest.get(id) ?? index].ms) slowest.set(id, index);
+  });
+  return ({ id }) => {
+    const index = slowest.get(id);
+    if (index === undefined) return { actual: "", estimate: "" };
+    const { ms, nodes } = pipelines[index];
+    return {
+      actual: formatMs(ms),
+      estimate: nodes.length > 1 ? `P${index + 1}` : "",
+      heat: heatOf(ms / total, HEAT_STEPS.time),
+    };
+  };
+}

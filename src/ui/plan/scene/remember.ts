@@ -1,0 +1,11 @@
+/** Works each answer out once, so that what is drawn from it can be compared by identity. */
+export function remember<Key extends object, Answer extends object>(
+  compute: (key: Key) => Answer,
+): (key: Key) => Answer {
+  const known = new WeakMap<Key, Answer>();
+  return (key) => {
+    const answer = known.get(key) ?? compute(key);
+    known.set(key, answer);
+    return answer;
+  };
+}

@@ -1,0 +1,108 @@
+import type { ZoomTransform } from "d3-zoom";
+import { useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type Camera, framing, READABLE_SCALE, readableRoom, revealing } from "./canvas/camera.ts";
+import { faceOf } from "./scene/face.ts";
+import { allOpen, openToFit, standIns, unfolding } from "./scene/folding.ts";
+import { type Size, topOf } from "./scene/geometry.ts";
+import { layOut, type Scene } from "./scene/layout.ts";
+import { ancestorsOf, type Item, type Outline } from "./scene/outline.ts";
+import { remember } from "./scene/remember.ts";
+import { type Wire, wiresOf } from "./scene/wires.ts";
+
+export interface TreeInput {
+  readonly outline: Outline;
+  readonly measured: boolean;
+  /** What the opening view should show. */
+  readonly wanted: readonly Item[];
+  /** Absent until the pane has been measured. */
+  readonly pane?: Size;
+  readonly camera: Camera;
+}
+
+/** A plan as it is folded now, and the ways to change that. Each moves the camera to suit. */
+export interface Tree {
+  readonly scene: Scene;
+  readonly wires: readonly Wire[];
+  readonly standIn: ReadonlyMap<Item, Item>;
+  /** The user has unfolded everything. This outlasts a change of plan. */
+  readonly unfolded: boolean;
+  setUnfolded(unfolded: boolean): void;
+  toggle(item: Item): void;
+  /** Unfolds the way to an item and brings it into sight, in the part of the pane given. */
+  reveal(item: Item, within?: Size): void;
+}
+
+type Folds = "fitted" | "unfolded" | { readonly signature: string; readonly openKeys: ReadonlySet<string> };
+type Aim = (scene: Scene, from: ZoomTransform) => ZoomTransform;
+
+const NO_PANE: Size = { width: 0, height: 0 };
+const NO_SCENE: Scene = { cards: new Map(), bounds: { x: 0, y: 0, width: 1, height: 1 } };
+/** Below this an unfolded plan is a blur, and its top is a better place to start. */
+const OVERVIEW_SCALE = 0.12;
+
+export function useTree({ outline, measured, wanted, pane = NO_PANE, camera }: TreeInput): Tree {
+  const [folds, setFolds] = useState<Folds>("fitted");
+  const [aim, setAim] = useState<{ readonly at: Aim }>();
+  const face = useMemo(() => remember((item: Item) => faceOf(item, measured)), [measured]);
+  const input = useMemo(() => ({ outline, face, wrapAt: readableRoom(pane).width }), [outline, face, pane]);
+  const open = useMemo(() => {
+    if (folds === "unfolded") return allOpen(outline);
+    if (folds !== "fitted" && folds.signature === outline.signature) {
+      return new Set(outline.items.filter((item) => folds.openKeys.has(item.key)));
+    }
+    return pane === NO_PANE ? undefined : openToFit(input, readableRoom(pane), wanted);
+  }, [folds, outline, input, pane, wanted]);
+  const picture = useMemo(() => {
+    const scene = open ? layOut(input, open) : NO_SCENE;
+    const standIn = standIns(input.outline, scene.cards);
+    return { scene, standIn, wires: wiresOf(input.outline, scene, standIn) };
+  }, [input, open]);
+
+  const opening =
+    (unfolded: boolean): Aim =>
+    (scene) => {
+      const anchor = scene.cards.get(wanted[0]) ?? scene.cards.get(outline.items[0]);
+      return framing(scene.bounds, pane, unfolded ? OVERVIEW_SCALE : READABLE_SCALE, anchor);
+    };
+  const follow = useEffectEvent((at: Aim, glide?: boolean) => camera.move((from) => at(picture.scene, from), glide));
+  const framedIn = useRef(NO_PANE);
+  const reframe = useEffectEvent((_subject: string, size: Size) => {
+    follow(opening(folds === "unfolded"), framedIn.current === size);
+    framedIn.current = size;
+  });
+  const subject = outline.signature + wanted[0]?.key;
+  useLayoutEffect(() => reframe(subject, pane), [subject, pane]);
+  useLayoutEffect(() => aim && follow(aim.at), [aim]);
+
+  function choose(items: Iterable<Item>): void {
+    setFolds({ signature: outline.signature, openKeys: new Set([...items].map((item) => item.key)) });
+  }
+
+  return {
+    ...picture,
+    unfolded: folds === "unfolded",
+    setUnfolded(unfolded) {
+      setFolds(unfolded ? "unfolded" : "fitted");
+      setAim({ at: opening(unfolded) });
+    },
+    toggle(item) {
+      const others = [...(open ?? [])].filter((other) => other !== item);
+      choose(open?.has(item) ? others : [...others, ...unfolding(item)]);
+      setAim({ at: holdingStill(item, picture.scene, pane) });
+    },
+    reveal(item, within = pane) {
+      if (!picture.scene.cards.has(item)) choose([...(open ?? []), ...ancestorsOf(item)]);
+      setAim({ at: (scene, from) => revealing(scene.cards.get(item) ?? scene.bounds, within, from) });
+    },
+  };
+}
+
+/** Keeps a card under the pointer while the tree moves around it, unless its inputs would then be out of sight. */
+function holdingStill(item: Item, before: Scene, pane: Size): Aim {
+  return (after, from) => {
+    const [old, card] = [before.cards.get(item), after.cards.get(item)];
+    if (!old || !card) return from;
+    const held = from.translate(topOf(old).x - topOf(card).x, old.y - card.y);
+    return card.folded ? held : revealing({ ...card, height: Math.min(180, pane.height / 2) }, pane, held);
+  };
+}
