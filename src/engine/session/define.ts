@@ -31,7 +31,7 @@ import { INTEGER } from "../types/sql-type.ts";
 import { checkRows, foreignKeysTo, withConstraint } from "./constraints.ts";
 import type { Outcome, StatementContext } from "./context.ts";
 import { insert, tableToChange } from "./modify.ts";
-import { countRows, NO_ROWS } from "./rows.ts";
+import { countRows, distinctNames, NO_ROWS } from "./rows.ts";
 
 /** CREATE, ALTER and DROP. */
 
@@ -104,20 +104,6 @@ export async function createTable(statement: CreateTable, context: StatementCont
   const defaults: Insert = { kind: "insert", table: statement.name, columns: [], byName: false, span: statement.span };
   if (columns.some((column) => column.default)) bindInsert(defaults, { ...lenient, catalog });
   return statement.query ? insert({ ...defaults, query: statement.query }, { ...context, catalog }) : done(catalog);
-}
-
-/** As DuckDB does, a second `a` becomes `a_1`. */
-function distinctNames(names: readonly string[]): string[] {
-  const counts = new Map<string, number>();
-  return names.map((name) => {
-    let unique = name;
-    for (let count = counts.get(name.toLowerCase()) ?? 1; counts.has(unique.toLowerCase()); count++) {
-      unique = `${name}_${count}`;
-      counts.set(name.toLowerCase(), count + 1);
-    }
-    counts.set(unique.toLowerCase(), 1);
-    return unique;
-  });
 }
 
 function givenNames({ columns }: CreateTableAs | CreateView, query: Query): string[] {

@@ -54,3 +54,17 @@ export function readRows<Cell>(
 export function textRows(rows: Rows, offset?: number, count?: number): (string | null)[][] {
   return readRows(rows, formatterFor, offset, count);
 }
+
+/** As DuckDB does, a second `a` becomes `a_1`. */
+export function distinctNames(names: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  return names.map((name) => {
+    let unique = name;
+    for (let count = counts.get(name.toLowerCase()) ?? 1; counts.has(unique.toLowerCase()); count++) {
+      unique = `${name}_${count}`;
+      counts.set(name.toLowerCase(), count + 1);
+    }
+    counts.set(unique.toLowerCase(), 1);
+    return unique;
+  });
+}

@@ -1,3 +1,5 @@
+import { firstFrom } from "./source.ts";
+
 /** A range of offsets into the text that the lexer read. */
 export interface Range {
   readonly start: number;
@@ -43,14 +45,4 @@ export function duckDbText(text: string, whole: Range, made: readonly Replacemen
     return result + text.slice(at, range.end);
   }
   return render(whole, made.length).trim();
-}
-
-function firstFrom(sorted: readonly Range[], offset: number): number {
-  let low = 0;
-  for (let high = sorted.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle].start < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -2,8 +2,8 @@ import { SqlError } from "../types/errors.ts";
 import { MAX_SQL_LENGTH, overLimit } from "../types/limits.ts";
 import type { Statement } from "./ast.ts";
 import { Cursor } from "./cursor.ts";
+import { renderDbt } from "./dbt/render.ts";
 import { type DuckDbContext, duckDbText } from "./duckdb-text.ts";
-import { plainSource, type Source } from "./source.ts";
 import { parseStatement } from "./statements.ts";
 
 export interface ParsedStatement {
@@ -15,7 +15,8 @@ export interface ParsedStatement {
 /** Signs of text that may need the other dialects' lexical rules: see `Lexer`. */
 const FOREIGN_LEXIS = /\\['"]|#|\/\/|\/\*/;
 
-function parseSource(source: Source, foreign: boolean): ParsedStatement[] {
+function parseText(text: string, foreign: boolean): ParsedStatement[] {
+  const source = renderDbt(text, foreign);
   const cursor = new Cursor(source, foreign);
   const statements: ParsedStatement[] = [];
   for (;;) {
@@ -38,13 +39,12 @@ function reach(error: unknown): number {
 /** Text that DuckDB's lexical rules can read is read by them. If neither set can, the one that got further reports. */
 export function parseStatements(text: string): ParsedStatement[] {
   if (text.length > MAX_SQL_LENGTH) throw overLimit("The number of characters in the script", MAX_SQL_LENGTH);
-  const source = plainSource(text);
   try {
-    return parseSource(source, false);
+    return parseText(text, false);
   } catch (error) {
-    if (!(error instanceof SqlError && error.kind === "syntax" && FOREIGN_LEXIS.test(source.text))) throw error;
+    if (!(error instanceof SqlError && error.kind === "syntax" && FOREIGN_LEXIS.test(text))) throw error;
     try {
-      return parseSource(source, true);
+      return parseText(text, true);
     } catch (foreignError) {
       throw reach(foreignError) > reach(error) ? foreignError : error;
     }

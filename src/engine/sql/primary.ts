@@ -120,7 +120,8 @@ function atTypedLiteral(cursor: Cursor): boolean {
   const { key } = cursor;
   const next = cursor.peek();
   if (next.kind === "string") return true;
-  if (next.kind === "quoted") return /^(date|datetime|timestamp)$/.test(key) && QUOTED_DATE.test(next.text);
+  const isValue = next.kind === "macro" || (next.kind === "quoted" && QUOTED_DATE.test(next.text));
+  if (isValue) return /^(date|datetime|timestamp)$/.test(key);
   if (key === "double") return next.key === "precision";
   if (key !== "timestamp" && key !== "time") return false;
   return (next.key === "with" || next.key === "without") && cursor.peek(2).key === "time";
@@ -130,8 +131,8 @@ function parseTypedLiteral(cursor: Cursor): ExpressionSyntax {
   const { start } = cursor;
   const type = parseType(cursor);
   if (cursor.atKind("quoted")) cursor.replace(cursor.token, quoteString(cursor.token.text));
-  else if (!cursor.atKind("string")) cursor.fail("a string");
-  const operand = parseString(cursor);
+  else if (!cursor.atKind("string") && !cursor.atKind("macro")) cursor.fail("a string");
+  const operand = cursor.atKind("macro") ? parseMacro(cursor) : parseString(cursor);
   return { kind: "cast", operand, type, lenient: false, span: cursor.spanFrom(start) };
 }
 

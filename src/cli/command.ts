@@ -1,0 +1,98 @@
+import { version } from "../../package.json";
+import { allOptions } from "../engine/session/option-list.ts";
+import { SqlError } from "../engine/types/errors.ts";
+import { didYouMean } from "../engine/types/suggest.ts";
+import { type Flags, parseArguments, USAGE, UsageError } from "./arguments.ts";
+import { explainCommand } from "./explain.ts";
+import { loadTables, readOptions, readScript } from "./inputs.ts";
+import type { Job, Subcommand } from "./job.ts";
+import { diagnostic, printable, type Script, type Terminal } from "./terminal.ts";
+
+/** Only `explain` is loaded up front, because it is the one that must start at once. */
+const SUBCOMMANDS = new Map<string, (job: Job) => Promise<Subcommand>>([
+  ["explain", async (job) => explainCommand(job)],
+  ["run", async (job) => (await import("./run.ts")).runScripts(job)],
+  ["check", async (job) => (await import("./check.ts")).checkCommand(job)],
+]);
+
+/** Says that tables were made up, which `explain` is expected to do. */
+const NOTICE = "made_up_tables";
+
+async function handleFile(
+  subcommand: Subcommand,
+  file: string,
+  { flags, terminal }: Job,
+  documents: string[],
+): Promise<boolean> {
+  let script: Script = { file, text: "" };
+  try {
+    script = await readScript(file, terminal);
+    const { warnings, failed, json } = await subcommand.handle(script);
+    if (json) documents.push(json);
+    for (const { code, message, span } of warnings) {
+      terminal.warn(
+        code === NOTICE
+          ? diagnostic(script, "note", message)
+          : diagnostic(script, "warning", `${message} [${code}]`, span),
+      );
+    }
+    return !failed && !(flags["fail-on-warning"] && warnings.some(({ code }) => code !== NOTICE));
+  } catch (error) {
+    if (!(error instanceof SqlError)) throw error;
+    terminal.warn(diagnostic(script, "error", error.message, error.span));
+    return false;
+  }
+}
+
+async function handleFiles(name: string, files: readonly string[], flags: Flags, terminal: Terminal): Promise<number> {
+  const start = SUBCOMMANDS.get(name);
+  if (!start) throw new UsageError(`There is no command "${name}".${didYouMean(name, [...SUBCOMMANDS.keys()])}`);
+  const job = {
+    flags,
+    terminal,
+    options: readOptions(flags),
+    catalog: await loadTables(flags),
+    hasManyFiles: files.length > 1,
+  };
+  const subcommand = await start(job);
+  const documents: string[] = [];
+  let status = 0;
+  try {
+    for (const file of files.length > 0 ? files : ["-"]) {
+      if (!(await handleFile(subcommand, file, job, documents))) status = 1;
+    }
+  } finally {
+    await subcommand.close?.();
+  }
+  if (documents.length > 0) terminal.write(job.hasManyFiles ? `[${documents.join(",\n")}]\n` : `${documents[0]}\n`);
+  return status;
+}
+
+function optionList(): string {
+  return allOptions
+    .map(
+      ({ name, summary, choices, default: value }) =>
+        `${name} = ${value}\n    ${summary}${choices ? `: ${choices.join(", ")}` : ""}\n`,
+    )
+    .join("");
+}
+
+/** Gives the exit status. The server goes on running after that. */
+export async function runCommand(args: string[], terminal: Terminal): Promise<number> {
+  try {
+    const { values: flags, positionals } = parseArguments(args);
+    const [name, ...files] = positionals;
+    if (flags.help) terminal.write(USAGE);
+    else if (flags.version) terminal.write(`${version}\n`);
+    else if (flags.options) terminal.write(optionList());
+    else if (name) return await handleFiles(name, files, flags, terminal);
+    else await (await import("./serve.ts")).serveCommand(flags, terminal);
+    return 0;
+  } catch (error) {
+    if (!(error instanceof UsageError || error instanceof SqlError)) throw error;
+    terminal.warn(
+      printable(`planground: ${error.message}\n${error instanceof UsageError ? "See planground --help.\n" : ""}`),
+    );
+    return error instanceof UsageError ? 2 : 1;
+  }
+}

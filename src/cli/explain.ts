@@ -1,0 +1,84 @@
+import { DEFAULT_SCHEMA } from "../engine/catalog/catalog.ts";
+import { planText } from "../engine/explain/plan-text.ts";
+import type { Explanation } from "../engine/explain/views.ts";
+import { planScript } from "../engine/session/script.ts";
+import { resolveSettings } from "../engine/session/settings.ts";
+import { SqlError } from "../engine/types/errors.ts";
+import { typeName } from "../engine/types/sql-type.ts";
+import { DEFAULT_PORT, oneOf, UsageError } from "./arguments.ts";
+import type { Job, Subcommand } from "./job.ts";
+import { placeOf, printable, type Script } from "./terminal.ts";
+
+function section(title: string, body: string): string {
+  return `${title}\n${body.replace(/^/gm, "  ")}\n`;
+}
+
+function asText({ logical, physical, ctes }: Explanation): string {
+  const decisions = ctes.map(
+    ({ name, decision, references, reason }) =>
+      `${name}: ${decision}, ${references} ${references === 1 ? "reference" : "references"}. ${reason}`,
+  );
+  const plans = [section("Logical plan", planText(logical)), section("Physical plan", planText(physical))];
+  return [...plans, ...(ctes.length > 0 ? [section("CTEs", decisions.join("\n"))] : [])].join("\n");
+}
+
+function asJson({ file, text }: Script, { logical, physical, ctes, steps, warnings }: Explanation): object {
+  return {
+    file,
+    logical,
+    physical,
+    ctes,
+    steps: steps.map(({ rule, summary }) => ({ rule, summary })),
+    warnings: warnings.map((warning) => ({ ...warning, ...(warning.span && placeOf(text, warning.span.start)) })),
+  };
+}
+
+/** As in the page, a link carries each file's columns and row count, and never its rows. */
+async function asLink(address: URL, { text }: Script, { ctes }: Explanation, job: Job): Promise<string> {
+  const { encodeLink } = await import("../share/link.ts");
+  const defaults = resolveSettings({ infer_tables: true });
+  const changed = Object.entries(resolveSettings({ infer_tables: true, ...job.options })).filter(
+    ([name, value]) => value !== defaults[name],
+  );
+  const files = job.catalog.tables().map(({ schema, name, columns, data }) => ({
+    ...(schema !== DEFAULT_SCHEMA && { schema }),
+    table: name,
+    columns: columns.map((column) => ({ name: column.name, type: typeName(column.type) })),
+    rowCount: data.rowCount,
+  }));
+  const scenario = {
+    sql: text,
+    options: Object.fromEntries(changed),
+    data: { dataset: { name: "none" as const }, files, sizes: [] },
+  };
+  return new URL(await encodeLink({ scenario, decisions: [...ctes] }), address).href;
+}
+
+function appAddress(baseUrl = `http://127.0.0.1:${DEFAULT_PORT}/`): URL {
+  if (!/^https?:/i.test(baseUrl) || !URL.canParse(baseUrl))
+    throw new UsageError(`--base-url must start with http:// or https://, not "${baseUrl}"`);
+  return new URL(baseUrl);
+}
+
+export function explainCommand(job: Job): Subcommand {
+  const { flags, terminal, hasManyFiles } = job;
+  const format =
+    oneOf("format", flags.format, ["text", "json", "link"] as const) ?? (flags["base-url"] ? "link" : "text");
+  const address = appAddress(flags["base-url"]);
+  return {
+    async handle(script) {
+      const { planned } = await planScript(job.catalog, script.text, { infer_tables: true, ...job.options });
+      if (!planned) throw new SqlError("invalid_input", "There is no query to plan");
+      const { explanation } = planned;
+      const { warnings } = explanation;
+      if (format === "json") return { warnings, json: JSON.stringify(asJson(script, explanation)) };
+      if (format === "text")
+        terminal.write(printable(hasManyFiles ? `== ${script.file}\n${asText(explanation)}\n` : asText(explanation)));
+      else
+        terminal.write(
+          printable(`${hasManyFiles ? `${script.file}: ` : ""}${await asLink(address, script, explanation, job)}\n`),
+        );
+      return { warnings };
+    },
+  };
+}

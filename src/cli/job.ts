@@ -1,0 +1,26 @@
+import type { Catalog } from "../engine/catalog/catalog.ts";
+import type { Warning } from "../engine/types/errors.ts";
+import type { Options } from "../engine/types/option.ts";
+import type { Flags } from "./arguments.ts";
+import type { Script, Terminal } from "./terminal.ts";
+
+/** What a subcommand is given, besides each script. */
+export interface Job {
+  readonly flags: Flags;
+  readonly catalog: Catalog;
+  readonly options: Options;
+  readonly terminal: Terminal;
+  readonly hasManyFiles: boolean;
+}
+
+export interface Report {
+  readonly warnings: readonly Warning[];
+  readonly failed?: boolean;
+  /** The output in the JSON format. Those of many files are printed as one array. */
+  readonly json?: string;
+}
+
+export interface Subcommand {
+  handle(script: Script): Promise<Report>;
+  close?(): Promise<void>;
+}

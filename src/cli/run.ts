@@ -1,0 +1,85 @@
+import Papa from "papaparse";
+import { columnViews, distinctNames, type Rows, textRows } from "../engine/session/rows.ts";
+import { runScript } from "../engine/session/script.ts";
+import { isNumeric, type SqlType } from "../engine/types/sql-type.ts";
+import { oneOf } from "./arguments.ts";
+import type { Job, Subcommand } from "./job.ts";
+import { printable } from "./terminal.ts";
+
+const PAGE_ROWS = 10_000;
+
+function* pages(rows: Rows): Generator<(string | null)[][]> {
+  for (let offset = 0; offset < rows.rowCount; offset += PAGE_ROWS) yield textRows(rows, offset, PAGE_ROWS);
+}
+
+/** NULL is an empty field, and an empty string is a quoted one. */
+function* asCsv(rows: Rows): Generator<string> {
+  const lines = (records: readonly (readonly (string | null)[])[]): string =>
+    `${Papa.unparse([...records], { newline: "\n", quotes: (value) => value === "" })}\n`;
+  yield lines([rows.names]);
+  for (const page of pages(rows)) yield lines(page);
+}
+
+/** A value with line breaks takes several lines of its row. */
+function linesOf(cell: string | null): string[] {
+  return printable(cell ?? "NULL")
+    .replaceAll("\t", "\\t")
+    .split("\n");
+}
+
+function* asTable(rows: Rows): Generator<string> {
+  const head = [rows.names, columnViews(rows).map(({ type }) => type)];
+  const widths = rows.names.map(() => 0);
+  for (const page of [head, ...pages(rows)]) {
+    for (const row of page) {
+      for (const [i, cell] of row.entries())
+        widths[i] = linesOf(cell).reduce((most, line) => Math.max(most, line.length), widths[i]);
+    }
+  }
+  const pad = (text: string, i: number): string =>
+    isNumeric(rows.columns[i].type) ? text.padStart(widths[i]) : text.padEnd(widths[i]);
+  const draw = (row: readonly (string | null)[]): string => {
+    const cells = row.map(linesOf);
+    const height = cells.reduce((most, lines) => Math.max(most, lines.length), 1);
+    return Array.from(
+      { length: height },
+      (_, line) =>
+        `${cells
+          .map((lines, i) => pad(lines[line] ?? "", i))
+          .join(" | ")
+          .trimEnd()}\n`,
+    ).join("");
+  };
+  yield `${head.map(draw).join("")}${widths.map((width) => "-".repeat(width)).join("-+-")}\n`;
+  for (const page of pages(rows)) yield page.map(draw).join("");
+  yield `(${rows.rowCount} ${rows.rowCount === 1 ? "row" : "rows"})\n`;
+}
+
+/** Numbers keep every digit. NaN and the infinities, which JSON lacks, are strings. */
+function jsonValue(text: string | null, type: SqlType): string {
+  if (text === null || type.kind === "boolean") return String(text);
+  return isNumeric(type) && /\d/.test(text) ? text.replace(/^(-?)\./, (_, sign) => `${sign}0.`) : JSON.stringify(text);
+}
+
+/** An array with an object for each row. */
+function asJson(rows: Rows): string {
+  const keys = distinctNames(rows.names).map((name) => JSON.stringify(name));
+  const objects = textRows(rows).map(
+    (row) => `\n{${row.map((text, i) => `${keys[i]}:${jsonValue(text, rows.columns[i].type)}`).join(",")}}`,
+  );
+  return `[${objects.join(",")}\n]`;
+}
+
+export function runScripts({ flags, catalog, options, terminal, hasManyFiles }: Job): Subcommand {
+  const format = oneOf("format", flags.format, ["table", "csv", "json"] as const) ?? "table";
+  return {
+    async handle({ file, text }) {
+      const { rows, planned } = await runScript(catalog, text, options);
+      const warnings = planned?.explanation.warnings ?? [];
+      if (format === "json") return { warnings, json: asJson(rows) };
+      if (hasManyFiles && format === "table") terminal.write(printable(`== ${file}\n`));
+      if (rows.names.length > 0) for (const part of (format === "csv" ? asCsv : asTable)(rows)) terminal.write(part);
+      return { warnings };
+    },
+  };
+}

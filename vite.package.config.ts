@@ -1,0 +1,22 @@
+import { defineConfig, type UserConfig } from "vite";
+
+/** Bundles what it needs, so that a browser can import it as it is. Types come from tsconfig.library.json. */
+const library: UserConfig = {
+  build: { outDir: "dist/lib", lib: { entry: "src/library/index.ts", formats: ["es"], fileName: "index" } },
+};
+
+const command: UserConfig = {
+  ssr: { noExternal: true, external: ["@duckdb/duckdb-wasm"] },
+  build: {
+    outDir: "dist/cli",
+    ssr: "src/cli/main.ts",
+    minify: true,
+    rolldownOptions: { output: { chunkFileNames: "[name]-[hash].js" } },
+  },
+};
+
+/** `--mode library` or `--mode command`. The site has vite.config.ts. */
+export default defineConfig(({ mode }) => {
+  const { build, ...rest } = mode === "command" ? command : library;
+  return { ...rest, publicDir: false, build: { ...build, target: "es2023", reportCompressedSize: false } };
+});
