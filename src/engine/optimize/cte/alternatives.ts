@@ -1,0 +1,49 @@
+import type { LogicalNode, Query } from "../../logical/node.ts";
+import type { Settings } from "../../types/option.ts";
+import { applyVerdicts, expandedSize } from "./apply.ts";
+import { policyOptions } from "./policy-list.ts";
+import type { Verdicts } from "./verdicts.ts";
+
+/** Runs every later rule. A rule that `settings` does not mention has its default. */
+export type OptimizeAlternative = (query: Query, settings: Settings) => Query;
+
+/** Plan nodes that may be optimized for the sake of comparing. A fixed number keeps planning linear and repeatable. */
+const COMPARISON_BUDGET = 4_000;
+
+/** The plans that different decisions would give. Each is built and optimized at most once. */
+export class Alternatives {
+  readonly #applied = new Map<string, Query>();
+  readonly #optimized = new Map<string, LogicalNode>();
+  #budget = COMPARISON_BUDGET;
+
+  constructor(
+    private readonly query: Query,
+    private readonly settings: Settings,
+    private readonly optimize: OptimizeAlternative,
+  ) {}
+
+  applied(verdicts: Verdicts): Query {
+    const key = verdicts.signature();
+    const query = this.#applied.get(key) ?? applyVerdicts(this.query, verdicts);
+    this.#applied.set(key, query);
+    return query;
+  }
+
+  optimized(verdicts: Verdicts, switches: "user" | "default"): LogicalNode | undefined {
+    const key = `${switches} ${verdicts.signature()}`;
+    const known = this.#optimized.get(key);
+    const size = expandedSize(verdicts);
+    if (known || size > Math.min(this.#budget, COMPARISON_BUDGET / 2)) return known;
+    this.#budget -= size;
+    const { plan } = this.optimize(
+      this.applied(verdicts),
+      switches === "user" ? this.settings : this.#policySettings(),
+    );
+    this.#optimized.set(key, plan);
+    return plan;
+  }
+
+  #policySettings(): Settings {
+    return Object.fromEntries(policyOptions.map(({ name }) => [name, this.settings[name]]));
+  }
+}

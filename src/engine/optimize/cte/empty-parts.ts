@@ -1,0 +1,77 @@
+import { conjuncts } from "../../logical/build.ts";
+import type { ColumnId, ComparisonOperator, Expression } from "../../logical/expression.ts";
+import type { LogicalNode } from "../../logical/node.ts";
+import { nestedPlansOf } from "../../logical/node-expressions.ts";
+import { walkTree } from "../../logical/tree.ts";
+import { comparatorFor } from "../../types/compare.ts";
+import type { NonNullValue } from "../../types/value.ts";
+import { simplify } from "../simplify.ts";
+import type { Cte } from "./graph.ts";
+import type { Verdicts } from "./verdicts.ts";
+
+/** What DuckDB's filter pushdown proves empty, and so deletes before CTEs are decided a second time. */
+export interface EmptyParts {
+  readonly deleted: ReadonlySet<LogicalNode>;
+  readonly bodies: ReadonlySet<Cte>;
+}
+
+export function findEmptyParts(verdicts: Verdicts): EmptyParts | undefined {
+  const { bodiesFirst, main } = verdicts.graph;
+  const roots = new Set([main, ...bodiesFirst.map((cte) => cte.operators)].flat().filter(givesNothing));
+  if (roots.size === 0) return undefined;
+  const deleted = new Set<LogicalNode>();
+  for (const root of roots) walkTree(root, nestedPlansOf, (node) => !deleted.has(node) && deleted.add(node));
+  const isEmpty = (cte: Cte): boolean => {
+    for (const node of verdicts.spine(cte.node.body.plan)) {
+      if (roots.has(node)) return true;
+      if (node.kind !== "project" && node.kind !== "filter") break;
+    }
+    return false;
+  };
+  return { deleted, bodies: new Set(bodiesFirst.filter((cte) => !verdicts.isInlined(cte) && isEmpty(cte))) };
+}
+
+function givesNothing(node: LogicalNode): boolean {
+  if (node.kind === "limit") return node.count === 0;
+  if (node.kind === "join") return node.type === "inner" && isNeverTrue(node.condition);
+  return node.kind === "filter" && isNeverTrue(node.predicate);
+}
+
+interface Bound {
+  readonly operator: ComparisonOperator;
+  readonly value: NonNullValue;
+}
+
+const MIRRORED: Partial<Record<ComparisonOperator, ComparisonOperator>> = {
+  "<": ">",
+  "<=": ">=",
+  ">": "<",
+  ">=": "<=",
+};
+
+function isNeverTrue(predicate: Expression): boolean {
+  const bounds = new Map<ColumnId, Bound[]>();
+  return conjuncts(simplify(predicate)).some((part) => {
+    if (part.kind === "constant") return part.value !== true;
+    if (part.kind !== "comparison" || part.operator.startsWith("is")) return false;
+    const mirrored = part.left.kind === "constant";
+    const [column, constant] = mirrored ? [part.right, part.left] : [part.left, part.right];
+    if (column.kind !== "column" || constant.kind !== "constant" || constant.value === null) return false;
+    const bound = { operator: (mirrored && MIRRORED[part.operator]) || part.operator, value: constant.value };
+    const earlier = bounds.get(column.id) ?? [];
+    bounds.set(column.id, earlier);
+    const compare = comparatorFor(column.type);
+    const conflicts = earlier.some((other) =>
+      exclude(other.operator, bound.operator, compare(other.value, bound.value)),
+    );
+    earlier.push(bound);
+    return conflicts;
+  });
+}
+
+/** Whether no value meets both `x first a` and `x second b`, where `order` compares a with b. */
+function exclude(first: ComparisonOperator, second: ComparisonOperator, order: number): boolean {
+  if (order === 0) return !["<", "=", ">"].some((side) => first.includes(side) && second.includes(side));
+  const [lower, upper] = order < 0 ? [first, second] : [second, first];
+  return !lower.includes(">") && !upper.includes("<");
+}

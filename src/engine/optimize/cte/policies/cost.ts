@@ -1,0 +1,135 @@
+import { planCost } from "../../../logical/cost.ts";
+import type { LogicalNode } from "../../../logical/node.ts";
+import { subqueriesOf } from "../../../logical/node-expressions.ts";
+import { walkPlan } from "../../../logical/node-tree.ts";
+import { enclosed, firstOf, inherited, unboundedCtes, volatility, workOf } from "../facts.ts";
+import type { Cte } from "../graph.ts";
+import { directed, type Policy, type PolicyContext, pushEverything } from "../policy.ts";
+import { inlined, materialized, times, type Verdict, Verdicts } from "../verdicts.ts";
+
+/** Beyond this many copies even a cheap body is presumed better stored, which also bounds the plan's size. */
+const MAX_PRESUMED_COPIES = 16;
+
+/** Copies that `subplan_reuse` would merge again must win by this much, or they only hide a materialization. */
+const MERGED_COPIES_MARGIN = 1.05;
+
+/**
+ * Starts from a presumption for every CTE. Then, readers first, it tries the opposite for each CTE
+ * that is read more than once, optimizes both plans and keeps the cheaper: one optimization per CTE.
+ */
+export const cost: Policy = {
+  decide(context) {
+    const verdicts = new CostBasedChoice(context).decide();
+    return context.measurements?.fasterThan(verdicts) ?? verdicts;
+  },
+  pushdown: pushEverything,
+  keepsUnbounded: true,
+};
+
+class CostBasedChoice {
+  readonly #readersFirst: readonly Cte[];
+  readonly #unbounded: ReadonlySet<Cte>;
+  readonly #volatileCall = volatility();
+  readonly #limit = inherited((cte) => cte.operators.find((node) => node.kind === "limit"), enclosed);
+  readonly #work = inherited((cte) => firstOf(cte.operators, costlyWork), enclosed);
+  #canCompare = true;
+
+  constructor(private readonly context: PolicyContext) {
+    this.#readersFirst = context.graph.bodiesFirst.toReversed();
+    this.#unbounded = unboundedCtes(context.graph);
+  }
+
+  decide(): Verdicts {
+    const verdicts = new Verdicts(this.context.graph);
+    return verdicts.decideEach(
+      this.#readersFirst,
+      (cte) => this.#settled(cte, verdicts) ?? this.#compare(cte, verdicts) ?? this.#presumed(cte, verdicts),
+    );
+  }
+
+  /** The verdicts that owe nothing to cost. */
+  #settled(cte: Cte, verdicts: Verdicts): Verdict | undefined {
+    const asked = directed(cte);
+    if (asked) return asked;
+    const loop = cte.references.find(({ repeatedBy, holder }) => repeatedBy && (holder?.used ?? true))?.repeatedBy;
+    if (!loop && readsPerCopy(cte, verdicts) === 1) return inlined("Read only once, so storing it would save nothing.");
+    const read = loop ? `Read in every round of ${loop.name}` : readTimes(cte, verdicts);
+    const call = this.#volatileCall(cte);
+    if (call) return materialized(`${read} and its body calls the volatile ${call}, so it must run only once.`);
+    if (this.#unbounded.has(cte)) return inlined(`${read}, but its body is unbounded, so it cannot be stored.`);
+    if (this.#limit(cte)) return materialized(`${read} and its body has a LIMIT, which copies could fill differently.`);
+    if (isBareTable(cte)) return inlined(`${read}, but its body only picks columns of one table.`);
+    return loop && materialized(`${read}, and does not change between rounds.`);
+  }
+
+  #presumed(cte: Cte, verdicts: Verdicts): Verdict {
+    const read = readTimes(cte, verdicts);
+    const work = this.#work(cte);
+    if (work) return materialized(`${read} and its body ${work}.`);
+    return verdicts.count(cte) > MAX_PRESUMED_COPIES
+      ? materialized(`${read}, which would be too many copies.`)
+      : inlined(`${read}, but its body only projects and filters one source.`);
+  }
+
+  #compare(cte: Cte, verdicts: Verdicts): Verdict | undefined {
+    const once = this.#canCompare ? this.#optimizeWith(cte, materialized(""), verdicts) : undefined;
+    this.#canCompare = once !== undefined;
+    const copies = once && this.#optimizeWith(cte, inlined(""), verdicts);
+    if (!once || !copies) return undefined;
+    const stored = planCost(once) + (this.context.measurements?.storageCorrection(cte, once) ?? 0);
+    const ratio = planCost(copies) / stored;
+    const read = readTimes(cte, verdicts);
+    if (ratio * (mergesCopies(copies, cte) ? MERGED_COPIES_MARGIN : 1) < 1) {
+      const why = this.#work(cte) ? "each copy is optimized for its own reader" : "its body is cheap";
+      return { ...inlined(`${read}, but ${why}: ${saving("inlining", 1 - ratio)}.`), costed: true };
+    }
+    const work = this.#work(cte) ?? "keeps few rows";
+    const outcome = mergesCopies(copies, cte)
+      ? "its copies would be the same work"
+      : saving("storing it", 1 - 1 / ratio);
+    return { ...materialized(`${read} and its body ${work}: ${outcome}.`), costed: true };
+  }
+
+  /** The CTEs that are still open take their presumed verdicts, which follow from this one. */
+  #optimizeWith(cte: Cte, verdict: Verdict, verdicts: Verdicts): LogicalNode | undefined {
+    const trial = verdicts.copy().set(cte, verdict);
+    trial.decideEach(this.#readersFirst, (open) => this.#settled(open, trial) ?? this.#presumed(open, trial));
+    return this.context.optimized(trial, "user");
+  }
+}
+
+/** Each copy of the body around a definition has a CTE of its own. */
+function readsPerCopy(cte: Cte, verdicts: Verdicts): number {
+  return verdicts.count(cte) / (cte.owner ? verdicts.runs(cte.owner) : 1);
+}
+
+function readTimes(cte: Cte, verdicts: Verdicts): string {
+  return `Read ${times(readsPerCopy(cte, verdicts))}`;
+}
+
+function costlyWork(node: LogicalNode): string | undefined {
+  return workOf(node) ?? (subqueriesOf(node).length > 0 ? "has a subquery" : undefined);
+}
+
+function isBareTable({ operators }: Cte): boolean {
+  return operators.every(
+    (node) =>
+      node.kind === "scan" ||
+      (node.kind === "project" && node.items.every((item) => item.expression.kind === "column")),
+  );
+}
+
+/** Whether the optimizer went on to share a part of the CTE's copies. */
+function mergesCopies(plan: LogicalNode, { definition }: Cte): boolean {
+  let merges = false;
+  walkPlan(plan, (node) => {
+    if (node.kind !== "cteScan" || node.cte.source !== "shared") return;
+    merges ||= node.origin.copies.some((copy) => copy.cte.index === definition.index && copy.ordinal > 1);
+  });
+  return merges;
+}
+
+function saving(choice: string, fraction: number): string {
+  const percent = Math.min(99, Math.round(100 * fraction));
+  return `${choice} saves ${percent >= 1 ? `an estimated ${percent}%` : "under 1%"} of the query's work`;
+}

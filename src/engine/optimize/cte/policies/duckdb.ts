@@ -1,0 +1,114 @@
+import type { LogicalNode } from "../../../logical/node.ts";
+import { subqueriesOf } from "../../../logical/node-expressions.ts";
+import { freeColumns } from "../../../logical/properties.ts";
+import type { Settings } from "../../../types/option.ts";
+import { simplify } from "../../simplify.ts";
+import { findEmptyParts } from "../empty-parts.ts";
+import { everyPart, firstOf, inherited, isCorrelated, ownExpressions, volatileCalls, workOf } from "../facts.ts";
+import { type Cte, type CteGraph, isView } from "../graph.ts";
+import { directed, type Policy } from "../policy.ts";
+import { inlined, materialized, times, type Verdict, Verdicts } from "../verdicts.ts";
+
+/**
+ * DuckDB 1.4.3 decides the innermost and last CTE first, and pastes each inlined body at once. It
+ * does so again after filter pushdown has deleted the parts of the plan that are provably empty.
+ */
+export const duckdb: Policy = {
+  decide({ graph, settings }) {
+    if (isDisabled(settings, "cte_inlining")) return keepAll(graph);
+    const first = decidePass(new Verdicts(graph), () => false);
+    const empty = findEmptyParts(first);
+    if (!empty) return first;
+    const second = new Verdicts(graph, ({ scan }) => empty.deleted.has(scan));
+    return decidePass(second, (cte) => empty.bodies.has(cte), first);
+  },
+  pushdown: (settings) => ({ filters: !isDisabled(settings, "cte_filter_pusher") }),
+};
+
+function isDisabled(settings: Settings, pass: string): boolean {
+  return String(settings.disabled_optimizers)
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .includes(pass);
+}
+
+function keepAll(graph: CteGraph): Verdicts {
+  const verdicts = new Verdicts(graph);
+  const kept = materialized("The cte_inlining pass is disabled, so every CTE stays materialized.");
+  for (const cte of graph.bodiesFirst) if (!isView(cte)) verdicts.set(cte, kept);
+  return verdicts;
+}
+
+function decidePass(verdicts: Verdicts, isEmpty: (cte: Cte) => boolean, earlier?: Verdicts): Verdicts {
+  const parts = (cte: Cte): Cte[] => verdicts.parts(cte);
+  const volatileCall = inherited((cte) => volatileCalls(ownExpressions(cte).map(simplify)).at(0), parts);
+  const hasScalarSubquery = inherited((cte) => cte.operators.some(holdsGuardedSubquery) || undefined, parts);
+  const isCopiedSubquery = (part: Cte): boolean => verdicts.runs(part) > 1 && hasScalarSubquery(part) === true;
+  const copiedSubquery = inherited((cte) => cte.nested.find(isCopiedSubquery), parts);
+  const correlated = inherited((cte) => isCorrelated(cte) || undefined, everyPart);
+  const readsOuterRow = (cte: Cte): boolean => freeColumns(cte.clause).size > 0 || correlated(cte) === true;
+
+  function decide(cte: Cte): Verdict {
+    const count = verdicts.count(cte);
+    const read = `Read ${times(count)}`;
+    if (count === 0) return { decision: "unused", reason: "Its only readers are in a part that is provably empty." };
+    if (count === 1 && cte.definition.directive !== "materialized") {
+      return inlined(earlier ? "Read once, after the provably empty parts are deleted." : "Read only once.");
+    }
+    const asked = directed(cte);
+    if (asked) return asked;
+    const call = volatileCall(cte);
+    if (call) return materialized(`${read} and its body calls the volatile ${call}.`);
+    const copied = copiedSubquery(cte)?.definition.name;
+    if (copied) return materialized(`${read}, and the copied scalar subquery of ${copied} counts as volatile.`);
+    if (isEmpty(cte)) return inlined(`${read}, but its body is provably empty.`);
+    const work = firstOf(spine(verdicts, cte.node.body.plan), groupingOf);
+    if (work) return materialized(`${read} and its body ${work}.`);
+    const limit = firstOf(spine(verdicts, cte.node.input), limitOf);
+    if (!limit) return materialized(`${read}, with no LIMIT directly above all its readers.`);
+    if (readsOuterRow(cte)) return materialized(`${read}, and a LIMIT in a correlated query does not count.`);
+    return inlined(`${read}, but ${limit} is above its readers and its body does not end in an aggregate.`);
+  }
+
+  return verdicts.decideEach(verdicts.graph.innermostFirst, (cte) => {
+    const before = earlier?.get(cte);
+    return before?.decision === "inlined" ? before : decide(cte);
+  });
+}
+
+/** DuckDB checks an uncorrelated scalar subquery's row count with a hidden call to `error()`. */
+function holdsGuardedSubquery(node: LogicalNode): boolean {
+  return subqueriesOf(node).some(({ form, plan }) => form === "scalar" && freeColumns(plan).size === 0);
+}
+
+/** Stands for the operators that DuckDB puts above a subquery that needs no join. */
+type Hidden = { readonly kind: "scalar" | "exists" };
+
+/** Subqueries are joins by now, so they end a spine, except a lone one in a SELECT without FROM. */
+function* spine(verdicts: Verdicts, root: LogicalNode): Generator<LogicalNode | Hidden> {
+  for (const node of verdicts.spine(root)) {
+    yield node;
+    const subqueries = subqueriesOf(node);
+    if (subqueries.length === 0) continue;
+    const [{ form, plan }] = subqueries;
+    if (subqueries.length > 1 || form === "any" || !hasNoFrom(node) || freeColumns(plan).size > 0) return;
+    yield { kind: form };
+    return yield* spine(verdicts, plan);
+  }
+}
+
+function hasNoFrom(node: LogicalNode): boolean {
+  if (node.kind === "values") return true;
+  return "input" in node && node.input.kind === "values" && node.input.columns.length === 0;
+}
+
+function groupingOf(node: LogicalNode | Hidden): string | undefined {
+  if (node.kind === "scalar" || node.kind === "exists") return "is a lone subquery, which DuckDB plans as an aggregate";
+  return node.kind === "aggregate" || node.kind === "distinct" ? workOf(node) : undefined;
+}
+
+function limitOf(node: LogicalNode | Hidden): string | undefined {
+  if (node.kind === "exists") return "the limit implied by EXISTS";
+  if (node.kind !== "limit") return undefined;
+  return node.count === undefined && node.offset > 0 ? "an OFFSET" : "a LIMIT";
+}

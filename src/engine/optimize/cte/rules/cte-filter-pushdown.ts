@@ -1,0 +1,89 @@
+import { and, conjuncts, or } from "../../../logical/build.ts";
+import type { ColumnId, Expression } from "../../../logical/expression.ts";
+import { columnsRead, substitute } from "../../../logical/expression-tree.ts";
+import type { Branch, LogicalNode, With } from "../../../logical/node.ts";
+import { canFail, expressionKey, isVolatile, isVolatilePlan } from "../../../logical/properties.ts";
+import { defineRule, type RuleContext } from "../../rule.ts";
+import { filterPushdown } from "../../rules/filter-pushdown.ts";
+import { allowedPushdown, type Reader, rewriteProducers } from "./producers.ts";
+
+/**
+ * Stores only the rows that some reader keeps. The readers keep their own filters.
+ *
+ *   With c                    With c
+ *     Scan t                    Filter k = 1 OR k = 2
+ *     Union            ->         Scan t
+ *       Filter k = 1, c         Union
+ *       Filter k = 2, c           ...
+ */
+export const cteFilterPushdown = defineRule({
+  name: "cte_filter_pushdown",
+  summary: "Push the OR of its readers' filters into a materialized CTE",
+  apply: (plan, context) => rewriteProducers(plan, (producer, readers) => narrow(producer, readers, context)),
+});
+
+function narrow(producer: With, readers: readonly Reader[], context: RuleContext): With {
+  const { body } = producer;
+  const allowed = allowedPushdown(producer, context.settings);
+  if (allowed.sparesVolatileBodies && isVolatilePlan(body.plan)) return producer;
+  const plan = (allowed.filters && filtered(body, readers, context)) || (allowed.limits && limited(body, readers));
+  return plan ? { ...producer, body: { plan, columns: body.columns } } : producer;
+}
+
+function filtered(body: Branch, readers: readonly Reader[], context: RuleContext): LogicalNode | undefined {
+  const filters = readers.map((reader) => movableConditions(reader, body));
+  if (filters.some((conditions) => conditions.length === 0)) return undefined;
+  const predicate = and(distinct([...impliedPerColumn(filters), ...conjuncts(anyOf(filters))]));
+  const plan: LogicalNode = { kind: "filter", origin: body.plan.origin, input: body.plan, predicate };
+  return context.settings.filter_pushdown === false ? plan : filterPushdown.apply(plan, context);
+}
+
+/**
+ * A reader's conditions, on the body's columns. A volatile one would be drawn twice, so it stays
+ * behind, and with it any later condition that may fail, since it may be that one's guard.
+ */
+function movableConditions({ scan, parent }: Reader, body: Branch): Expression[] {
+  if (parent?.kind !== "filter") return [];
+  const columns = new Map(scan.columns.map((column, i) => [column.id, body.columns[scan.positions[i]]]));
+  const conditions = conjuncts(parent.predicate);
+  const firstVolatile = conditions.findIndex(isVolatile);
+  return conditions
+    .filter((condition, i) => firstVolatile < 0 || i < firstVolatile || !(isVolatile(condition) || canFail(condition)))
+    .map((condition) => substitute(condition, columns));
+}
+
+/** An OR over several columns sinks only as far as the last of them; what it says of each alone goes further. */
+function impliedPerColumn(filters: readonly Expression[][]): Expression[] {
+  const perReader = filters.map(bySoleColumn);
+  return [...perReader[0].keys()].flatMap((id) => {
+    const conditions = perReader.map((byColumn) => byColumn.get(id) ?? []);
+    return conditions.every((own) => own.length > 0) ? conjuncts(anyOf(conditions)) : [];
+  });
+}
+
+function bySoleColumn(conditions: readonly Expression[]): Map<ColumnId, Expression[]> {
+  const byColumn = new Map<ColumnId, Expression[]>();
+  for (const condition of conditions) {
+    const [id, ...others] = columnsRead(condition);
+    if (others.length === 0 && !canFail(condition)) byColumn.set(id, [...(byColumn.get(id) ?? []), condition]);
+  }
+  return byColumn;
+}
+
+function anyOf(filters: readonly Expression[][]): Expression {
+  return or(distinct(filters.map(and)));
+}
+
+function distinct(expressions: readonly Expression[]): Expression[] {
+  return [...new Map(expressions.map((expression) => [expressionKey(expression), expression])).values()];
+}
+
+/** Only a limit with no filter below it says how many of the body's rows are needed. */
+function limited({ plan }: Branch, readers: readonly Reader[]): LogicalNode | undefined {
+  const count = readers.reduce(
+    (most, { consumer }) =>
+      Math.max(most, consumer?.kind === "limit" ? (consumer.count ?? Infinity) + consumer.offset : Infinity),
+    0,
+  );
+  return count === Infinity ? undefined : { kind: "limit", origin: plan.origin, input: plan, count, offset: 0 };
+}
