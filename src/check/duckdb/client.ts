@@ -69,7 +69,9 @@ export class DuckDb {
     const { bindings, connection } = this;
     stopIfCancelled(signal);
     let header = await bindings.startPendingQuery(connection, sql, false);
-    while (!header) {
+    for (let polls = 0; !header; polls++) {
+      // In-process bindings answer at once, and would otherwise keep the signal from ever arriving.
+      if (polls > 0) await new Promise((resume) => setTimeout(resume));
       if (signal.aborted) await bindings.cancelPendingQuery(connection);
       stopIfCancelled(signal);
       header = await bindings.pollPendingQuery(connection);

@@ -1,4 +1,6 @@
+import type { RelationName } from "../../engine/catalog/catalog.ts";
 import type { Table } from "../../engine/catalog/table.ts";
+import { quoteName } from "../../engine/sql/source.ts";
 import { typeName } from "../../engine/types/sql-type.ts";
 import { type DuckDb, stopIfCancelled } from "./client.ts";
 import { arrowStream } from "./to-arrow.ts";
@@ -6,19 +8,15 @@ import { arrowStream } from "./to-arrow.ts";
 /** DuckDB's own row group. */
 const BATCH_ROWS = 122_880;
 
-export function quoted(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
-}
-
-export function qualifiedName({ schema, name }: Table): string {
-  return `${quoted(schema)}.${quoted(name)}`;
+export function qualifiedName({ schema, name }: RelationName): string {
+  return `${quoteName(schema)}.${quoteName(name)}`;
 }
 
 /** Creates or replaces the table in DuckDB. */
 export async function copyTable(duckDb: DuckDb, table: Table, signal?: AbortSignal): Promise<void> {
   const { data } = table;
-  const definitions = table.columns.map(({ name, type }) => `${quoted(name)} ${typeName(type)}`);
-  await duckDb.query(`CREATE SCHEMA IF NOT EXISTS ${quoted(table.schema)}`);
+  const definitions = table.columns.map(({ name, type }) => `${quoteName(name)} ${typeName(type)}`);
+  await duckDb.query(`CREATE SCHEMA IF NOT EXISTS ${quoteName(table.schema)}`);
   await duckDb.query(`CREATE OR REPLACE TABLE ${qualifiedName(table)} (${definitions.join(", ")})`);
   const columns = table.columns.map((_, position) => data.column(position));
   for (let start = 0; start < data.rowCount; start += BATCH_ROWS) {

@@ -1,0 +1,43 @@
+import { columnOf } from "../engine/catalog/column-builder.ts";
+import type { SqlType } from "../engine/types/sql-type.ts";
+import type { DuckDb } from "./duckdb/client.ts";
+import type { Mirror, Script } from "./mirror.ts";
+import type { Rows } from "./rows.ts";
+
+/** DuckDB's result. */
+export interface Answer {
+  readonly types: readonly string[];
+  readonly ms: number;
+  /** Takes our form of `types`, so it can only be read once the two are known to agree. */
+  rows(types: readonly SqlType[]): Rows;
+}
+
+export function askDuckDb(mirror: Mirror, script: Script, signal: AbortSignal): Promise<Answer> {
+  return mirror.within(script, signal, (duckDb) => answerTo(duckDb, script.last, signal));
+}
+
+export async function askWithoutOptimizer(mirror: Mirror, script: Script, signal: AbortSignal): Promise<Answer> {
+  await mirror.duckDb.query("PRAGMA disable_optimizer");
+  try {
+    return await askDuckDb(mirror, script, signal);
+  } finally {
+    await mirror.duckDb.query("PRAGMA enable_optimizer").catch(() => {
+      mirror.broken = true;
+    });
+  }
+}
+
+/** Arrow's types cannot tell HUGEINT from DECIMAL(38,0), so they come from DESCRIBE. */
+async function answerTo(duckDb: DuckDb, query: string, signal: AbortSignal): Promise<Answer> {
+  const result = await duckDb.query(query, signal);
+  const description = await duckDb.query(`DESCRIBE ${query}`);
+  let rows: Rows | undefined;
+  return {
+    types: description.values()[1] as string[],
+    ms: result.ms,
+    rows(types: readonly SqlType[]): Rows {
+      rows ??= { rowCount: result.rowCount, columns: result.values().map((values, i) => columnOf(types[i], values)) };
+      return rows;
+    },
+  };
+}

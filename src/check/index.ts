@@ -1,0 +1,92 @@
+import type { ScriptRun } from "../engine/session/script.ts";
+import { hasPlan } from "../engine/session/statement.ts";
+import { SqlError } from "../engine/types/errors.ts";
+import { MAX_CHECKED_VALUES, overLimit } from "../engine/types/limits.ts";
+import { type Answer, askDuckDb } from "./answer.ts";
+import { diagnose } from "./diagnose.ts";
+import { type DuckDb, stopIfCancelled } from "./duckdb/client.ts";
+import { judge } from "./judge.ts";
+import { type Mirror, scriptText } from "./mirror.ts";
+import { MirrorQueue } from "./mirror-queue.ts";
+import { probeWith, type Subject, scriptOf, subjectOf } from "./subject.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** Puts scripts that our engine has run to DuckDB. It starts DuckDB on first use, and again after a failure. */
+export class CrossCheck {
+  readonly #queue: MirrorQueue;
+
+  constructor(start: () => Promise<DuckDb>) {
+    this.#queue = new MirrorQueue(start);
+  }
+
+  /** Rejects only when it is cancelled. */
+  async verdict(run: ScriptRun, signal = new AbortController().signal): Promise<Verdict> {
+    let sent = "";
+    try {
+      const subject = await subjectOf(run, signal);
+      if (!subject) return notChecked("the script does not end with a query", sent);
+      sent = scriptText(subject.script);
+      const { rowCount, columns } = subject.rows;
+      if (rowCount * columns.length > MAX_CHECKED_VALUES)
+        throw overLimit("the number of values in the result", MAX_CHECKED_VALUES);
+      return { sent, ...(await this.#queue.run(signal, (mirror) => check(subject, mirror, signal))) };
+    } catch (error) {
+      stopIfCancelled(signal);
+      return notChecked(messageOf(error), sent);
+    }
+  }
+
+  /** DuckDB's plan for the statement whose plan we show, as the text of EXPLAIN (FORMAT JSON). */
+  async explain(run: ScriptRun, { analyze = false, signal = new AbortController().signal } = {}): Promise<string> {
+    const position = run.statements.findLastIndex(({ syntax }) => hasPlan(syntax));
+    const shown = run.statements[position];
+    const text = shown?.syntax.kind === "explain" ? undefined : shown?.toDuckDb();
+    if (!text)
+      throw new SqlError(
+        "invalid_input",
+        "DuckDB's plan is shown for a script that ends with a query, without EXPLAIN",
+      );
+    const [, schema, statement] = /^(CREATE SCHEMA "(?:[^"]|"")*";\n)?(.*)$/s.exec(text) ?? [];
+    const script = scriptOf(
+      run,
+      run.statements.slice(0, position),
+      `${schema ?? ""}EXPLAIN (${analyze ? "ANALYZE, " : ""}FORMAT JSON) ${statement}`,
+    );
+    try {
+      const result = await this.#queue.run(signal, (mirror) =>
+        mirror.within(script, signal, (duckDb) => duckDb.query(script.last, signal)),
+      );
+      return String(result.values()[1][0]);
+    } catch (error) {
+      stopIfCancelled(signal);
+      throw new SqlError("invalid_input", messageOf(error));
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#queue.close();
+  }
+}
+
+async function check(subject: Subject, mirror: Mirror, signal: AbortSignal): Promise<Omit<Verdict, "sent">> {
+  const answer: Answer = await askDuckDb(mirror, subject.script, signal).catch((error) => {
+    throw new Error(`DuckDB gave an error: ${messageOf(error)}`);
+  });
+  const { planned, earlier, rows } = subject;
+  const judgement = await judge(
+    { query: planned.bound, earlier, probe: probeWith(planned.settings, signal) },
+    rows,
+    answer,
+  );
+  const diagnosis = judgement.difference ? await diagnose(subject, answer, mirror, signal) : { suspectRules: [] };
+  return { ...judgement, ...diagnosis, duckDbMs: answer.ms };
+}
+
+function notChecked(detail: string, sent: string): Verdict {
+  return { kind: "Not checked", detail, sent, findings: [], suspectRules: [] };
+}
+
+/** Without the excerpt of the query that DuckDB appends. */
+function messageOf(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).split(/\n+LINE \d+:/)[0];
+}

@@ -1,0 +1,161 @@
+import { type Column, valueAt } from "../engine/catalog/column.ts";
+import { columnOf } from "../engine/catalog/column-builder.ts";
+import type { Query } from "../engine/logical/node.ts";
+import { walkNestedPlans } from "../engine/logical/node-expressions.ts";
+import { textRows } from "../engine/session/rows.ts";
+import { identityKey } from "../engine/types/compare.ts";
+import { HUGEINT, typeName } from "../engine/types/sql-type.ts";
+import { type Agreement, agree, agreeInAnyOrder, countOf } from "./agreement.ts";
+import type { Answer } from "./answer.ts";
+import { type Candidates, candidatesFor, endingOf, type Probe } from "./ending.ts";
+import { type Leeway, leewayOf } from "./leeway.ts";
+import { hasRounding, nudged, rounds } from "./rounding.ts";
+import { onlyColumns, type Rows, rowRange } from "./rows.ts";
+import { type Choices, findTies } from "./ties.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** What our engine was asked, and a way to ask it more. */
+export interface Question {
+  readonly query: Query;
+  /** Those of the script's earlier statements that filled or changed tables. */
+  readonly earlier: readonly Query[];
+  readonly probe: Probe;
+}
+
+export type Judgement = Pick<Verdict, "kind" | "detail" | "findings" | "difference">;
+
+export async function judge(question: Question, ours: Rows, answer: Answer): Promise<Judgement> {
+  const { query } = question;
+  const typeDifference = compareTypes(query, answer.types);
+  if (typeDifference) return { kind: "Differs", detail: typeDifference, findings: [] };
+  const theirs = answer.rows(query.columns.map((column) => column.type));
+  const agreement = await compare(question, ours, theirs);
+  switch (agreement.kind) {
+    case "same":
+      return { kind: "Matches", detail: countOf(ours.rowCount), findings: [] };
+    case "open":
+      return {
+        kind: "Not comparable",
+        detail: agreement.reason,
+        findings: ["The column types are the same.", agreement.compared],
+      };
+    case "different": {
+      const [left, right] = agreement.rows;
+      const difference = {
+        columns: query.names,
+        ours: left.map((row) => textRows({ ...ours, names: query.names }, row, 1)[0]),
+        duckDb: right.map((row) => textRows({ ...theirs, names: query.names }, row, 1)[0]),
+      };
+      return { kind: "Differs", detail: agreement.detail, findings: [], difference };
+    }
+  }
+}
+
+function compareTypes({ columns, names }: Query, theirs: readonly string[]): string | undefined {
+  if (columns.length !== theirs.length) return `${columns.length} columns here, ${theirs.length} in DuckDB`;
+  const ours = columns.map((column) => typeName(column.type));
+  const at = ours.findIndex((type, i) => type !== theirs[i]);
+  return at < 0 ? undefined : `the column "${names[at]}" is ${ours[at]} here, ${theirs[at]} in DuckDB`;
+}
+
+/** The data is only searched for ties and delicate sums once the results are seen to differ. */
+async function compare(question: Question, ours: Rows, theirs: Rows): Promise<Agreement> {
+  const { query, earlier } = question;
+  const volatile = earlier.map((statement) => leewayOf(statement)).find(Boolean);
+  if (volatile) return nothingFixed(volatile.reason, ours, theirs);
+  if (!leewayOf(query)) {
+    const agreement = await agreeIn(question, ours, theirs, [...query.columns.keys()]);
+    if (agreement.kind !== "different") return agreement;
+    return (await allowForLeeway(question, ours, theirs)) ?? allowForIntervals(ours, theirs) ?? agreement;
+  }
+  return (await allowForLeeway(question, ours, theirs)) as Agreement;
+}
+
+async function allowForLeeway(question: Question, ours: Rows, theirs: Rows): Promise<Agreement | undefined> {
+  const { query, earlier, probe } = question;
+  for (const statement of earlier) {
+    const stored = leewayOf(statement, new Map([...(await findTies(statement, probe)), ...roundedCalls(statement)]));
+    if (stored) return nothingFixed(stored.reason, ours, theirs);
+  }
+  const ties = leewayOf(query)?.rows ? [] : await findTies(query, probe, endingOf(query.plan).limit);
+  const sums = !leewayOf(query) && !(await isDelicate(question, ours)) ? [] : roundedCalls(query);
+  const leeway = leewayOf(query, new Map([...ties, ...sums]));
+  if (!leeway) return undefined;
+  return leeway.rows ? nothingFixed(leeway.reason, ours, theirs) : compareWhatIsFixed(question, ours, theirs, leeway);
+}
+
+async function compareWhatIsFixed(question: Question, ours: Rows, theirs: Rows, leeway: Leeway): Promise<Agreement> {
+  const { reason, fixed, order } = leeway;
+  const agreement = order
+    ? agreeInAnyOrder(onlyColumns(ours, fixed), onlyColumns(theirs, fixed))
+    : await agreeIn(question, ours, theirs, fixed);
+  if (agreement.kind !== "same") return agreement;
+  const names = fixed.map((position) => question.query.names[position]).join(", ");
+  return {
+    kind: "open",
+    reason,
+    compared: `Both have ${countOf(ours.rowCount)}${names && `, with the same values of ${names}`}.`,
+  };
+}
+
+function agreeIn(
+  { query, probe }: Question,
+  ours: Rows,
+  theirs: Rows,
+  positions: readonly number[],
+): Promise<Agreement> {
+  const candidates = (): Promise<Candidates | undefined> =>
+    candidatesFor({ ...query, columns: positions.map((position) => query.columns[position]) }, probe);
+  return agree(
+    onlyColumns(ours, positions),
+    onlyColumns(theirs, positions),
+    endingOf(query.plan),
+    candidates,
+    hasRounding(query.plan),
+  );
+}
+
+function nothingFixed(reason: string, ours: Rows, theirs: Rows): Agreement {
+  const outcome = agreeInAnyOrder(ours, theirs);
+  const compared =
+    outcome.kind === "different" ? `This time: ${outcome.detail}.` : "This time the rows are the same too.";
+  return { kind: "open", reason, compared };
+}
+
+async function isDelicate({ query, probe }: Question, ours: Rows): Promise<boolean> {
+  if (!hasRounding(query.plan)) return false;
+  for (const direction of [1, -1] as const) {
+    const moved = await probe(nudged(query, direction));
+    if (!moved || agreeInAnyOrder(ours, moved).kind !== "same") return true;
+  }
+  return false;
+}
+
+function roundedCalls({ plan }: Query): Choices {
+  const choices: Choices = new Map();
+  walkNestedPlans(plan, (node) => {
+    for (const call of "calls" in node ? node.calls : []) {
+      if (rounds(call)) choices.set(call.column.id, `the rounding in ${call.name}() depends on the order of its terms`);
+    }
+  });
+  return choices;
+}
+
+/** GROUP BY, DISTINCT and min() may keep either of two intervals that SQL finds equal. */
+function allowForIntervals(ours: Rows, theirs: Rows): Agreement | undefined {
+  if (agreeInAnyOrder(ours, theirs).kind === "same") return undefined;
+  const asLength = (column: Column): Column =>
+    column.type.kind === "interval"
+      ? columnOf(
+          HUGEINT,
+          rowRange(0, column.length).map((row) => identityKey(valueAt(column, row))),
+        )
+      : column;
+  const [left, right] = [ours, theirs].map((rows) => ({ ...rows, columns: rows.columns.map(asLength) }));
+  if (agreeInAnyOrder(left, right).kind !== "same") return undefined;
+  return {
+    kind: "open",
+    reason: "equal intervals are spelled differently, as 1 month and 30 days are",
+    compared: "The rows are otherwise the same.",
+  };
+}

@@ -1,0 +1,97 @@
+import type { ColumnRef, Expression } from "../engine/logical/expression.ts";
+import { walkExpression } from "../engine/logical/expression-tree.ts";
+import type { Branch, CteId, LogicalNode, Query } from "../engine/logical/node.ts";
+import { expressionsOf, nestedPlansOf, walkNestedPlans } from "../engine/logical/node-expressions.ts";
+import { foldTree } from "../engine/logical/tree.ts";
+import { type Ending, endingOf } from "./ending.ts";
+import type { Choices } from "./ties.ts";
+
+/** What a query leaves open, so that two right engines may differ in it. */
+export interface Leeway {
+  readonly reason: string;
+  /** Even which rows there are. */
+  readonly rows: boolean;
+  readonly order: boolean;
+  /** The positions of the result's columns that it does determine. */
+  readonly fixed: readonly number[];
+}
+
+/** Follows volatile calls, and the given choices, through the plan to the result. */
+export function leewayOf(query: Query, choices: Choices = new Map()): Leeway | undefined {
+  const tracer = new Tracer(new Map(choices), endingOf(query.plan));
+  walkNestedPlans(query.plan, (node) => {
+    if (node.kind === "with") tracer.bodies.set(node.id, node.body);
+  });
+  foldTree<LogicalNode, void>(query.plan, nestedPlansOf, (node) => tracer.visit(node));
+  const reason = tracer.rows ?? tracer.firstReason(query.columns) ?? tracer.order;
+  if (!reason) return undefined;
+  const fixed = [...query.columns.keys()].filter((position) => !tracer.firstReason([query.columns[position]]));
+  return { reason, fixed, rows: tracer.rows !== undefined, order: tracer.order !== undefined };
+}
+
+class Tracer {
+  rows?: string;
+  order?: string;
+  readonly bodies = new Map<CteId, Branch>();
+
+  constructor(
+    private readonly open: Choices,
+    private readonly ending: Ending,
+  ) {}
+
+  firstReason(expressions: readonly Expression[]): string | undefined {
+    let reason: string | undefined;
+    for (const root of expressions) {
+      walkExpression(root, (expression) => {
+        if (expression.kind === "column") reason ??= this.open.get(expression.id);
+        if (expression.kind === "call" && expression.overload.volatile)
+          reason ??= `${expression.name}() differs from run to run`;
+      });
+    }
+    return reason;
+  }
+
+  /** Inputs come first. */
+  visit(node: LogicalNode): void {
+    this.rows ??= this.open.get(node);
+    switch (node.kind) {
+      case "project":
+        for (const item of node.items) this.#derive(item.column, [item.expression]);
+        break;
+      case "values":
+        for (const row of node.rows) for (const [i, column] of node.columns.entries()) this.#derive(column, [row[i]]);
+        break;
+      case "aggregate":
+        this.rows ??= this.firstReason(node.groups.map((group) => group.expression));
+        for (const call of node.calls) this.#derive(call.column, expressionsOf({ ...node, groups: [], calls: [call] }));
+        break;
+      case "window":
+        for (const call of node.calls) this.#derive(call.column, expressionsOf({ ...node, calls: [call] }));
+        break;
+      case "cteScan": {
+        const body = this.bodies.get(node.id)?.columns ?? [];
+        for (const [i, column] of node.columns.entries()) this.#derive(column, [body[node.positions[i]]]);
+        break;
+      }
+      case "setOperation":
+        for (const [i, column] of node.columns.entries())
+          this.#derive(
+            column,
+            node.branches.map((branch) => branch.columns[i]),
+          );
+        if (node.operator !== "union" || !node.all) this.rows ??= this.firstReason(node.columns);
+        break;
+      case "recursion":
+        this.rows ??= this.firstReason([...node.seed.columns, ...node.step.columns]);
+        break;
+      default:
+        if (node === this.ending.sort && !this.ending.limit) this.order = this.firstReason(expressionsOf(node));
+        else this.rows ??= this.firstReason(expressionsOf(node));
+    }
+  }
+
+  #derive(column: ColumnRef, sources: readonly Expression[]): void {
+    const reason = this.firstReason(sources);
+    if (reason) this.open.set(column.id, reason);
+  }
+}

@@ -1,0 +1,83 @@
+import { DEFAULT_SCHEMA } from "../engine/catalog/catalog.ts";
+import type { Table } from "../engine/catalog/table.ts";
+import { quoteName } from "../engine/sql/source.ts";
+import type { DuckDb } from "./duckdb/client.ts";
+import { copyTable, qualifiedName } from "./duckdb/copy-table.ts";
+
+/** A script as DuckDB is given it. */
+export interface Script {
+  /** The tables that it starts from. */
+  readonly tables: readonly Table[];
+  readonly setUp: readonly string[];
+  readonly last: string;
+}
+
+export function scriptText({ setUp, last }: Script): string {
+  return [...setUp, last]
+    .map((statement) => (statement.split("\n").at(-1)?.includes("--") ? `${statement}\n;` : `${statement};`))
+    .join("\n");
+}
+
+/** A DuckDB that holds copies of those of our tables that scripts have needed. */
+export class Mirror {
+  /** Set when DuckDB's state is no longer known, so that it must be replaced. */
+  broken = false;
+  /** An unfinished copy has no `table`. */
+  readonly #copies = new Map<string, { readonly schema: string; readonly table?: Table }>();
+
+  constructor(readonly duckDb: DuckDb) {}
+
+  /** Calls `use` after the script's earlier statements have run, and then undoes all that they and it did. */
+  async within<T>(script: Script, signal: AbortSignal, use: (duckDb: DuckDb) => Promise<T>): Promise<T> {
+    try {
+      await this.#update(script, signal);
+    } catch (error) {
+      this.broken = !signal.aborted;
+      throw error;
+    }
+    try {
+      await this.duckDb.query("BEGIN");
+      for (const statement of script.setUp) await this.duckDb.query(statement, signal);
+      return await use(this.duckDb);
+    } finally {
+      await this.duckDb.query("ROLLBACK").catch(() => {
+        this.broken = true;
+      });
+    }
+  }
+
+  async #update(script: Script, signal: AbortSignal): Promise<void> {
+    const current = new Map(script.tables.map((table) => [qualifiedName(table), table]));
+    for (const [name, { schema, table }] of this.#copies) {
+      if (table?.data === current.get(name)?.data && table?.columns === current.get(name)?.columns && table) continue;
+      await this.#drop(name, schema);
+    }
+    const text = scriptText(script).toLowerCase();
+    for (const [name, table] of current) {
+      if (this.#copies.has(name) || !isNeeded(table, text)) continue;
+      this.#copies.set(name, { schema: table.schema });
+      await copyTable(this.duckDb, table, signal);
+      this.#copies.set(name, { schema: table.schema, table });
+    }
+  }
+
+  async #drop(name: string, schema: string): Promise<void> {
+    await this.duckDb.query(`DROP TABLE IF EXISTS ${name}`);
+    this.#copies.delete(name);
+    const inUse = [DEFAULT_SCHEMA, ...[...this.#copies.values()].map((copy) => copy.schema)];
+    if (inUse.every((other) => other.toLowerCase() !== schema.toLowerCase()))
+      await this.duckDb.query(`DROP SCHEMA ${quoteName(schema)}`);
+  }
+}
+
+/** Goes by the text and not by our plan, so that a table that our binder overlooked is still there. */
+function isNeeded({ schema, name }: Table, lowerCaseText: string): boolean {
+  const mentions = (word: string): boolean => {
+    const pattern = word
+      .toLowerCase()
+      .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
+      .replace(/["']/g, "$&+");
+    return new RegExp(`(?<!\\w)${pattern}(?!\\w)`).test(lowerCaseText);
+  };
+  return mentions(name) || (schema !== DEFAULT_SCHEMA && mentions(schema));
+}

@@ -1,0 +1,72 @@
+import { relationName } from "../engine/catalog/catalog.ts";
+import type { Query } from "../engine/logical/node.ts";
+import { executePlan, type PlannedQuery, planQuery } from "../engine/session/planning.ts";
+import type { Rows } from "../engine/session/rows.ts";
+import { runScript, type ScriptRun, type StatementRecord } from "../engine/session/script.ts";
+import { SqlError } from "../engine/types/errors.ts";
+import type { Settings } from "../engine/types/option.ts";
+import { qualifiedName } from "./duckdb/copy-table.ts";
+import type { Probe } from "./ending.ts";
+import type { Script } from "./mirror.ts";
+
+/** The query whose result is checked, as each engine has it. */
+export interface Subject {
+  readonly script: Script;
+  readonly planned: PlannedQuery;
+  readonly rows: Rows;
+  readonly earlier: readonly Query[];
+}
+
+export function scriptOf(run: ScriptRun, before: readonly StatementRecord[], last: string): Script {
+  const setUp = before.filter(changesTables).flatMap((statement) => statement.toDuckDb() ?? []);
+  return { tables: (run.inference?.catalog ?? run.startCatalog).tables(), setUp, last };
+}
+
+function changesTables({ syntax }: StatementRecord): boolean {
+  return syntax.kind !== "query" && syntax.kind !== "describe";
+}
+
+/** A script that ends by filling a table or defining a view is checked by what that then holds. */
+export async function subjectOf(run: ScriptRun, signal: AbortSignal): Promise<Subject | undefined> {
+  const last = run.statements.at(-1);
+  const earlier = run.statements.filter(changesTables).flatMap((statement) => statement.query ?? []);
+  if (last?.syntax.kind === "query" && run.planned) {
+    return {
+      script: scriptOf(run, run.statements, last.toDuckDb() ?? ""),
+      planned: run.planned,
+      rows: run.rows,
+      earlier,
+    };
+  }
+  const target = last && targetOf(last);
+  if (!target) return undefined;
+  const text = `SELECT * FROM ${target}`;
+  const { planned, rows } = await runScript(run.catalog, text, run.settings, { signal, now: run.now });
+  return planned && { script: scriptOf(run, run.statements, text), planned, rows, earlier };
+}
+
+function targetOf({ syntax }: StatementRecord): string | undefined {
+  switch (syntax.kind) {
+    case "createTableAs":
+    case "createView":
+      return qualifiedName(relationName(syntax.name));
+    case "insert":
+      return qualifiedName(relationName(syntax.table));
+    case "update":
+    case "delete":
+      return qualifiedName(relationName(syntax.table.name));
+    default:
+      return undefined;
+  }
+}
+
+export function probeWith(settings: Settings, signal: AbortSignal): Probe {
+  return async (query) => {
+    try {
+      return (await executePlan(planQuery(query, settings), { signal })).rows;
+    } catch (error) {
+      if (error instanceof SqlError && !signal.aborted) return undefined;
+      throw error;
+    }
+  };
+}
