@@ -75,7 +75,7 @@ function typedIfPossible(type: SqlType, values: readonly Value[]): NumberArray |
 }
 
 /** Inverted, with `min` above `max`, when all the rows are NULL. */
-function boundsOf(values: NumberArray, nulls: Uint8Array | undefined, from: number, to: number): Bounds {
+export function boundsOf(values: NumberArray, nulls: Uint8Array | undefined, from: number, to: number): Bounds {
   let min = Number.POSITIVE_INFINITY;
   let max = Number.NEGATIVE_INFINITY;
   for (let row = from; row < to; row++) {
@@ -87,7 +87,7 @@ function boundsOf(values: NumberArray, nulls: Uint8Array | undefined, from: numb
   return { min, max };
 }
 
-function orZero(bounds: Bounds): Bounds {
+export function orZero(bounds: Bounds): Bounds {
   return bounds.min > bounds.max ? { min: 0, max: 0 } : bounds;
 }
 

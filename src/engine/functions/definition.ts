@@ -61,8 +61,8 @@ export interface AggregateOverload extends Signature {
   /** The result depends on the order of the rows, beyond floating-point rounding. */
   readonly orderSensitive?: boolean;
   /** Set where generated code keeps the state in typed arrays instead of calling `create`. */
-  readonly primitive?: "count" | "total" | "min" | "max";
-  /** For a `total`: the result, from the sum of the values and their number. */
+  readonly primitive?: "count" | "sum" | "total" | "min" | "max";
+  /** For a `sum`, and for any other function of a `total`: the result, from the sum of the values and their number. */
   readonly fromTotal?: (total: Exact, count: number) => Value;
 }
 

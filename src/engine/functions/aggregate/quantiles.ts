@@ -1,8 +1,9 @@
+import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { castFor } from "../../types/cast.ts";
 import { type Comparator, comparatorFor } from "../../types/compare.ts";
 import { SqlError } from "../../types/errors.ts";
 import { roundHalfAway, roundHalfEven, wholeToExact } from "../../types/exact.ts";
-import { intervalMicros } from "../../types/interval.ts";
+import { DAYS_PER_MONTH, intervalMicros } from "../../types/interval.ts";
 import { DOUBLE, isInteger, isNumeric, type SqlType, TIMESTAMP } from "../../types/sql-type.ts";
 import type { Interval, NonNullValue, Value } from "../../types/value.ts";
 import type { Accumulator, AggregateFunction, AggregateOverload, Argument } from "../definition.ts";
@@ -70,12 +71,10 @@ function blend(low: NonNullValue, high: NonNullValue, share: number): number {
   return Number(low) * (1 - share) + Number(high) * share;
 }
 
-const MICROS_PER_DAY = 86_400_000_000;
-
 function blendIntervals(low: NonNullValue, high: NonNullValue, share: number): Interval {
   const micros = roundHalfAway(blend(intervalMicros(low as Interval), intervalMicros(high as Interval), share));
   const days = Math.trunc(micros / MICROS_PER_DAY);
-  return { months: Math.trunc(days / 30), days: days % 30, micros: micros % MICROS_PER_DAY };
+  return { months: Math.trunc(days / DAYS_PER_MONTH), days: days % DAYS_PER_MONTH, micros: micros % MICROS_PER_DAY };
 }
 
 /** The type in which values are interpolated, and how; undefined for types that have nothing in between. */

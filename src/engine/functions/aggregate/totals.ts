@@ -1,3 +1,4 @@
+import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { chooseSignature } from "../../types/coerce.ts";
 import { SqlError } from "../../types/errors.ts";
 import {
@@ -10,6 +11,7 @@ import {
   remainderExact,
   subtractExact,
 } from "../../types/exact.ts";
+import { DAYS_PER_MONTH } from "../../types/interval.ts";
 import {
   BIGINT,
   BOOLEAN,
@@ -98,8 +100,6 @@ class FloatingTotal implements Accumulator {
   }
 }
 
-const MICROS_PER_DAY = 86_400_000_000;
-
 class IntervalMean implements Accumulator {
   #months = 0;
   #days = 0;
@@ -117,7 +117,7 @@ class IntervalMean implements Accumulator {
   result(): Value {
     const count = this.#count;
     if (count === 0) return null;
-    const spareDays = (this.#months % count) * 30;
+    const spareDays = (this.#months % count) * DAYS_PER_MONTH;
     const spareMicros = ((this.#days % count) + (spareDays % count)) * MICROS_PER_DAY;
     return {
       months: Math.trunc(this.#months / count),
@@ -141,15 +141,19 @@ function summedType(args: readonly Argument[]): SqlType | undefined {
   return isInteger(type) || type.kind === "decimal" ? type : undefined;
 }
 
+function sumType(parameter: SqlType): SqlType {
+  if (parameter.kind === "decimal") return decimal(MAX_DECIMAL_PRECISION, parameter.scale);
+  return parameter.kind === "double" ? DOUBLE : HUGEINT;
+}
+
 function sumOf(parameter: SqlType, ofNothing: 0 | null): AggregateOverload {
-  if (parameter.kind === "double") return total(DOUBLE, DOUBLE, (sum, count) => (count === 0 ? ofNothing : sum));
-  const returns = parameter.kind === "decimal" ? decimal(MAX_DECIMAL_PRECISION, parameter.scale) : HUGEINT;
-  return total(parameter, returns, (sum, count) => {
+  const overload = total(parameter, sumType(parameter), (sum, count) => {
     if (typeof sum === "bigint" && !inRange(sum, exactRange(HUGEINT))) {
       throw new SqlError("out_of_range", "The sum overflows 128 bits");
     }
     return count === 0 ? ofNothing : sum;
   });
+  return ofNothing === null ? { ...overload, primitive: "sum" } : overload;
 }
 
 function resolveSum(ofNothing: 0 | null): AggregateFunction["resolve"] {

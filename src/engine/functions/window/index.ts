@@ -61,13 +61,10 @@ function ntile(partition: Partition, row: number): Value {
   return 1 + (row < large * (size + 1) ? Math.floor(row / (size + 1)) : Math.floor((row - large) / size));
 }
 
+export const rowNumber: WindowOverload = { parameters: [], returns: BIGINT, evaluate: (_, row) => row + 1 };
+
 export const windowFunctions: readonly WindowFunction[] = [
-  defineWindow(
-    ["row_number"],
-    "",
-    "The row's position in its partition, from 1.",
-    ranking(BIGINT, (_, row) => row + 1),
-  ),
+  defineWindow(["row_number"], "", "The row's position in its partition, from 1.", ranking(BIGINT, rowNumber.evaluate)),
   defineWindow(
     ["rank"],
     "",

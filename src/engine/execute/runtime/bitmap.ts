@@ -1,0 +1,47 @@
+import type { Account } from "./memory.ts";
+
+function countBits(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** A bit for each of the codes from 0 to below `size`. Negative codes are left out. */
+export function bitmapOf(codes: Int32Array, size: number, account: Account): Int32Array {
+  const length = (size >>> 5) + 1;
+  account(4 * length);
+  const bits = new Int32Array(length);
+  for (let i = 0; i < codes.length; i++) {
+    const code = codes[i];
+    if (code >= 0) bits[code >>> 5] |= 1 << code;
+  }
+  return bits;
+}
+
+/** Numbers the set bits from 0: a perfect hash that keeps neighbouring keys together. */
+export class RankedBitmap {
+  readonly count: number;
+  readonly #before: Int32Array;
+
+  constructor(
+    readonly bits: Int32Array,
+    account: Account,
+  ) {
+    account(bits.byteLength);
+    const before = new Int32Array(bits.length);
+    let count = 0;
+    for (let i = 0; i < bits.length; i++) {
+      if (bits[i] === 0) continue;
+      before[i] = count;
+      count += countBits(bits[i]);
+    }
+    this.#before = before;
+    this.count = count;
+  }
+
+  /** The code's number, or -1. */
+  find(code: number): number {
+    const fromBitDown = this.bits[code >>> 5] << (31 - (code & 31));
+    return fromBitDown < 0 ? this.#before[code >>> 5] + countBits(fromBitDown) - 1 : -1;
+  }
+}

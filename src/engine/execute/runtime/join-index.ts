@@ -1,0 +1,106 @@
+import { bitmapOf, RankedBitmap } from "./bitmap.ts";
+import type { KeyDomain } from "./key-domain.ts";
+import { KeyTable } from "./key-table.ts";
+import { packIntoWords, type Word } from "./key-words.ts";
+import type { Account } from "./memory.ts";
+
+/** Finds the build rows that have a key. Those with the same key form a chain. */
+export interface JoinIndex {
+  readonly domains: readonly KeyDomain[];
+  readonly words: readonly Word[];
+  /** Gives a key its slot. Absent when the key's only word is the slot. */
+  readonly slots?: RankedBitmap | KeyTable;
+  /** For each slot, its first row plus one. */
+  readonly heads: Int32Array;
+  /** For each row, the next in its chain or -1. Absent when no key occurs twice. */
+  readonly next?: Int32Array;
+  readonly longestChain: number;
+}
+
+const SMALL_ARRAY = 1 << 14;
+
+export function isWorthABitmap(size: number, rows: number): boolean {
+  return size <= Math.max(1 << 23, 64 * rows);
+}
+
+/** Chains list rows in their order, except that any rows flagged in `early` come first. */
+export function indexRows(
+  rows: number,
+  domains: readonly KeyDomain[],
+  account: Account,
+  early?: Uint8Array,
+): JoinIndex {
+  const words = packIntoWords(domains.map((domain) => domain.size));
+  const keys = words.map((word) => wordOfRows(word, domains, rows, account));
+  const [{ size }] = words;
+  if (words.length === 1 && size <= Math.max(SMALL_ARRAY, 4 * rows)) {
+    return { domains, words, ...chain(keys[0], size, account, early) };
+  }
+  account(4 * rows);
+  const slotOfRow = new Int32Array(rows);
+  const slots =
+    words.length === 1 && isWorthABitmap(size, rows)
+      ? rankKeys(keys[0], size, slotOfRow, account)
+      : hashKeys(keys, slotOfRow, account);
+  return { domains, words, slots, ...chain(slotOfRow, slots.count, account, early) };
+}
+
+/** Negative for a row that matches nothing. */
+function wordOfRows({ parts }: Word, domains: readonly KeyDomain[], rows: number, account: Account): Int32Array {
+  if (parts.length === 1) return domains[parts[0].index].codes;
+  account(4 * rows);
+  const word = new Int32Array(rows);
+  for (const { index, weight } of parts) {
+    const { codes } = domains[index];
+    for (let row = 0; row < rows; row++)
+      word[row] = (word[row] | codes[row]) < 0 ? -1 : word[row] + codes[row] * weight;
+  }
+  return word;
+}
+
+function rankKeys(keys: Int32Array, size: number, slotOfRow: Int32Array, account: Account): RankedBitmap {
+  const bitmap = new RankedBitmap(bitmapOf(keys, size, account), account);
+  for (let row = 0; row < keys.length; row++) slotOfRow[row] = keys[row] < 0 ? -1 : bitmap.find(keys[row]);
+  return bitmap;
+}
+
+function hashKeys(keys: readonly Int32Array[], slotOfRow: Int32Array, account: Account): KeyTable {
+  const table = new KeyTable(keys.length, account, slotOfRow.length);
+  const [first, second, ...others] = keys;
+  for (let row = 0; row < slotOfRow.length; row++) {
+    const b = second ? second[row] : 0;
+    let signs = first[row] | b;
+    for (let i = 0; i < others.length; i++) {
+      table.rest[i] = others[i][row];
+      signs |= others[i][row];
+    }
+    slotOfRow[row] = signs < 0 ? -1 : table.add(first[row], b);
+  }
+  return table;
+}
+
+function chain(
+  slotOfRow: Int32Array,
+  slots: number,
+  account: Account,
+  early: Uint8Array | undefined,
+): Pick<JoinIndex, "heads" | "next" | "longestChain"> {
+  account(4 * slots + 8 * slotOfRow.length);
+  const heads = new Int32Array(slots);
+  const next = new Int32Array(slotOfRow.length);
+  const lengths = new Int32Array(slotOfRow.length);
+  let longestChain = 0;
+  for (let pass = 0; pass < (early ? 2 : 1); pass++) {
+    for (let row = slotOfRow.length - 1; row >= 0; row--) {
+      const slot = slotOfRow[row];
+      if (slot < 0 || (early !== undefined && early[row] !== pass)) continue;
+      const following = heads[slot] - 1;
+      const length = following < 0 ? 1 : lengths[following] + 1;
+      next[row] = following;
+      lengths[row] = length;
+      heads[slot] = row + 1;
+      if (length > longestChain) longestChain = length;
+    }
+  }
+  return { heads, next: longestChain > 1 ? next : undefined, longestChain };
+}

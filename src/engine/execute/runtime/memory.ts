@@ -1,0 +1,31 @@
+import { type Span, SqlError } from "../../types/errors.ts";
+
+/** Charges bytes to one operator, before they are allocated. Negative to give them back. */
+export type Account = (bytes: number) => void;
+
+function megabytes(bytes: number): string {
+  return `${(bytes / 1e6).toLocaleString("en-US", { maximumSignificantDigits: 4 })} MB`;
+}
+
+/** The working memory of one query. */
+export class Memory {
+  peak = 0;
+  /** Given back in the reverse order of taking, as operators finish. */
+  scoped = 0;
+  /** Held by results that outlive the operator that asked for them first. */
+  shared = 0;
+
+  constructor(readonly limit: number) {}
+
+  accountFor(operator: string, span: Span | undefined, pool: "scoped" | "shared" = "scoped"): Account {
+    return (bytes) => {
+      this[pool] += bytes;
+      const used = this.scoped + this.shared;
+      if (used > this.limit) {
+        const message = `${operator} needs more than the memory limit of ${megabytes(this.limit)} (memory_limit)`;
+        throw new SqlError("limit", message, span);
+      }
+      this.peak = Math.max(this.peak, used);
+    };
+  }
+}

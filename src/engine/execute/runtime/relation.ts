@@ -1,0 +1,105 @@
+import type { Column } from "../../catalog/column.ts";
+import { columnOf } from "../../catalog/column-builder.ts";
+import { bytesOfColumn, concatenate, gather } from "../../catalog/column-ops.ts";
+import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
+
+/**
+ * A column seen through a list of row numbers. Joins, filters and sorts pass on row numbers, and
+ * values are fetched only by whoever needs them. Columns of one table share one list.
+ */
+export interface Vector {
+  readonly column: Column;
+  /** Absent for all the rows in order. */
+  readonly rows?: Int32Array;
+  /** `rows` may hold -1, which stands for NULL. */
+  readonly padded?: boolean;
+}
+
+export interface Relation {
+  readonly length: number;
+  readonly vectors: ReadonlyMap<ColumnId, Vector>;
+}
+
+export function vectorOf({ vectors }: Relation, { id, name }: ColumnRef): Vector {
+  const vector = vectors.get(id);
+  if (!vector) throw new Error(`The plan reads the column ${name} (${id}), which its input does not give`);
+  return vector;
+}
+
+export function flatten({ column, rows }: Vector): Column {
+  return rows ? gather(column, rows) : column;
+}
+
+export function relationOf(length: number, names: readonly ColumnRef[], columns: readonly Column[]): Relation {
+  return { length, vectors: new Map(names.map(({ id }, i) => [id, { column: columns[i] }])) };
+}
+
+export function emptyRelation(names: readonly ColumnRef[]): Relation {
+  return relationOf(
+    0,
+    names,
+    names.map(({ type }) => columnOf(type, [])),
+  );
+}
+
+/** The columns `from`, under the ids of `to`. */
+export function rename(relation: Relation, from: readonly ColumnRef[], to: readonly ColumnRef[]): Relation {
+  return { length: relation.length, vectors: new Map(to.map(({ id }, i) => [id, vectorOf(relation, from[i])])) };
+}
+
+/** Two relations of the same length, side by side. */
+export function beside(left: Relation, right: Relation): Relation {
+  return { length: left.length, vectors: new Map([...left.vectors, ...right.vectors]) };
+}
+
+/** The given rows, in that order. With `padded`, the row -1 is all NULL. */
+export function take({ vectors }: Pick<Relation, "vectors">, picks: Int32Array, padded = false): Relation {
+  const composed = new Map<Int32Array | undefined, Int32Array>([[undefined, picks]]);
+  const taken = new Map<ColumnId, Vector>();
+  for (const [id, vector] of vectors) {
+    const rows = composed.get(vector.rows) ?? compose(vector.rows ?? picks, picks);
+    composed.set(vector.rows, rows);
+    taken.set(id, { column: vector.column, rows, padded: padded || vector.padded });
+  }
+  return { length: picks.length, vectors: taken };
+}
+
+function compose(rows: Int32Array, picks: Int32Array): Int32Array {
+  const composed = new Int32Array(picks.length);
+  for (let i = 0; i < picks.length; i++) composed[i] = picks[i] < 0 ? -1 : rows[picks[i]];
+  return composed;
+}
+
+export function rowRange(from: number, to: number): Int32Array {
+  const rows = new Int32Array(Math.max(0, to - from));
+  for (let i = 0; i < rows.length; i++) rows[i] = from + i;
+  return rows;
+}
+
+export function slice(relation: Relation, from: number, to: number): Relation {
+  return from === 0 && to >= relation.length ? relation : take(relation, rowRange(from, Math.min(to, relation.length)));
+}
+
+export function concatenateRelations(given: readonly Relation[], names: readonly ColumnRef[]): Relation {
+  const parts = given.filter((part) => part.length > 0);
+  if (parts.length === 1) return parts[0];
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const whole = (name: ColumnRef): Column =>
+    concatenate(
+      name.type,
+      parts.map((part) => flatten(vectorOf(part, name))),
+    );
+  return relationOf(length, names, names.map(whole));
+}
+
+/** The working memory that a relation holds: its row lists, and the columns that no table owns. */
+export function bytesOfRelation({ vectors }: Relation): number {
+  const counted = new Set<Column | Int32Array>();
+  let bytes = 0;
+  for (const { column, rows } of vectors.values()) {
+    if (!column.layout && !counted.has(column)) bytes += bytesOfColumn(column);
+    if (rows && !counted.has(rows)) bytes += rows.byteLength;
+    counted.add(column).add(rows ?? column);
+  }
+  return bytes;
+}

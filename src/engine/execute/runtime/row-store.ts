@@ -1,0 +1,58 @@
+import { bytesOfObjects } from "../../catalog/column-ops.ts";
+import type { Value } from "../../types/value.ts";
+import type { Account } from "./memory.ts";
+
+export type Buffer = Uint8Array | Int32Array | Float64Array;
+export type BufferKind = new (length: number) => Buffer;
+
+/** Parallel arrays that generated code appends to. Room is made between its calls, never within one. */
+export class RowStore {
+  count = 0;
+  readonly buffers: Buffer[] = [];
+  /** For strings, intervals and numbers that may be wide. They grow by themselves. */
+  readonly lists: Value[][] = [];
+  #capacity = 0;
+  #charged = 0;
+
+  constructor(
+    readonly account: Account,
+    readonly mostRows = Number.POSITIVE_INFINITY,
+  ) {}
+
+  /** New slots hold zero. */
+  makeRoom(rows: number): void {
+    this.#chargeLists();
+    const needed = Math.min(this.count + rows, this.mostRows);
+    if (needed <= this.#capacity) return;
+    const capacity = Math.min(Math.max(needed, 2 * this.#capacity), this.mostRows);
+    for (const [i, old] of this.buffers.entries()) {
+      this.account((capacity - this.#capacity) * old.BYTES_PER_ELEMENT);
+      this.buffers[i] = new (old.constructor as BufferKind)(capacity);
+      this.buffers[i].set(old);
+    }
+    this.#capacity = capacity;
+  }
+
+  /** The rows written so far. */
+  filled(buffer: number): Buffer {
+    return this.buffers[buffer].subarray(0, this.count);
+  }
+
+  /** Starts again in new arrays, leaving the old ones to whoever holds them. */
+  reset(): void {
+    for (const [i, old] of this.buffers.entries()) {
+      this.account(-old.byteLength);
+      this.buffers[i] = new (old.constructor as BufferKind)(0);
+    }
+    for (const [i, list] of this.lists.entries()) {
+      this.account(-bytesOfObjects(list, 0, this.#charged));
+      this.lists[i] = [];
+    }
+    this.count = this.#capacity = this.#charged = 0;
+  }
+
+  #chargeLists(): void {
+    for (const list of this.lists) this.account(bytesOfObjects(list, this.#charged, this.count));
+    this.#charged = this.count;
+  }
+}

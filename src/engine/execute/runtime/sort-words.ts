@@ -1,0 +1,80 @@
+/** Turns values into unsigned words whose order, word by word, is the order of the values. */
+
+import { type Column, isNumberArray, type NumberArray, storedBounds } from "../../catalog/column.ts";
+import { codePointRank, identityKey } from "../../types/compare.ts";
+import { subtractExact, wholeToExact } from "../../types/exact.ts";
+import type { Exact } from "../../types/value.ts";
+
+/** The words of every row of a column that is not text, most significant first. */
+export function wordsOfColumn(column: Column): Uint32Array[] {
+  const { values } = column;
+  if (!isNumberArray(values)) return approximations(values.map(identityKey) as Exact[]).flatMap(wordsOfDoubles);
+  const bounds = storedBounds(column);
+  return bounds && bounds.max - bounds.min < 2 ** 32 ? [offsets(values, bounds.min)] : wordsOfDoubles(values);
+}
+
+function offsets(values: NumberArray, min: number): Uint32Array {
+  const words = new Uint32Array(values.length);
+  for (let row = 0; row < values.length; row++) words[row] = values[row] - min;
+  return words;
+}
+
+function wordsOfDoubles(values: NumberArray): Uint32Array[] {
+  const double = new Float64Array(1);
+  const halves = new Int32Array(double.buffer);
+  const high = new Uint32Array(values.length);
+  const low = new Uint32Array(values.length);
+  for (let row = 0; row < values.length; row++) {
+    double[0] = values[row] + 0;
+    const negative = halves[1] >> 31;
+    const isNaN = Number.isNaN(values[row]);
+    high[row] = isNaN ? -1 : halves[1] ^ (negative | (1 << 31));
+    low[row] = isNaN ? 0 : halves[0] ^ negative;
+  }
+  return [high, low];
+}
+
+/** Doubles that add up to each value, each the nearest to what the ones before it left over. */
+function approximations(values: Exact[]): Float64Array[] {
+  const columns: Float64Array[] = [];
+  let rest = values;
+  do {
+    const nearest = new Float64Array(rest.map(Number));
+    rest = rest.map((value, row) => subtractExact(value, wholeToExact(nearest[row])));
+    columns.push(nearest);
+  } while (rest.some((value) => value !== 0));
+  return columns;
+}
+
+/**
+ * Writes a word for the characters from `offset` of each of the rows `order[from..to)`. Returns the
+ * offset of the next characters, or -1 once every text has ended.
+ */
+export function fillTextWords(
+  texts: readonly string[],
+  order: Int32Array,
+  words: Uint32Array,
+  from: number,
+  to: number,
+  offset: number,
+): number {
+  let longest = 0;
+  let widest = 0;
+  for (let i = from; i < to; i++) {
+    const text = texts[order[i]];
+    let word = 0;
+    for (let at = offset; at < offset + 4; at++) {
+      const unit = at < text.length ? text.charCodeAt(at) + 1 : 0;
+      widest |= unit;
+      word = (word << 8) | unit;
+    }
+    words[i] = word;
+    if (text.length > longest) longest = text.length;
+  }
+  if (widest < 256) return longest > offset + 4 ? offset + 4 : -1;
+  for (let i = from; i < to; i++) {
+    const text = texts[order[i]];
+    words[i] = offset < text.length ? codePointRank(text.charCodeAt(offset)) + 1 : 0;
+  }
+  return longest > offset + 1 ? offset + 1 : -1;
+}
