@@ -1,0 +1,82 @@
+import fc from "fast-check";
+import { policies } from "../../engine/optimize/cte/index.ts";
+import { ruleOptions } from "../../engine/optimize/rules/index.ts";
+import type { Options } from "../../engine/types/option.ts";
+import { Dice } from "./dice.ts";
+import { reductionsOf, type Sql, textOf } from "./fragment.ts";
+import { query } from "./queries.ts";
+import { BUDGET } from "./scope.ts";
+import { smallerTables, type TableSpec, tableScript } from "./tables.ts";
+
+/** A query, the tables that it reads, and the options to run it under. */
+export interface Case {
+  readonly tables: readonly TableSpec[];
+  readonly query: Sql;
+  readonly variants: readonly Options[];
+}
+
+const SWITCHES = ruleOptions.filter((option) => option.default === true).map((option) => option.name);
+const POLICIES = policies.map((policy) => policy.name);
+
+/** Random cases over the given tables. They shrink by options, then by query, then by rows. */
+export class Cases extends fc.Arbitrary<Case> {
+  constructor(
+    private readonly tables: readonly TableSpec[],
+    private readonly everyPolicy: boolean,
+  ) {
+    super();
+  }
+
+  generate(random: fc.Random): fc.Value<Case> {
+    const dice = new Dice(random.nextInt());
+    const tables = this.tables.map(({ name, columns, rows }) => ({ sql: name, fields: columns, rows: rows.length }));
+    const depth = dice.pick([1, 1, 2, 2, 2, 3]);
+    const { sql } = query({ dice, tables, ctes: [], terms: [], outer: [], rows: 1, budget: BUDGET, depth });
+    const forced = dice.pick(["inline", "materialize"]);
+    const chosen = !textOf(sql).includes("WITH")
+      ? ["cost"]
+      : this.everyPolicy
+        ? POLICIES
+        : [forced, dice.pick(POLICIES)];
+    const variants = [{}, ...chosen.map((policy) => ({ cte_policy: policy, ...someRulesOff(dice) }))];
+    return new fc.Value({ tables: this.tables, query: sql, variants }, undefined);
+  }
+
+  canShrinkWithoutContext(_value: unknown): _value is Case {
+    return false;
+  }
+
+  shrink(failing: Case): fc.Stream<fc.Value<Case>> {
+    return fc.stream(smallerCases(failing)).map((smaller) => new fc.Value(smaller, undefined));
+  }
+}
+
+function someRulesOff(dice: Dice): Options {
+  const share = dice.pick([0.1, 0.3, 0.6, 1]);
+  return Object.fromEntries(SWITCHES.filter(() => dice.chance(share)).map((name) => [name, false]));
+}
+
+function* smallerCases(failing: Case): Generator<Case> {
+  const { variants } = failing;
+  if (variants.length > 1) for (const variant of variants) yield { ...failing, variants: [variant] };
+  for (const smaller of reductionsOf(failing.query)) yield { ...failing, query: smaller };
+  const tables = tablesRead(failing);
+  for (const [i, table] of tables.entries()) {
+    for (const smaller of smallerTables(table)) yield { ...failing, tables: tables.with(i, smaller) };
+  }
+  for (const name of variants.length === 1 ? Object.keys(variants[0]) : []) {
+    const { [name]: _, ...others } = variants[0];
+    yield { ...failing, variants: [others] };
+  }
+}
+
+function tablesRead({ tables, query }: Case): TableSpec[] {
+  const text = textOf(query);
+  return tables.filter(({ name }) => text.includes(`${name} `));
+}
+
+/** A script that reproduces the case. */
+export function scriptOf(failing: Case): string {
+  const settings = Object.entries(failing.variants.at(-1) ?? {}).map(([name, value]) => `SET ${name} = '${value}';`);
+  return [...tablesRead(failing).map(tableScript), ...settings, `${textOf(failing.query)};`].join("\n");
+}
