@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { MAX_TPCH_SCALE } from "../data/datasets.ts";
+import type { Options, OptionValue } from "../engine/types/option.ts";
 
 const count = v.pipe(v.number(), v.finite(), v.minValue(0));
 
@@ -41,6 +42,11 @@ export type DataChoice = v.InferOutput<typeof dataSchema>;
 export type Scenario = v.InferOutput<typeof scenarioSchema>;
 
 export const DEFAULT_DATA: DataChoice = { dataset: { name: "shop" }, files: [], sizes: [] };
+
+export function definedOptions(options: Options): Scenario["options"] {
+  const entries = Object.entries(options).filter((entry): entry is [string, OptionValue] => entry[1] !== undefined);
+  return Object.fromEntries(entries);
+}
 
 export const TABS = ["results", "ctes", "steps", "compare", "tune", "duckdb", "paste"] as const;
 export type TabName = (typeof TABS)[number];

@@ -53,6 +53,11 @@ export function callEngine<Name extends keyof Calls>(
   }).finally(() => signal?.removeEventListener("abort", onAbort));
 }
 
+/** Starts the worker, so that it loads while the page does. */
+export function warmUpEngine(): void {
+  current ??= start();
+}
+
 function cancelled(): SqlError {
   return new SqlError("cancelled", "Cancelled");
 }

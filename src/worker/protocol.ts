@@ -1,7 +1,9 @@
 import { transferHandlers } from "comlink";
+import type { ImportChoice } from "../data/import-options.ts";
 import type { PackedView } from "../engine/explain/packed-view.ts";
 import type { ColumnView, CteView, PlanView, Profile, RunStats } from "../engine/explain/views.ts";
 import { SqlError, type Warning } from "../engine/types/errors.ts";
+import type { OptionDeclaration } from "../engine/types/option.ts";
 
 /** The plain data that crosses between the page and the engine's worker. */
 
@@ -37,9 +39,30 @@ export interface ResultView {
   readonly id: string;
   readonly columns: readonly ColumnView[];
   readonly rowCount: number;
+  /** Sent along, so that a result appears in one piece. */
+  readonly firstPage: TextRows;
   readonly stats: RunStats;
   readonly profile?: Profile;
 }
+
+/** The options that belong to no CTE policy, with the page's defaults. */
+export interface OptionGroups {
+  readonly rules: readonly OptionDeclaration[];
+  readonly general: readonly OptionDeclaration[];
+}
+
+export interface FunctionView {
+  readonly name: string;
+  readonly usage: string;
+  readonly summary: string;
+}
+
+/** What a file would become, or the question that has to be answered first. */
+export type FilePreview =
+  | { readonly columns: readonly ColumnView[]; readonly rowCount: number; readonly rows: TextRows }
+  | { readonly question: string; readonly choices: readonly ImportChoice[] };
+
+export const PAGE_ROWS = 100;
 
 export type TextRows = readonly (readonly (string | null)[])[];
 

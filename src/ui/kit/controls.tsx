@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId, useState } from "react";
 
 interface ButtonProps extends ComponentProps<"button"> {
   readonly icon?: LucideIcon;
@@ -39,6 +39,31 @@ export function Segmented<Value extends string>({ label, value, choices, onChang
         </label>
       ))}
     </fieldset>
+  );
+}
+
+interface CommittedInputProps extends Omit<ComponentProps<"input">, "value"> {
+  readonly value: string;
+  onCommit(text: string): void;
+}
+
+/** Reports a valid entry on Enter or on leaving, because half of a number is another number. */
+export function CommittedInput({ value, onCommit, ...rest }: CommittedInputProps): ReactNode {
+  const [typed, setTyped] = useState<string>();
+  function commit(input: HTMLInputElement): void {
+    if (typed === undefined || !input.checkValidity()) return;
+    setTyped(undefined);
+    onCommit(typed.trim());
+  }
+  return (
+    <input
+      className="field small"
+      value={typed ?? value}
+      onChange={({ target }) => setTyped(target.value)}
+      onBlur={({ target }) => commit(target)}
+      onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.reportValidity() && commit(currentTarget)}
+      {...rest}
+    />
   );
 }
 

@@ -1,3 +1,4 @@
+import { randomId } from "../../share/random-id.ts";
 import type { FileTable } from "../../share/scenario.ts";
 import { fileTable, listStoredFiles, removeStoredFile, type StoredFile, storeFile } from "../../share/stored-files.ts";
 import type { Slice } from "./store.ts";
@@ -5,7 +6,7 @@ import type { Slice } from "./store.ts";
 export interface FilesSlice {
   readonly storedFiles: readonly StoredFile[];
   /** Dropped or picked, and waiting for the import dialog, which shows the first. */
-  readonly incoming: readonly File[];
+  readonly incoming: readonly { readonly id: string; readonly file: File }[];
   refreshFiles(): Promise<void>;
   offerFiles(files: Iterable<File>): void;
   nextIncoming(): void;
@@ -34,7 +35,8 @@ export const createFilesSlice: Slice<FilesSlice> = (set, get) => {
       }
     },
 
-    offerFiles: (files) => set({ incoming: [...get().incoming, ...files] }),
+    offerFiles: (files) =>
+      set({ incoming: [...get().incoming, ...Array.from(files, (file) => ({ id: randomId(), file }))] }),
     nextIncoming: () => set({ incoming: get().incoming.slice(1) }),
 
     async keepFile(file) {

@@ -20,6 +20,7 @@ export interface Result extends ResultView {
 export interface Failure {
   readonly scenario: Scenario;
   readonly message: string;
+  readonly kind?: SqlErrorKind;
   readonly span?: Span;
 }
 

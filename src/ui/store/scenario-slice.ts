@@ -1,8 +1,10 @@
-import type { OptionValue } from "../../engine/types/option.ts";
+import type { Options, OptionValue } from "../../engine/types/option.ts";
+import { type Example, examples } from "../../examples/index.ts";
 import type { Link } from "../../share/link.ts";
 import { randomId } from "../../share/random-id.ts";
-import { type DataChoice, DEFAULT_DATA, type Scenario } from "../../share/scenario.ts";
+import { type DataChoice, DEFAULT_DATA, definedOptions, type Scenario } from "../../share/scenario.ts";
 import { withStoredFiles } from "../../share/stored-files.ts";
+import { changedSpan } from "../editor/changed-span.ts";
 import type { Slice } from "./store.ts";
 
 export interface ScenarioSlice {
@@ -11,6 +13,8 @@ export interface ScenarioSlice {
   readonly draftId?: string;
   /** The link that was opened, until its text, options or data change. */
   readonly opened?: Link;
+  /** The example that the text is, or was before small edits. */
+  readonly lesson?: Example;
   /** Shows and runs something else: a link, an example or a draft. */
   open(link: Link, draftId?: string): void;
   /** Follows typing: plans, but does not run. */
@@ -19,7 +23,7 @@ export interface ScenarioSlice {
   applySql(sql: string, description: string): void;
   /** `undefined` restores the default. */
   setOption(name: string, value: OptionValue | undefined): void;
-  setOptions(options: Readonly<Record<string, OptionValue | undefined>>): void;
+  setOptions(options: Options): void;
   setData(change: Partial<DataChoice>): void;
 }
 
@@ -34,7 +38,9 @@ export const createScenarioSlice: Slice<ScenarioSlice> = (set, get) => {
   }
 
   function edit(sql: string): void {
-    set({ draftId: get().draftId ?? randomId() });
+    const { draftId, lesson, scenario } = get();
+    const { start, end } = changedSpan(scenario.sql, sql);
+    set({ draftId: draftId ?? randomId(), lesson: end - start < scenario.sql.length / 2 ? lesson : undefined });
     change({ sql: editable(sql) });
   }
 
@@ -49,6 +55,7 @@ export const createScenarioSlice: Slice<ScenarioSlice> = (set, get) => {
         tab: link.tab ?? "results",
         step: link.step,
         opened: link,
+        lesson: examples.find(({ sql }) => sql === link.scenario.sql),
         draftId,
         planned: undefined,
         result: undefined,
@@ -79,9 +86,7 @@ export const createScenarioSlice: Slice<ScenarioSlice> = (set, get) => {
     setOption: (name, value) => get().setOptions({ [name]: value }),
 
     setOptions(options) {
-      const entries = Object.entries({ ...get().scenario.options, ...options });
-      const chosen = entries.filter((entry): entry is [string, OptionValue] => entry[1] !== undefined);
-      change({ options: Object.fromEntries(chosen) });
+      change({ options: definedOptions({ ...get().scenario.options, ...options }) });
       get().run();
     },
 

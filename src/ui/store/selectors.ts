@@ -1,4 +1,6 @@
+import type { Verdict } from "../../check/verdict.ts";
 import type { CteView } from "../../engine/explain/views.ts";
+import type { Link } from "../../share/link.ts";
 import type { Failure, Result } from "./run-slice.ts";
 import type { State } from "./store.ts";
 
@@ -19,7 +21,19 @@ export function currentCtes(state: State): readonly CteView[] {
   return (planIsCurrent(state) && state.planned?.ctes) || NO_CTES;
 }
 
+export function currentLink(state: State): Link {
+  const { scenario, tab, step, pinned, planned, opened } = state;
+  // Until the work is changed, the link goes on recording what its author saw.
+  const decisions = opened?.decisions ?? (planned?.scenario === scenario ? planned.ctes : undefined);
+  return { scenario, tab, step, pinned, decisions };
+}
+
 /** The error to mark in the editor. */
 export function currentFailure({ planError, runError, scenario }: State): Failure | undefined {
   return [planError, runError].find((failure) => failure?.scenario === scenario);
+}
+
+/** A verdict says nothing about text that was edited after the run. */
+export function currentVerdict({ verdict, result, scenario }: State): Verdict | undefined {
+  return result?.scenario === scenario ? verdict : undefined;
 }

@@ -25,6 +25,7 @@ export interface ViewSlice {
   readonly message?: { readonly text: string; readonly action?: ToastAction };
   /** Trouble with a link or with stored work, shown until it is dismissed. */
   readonly problems: readonly string[];
+  readonly tablesOpen: boolean;
   setTab(tab: TabName): void;
   setStep(step: number | undefined): void;
   setPinned(pinned: Scenario | undefined): void;
@@ -51,6 +52,7 @@ export const createViewSlice: Slice<ViewSlice> = (set) => ({
   theme: applied(initialTheme()),
   embedded: new URLSearchParams(location.search).has("embed"),
   problems: [],
+  tablesOpen: false,
   setTab: (tab) => set({ tab }),
   setStep: (step) => set({ step }),
   setPinned: (pinned) => set({ pinned }),

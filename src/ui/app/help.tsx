@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import { CteName } from "../kit/feedback.tsx";
+import { commands, MODIFIER } from "./commands.ts";
+
+const EDITOR_KEYS = [
+  { label: "Complete a table, column or function", keys: "Ctrl+Space" },
+  { label: "Go to a CTE's definition", keys: "F12" },
+  { label: "Find and replace", keys: `${MODIFIER}+F` },
+  { label: "Leave the editor", keys: "Esc, Tab" },
+];
+
+export function Help(): ReactNode {
+  return (
+    <div className="stack help">
+      <p>
+        Paste a query or a dbt model, with or without its tables. Planground plans it, runs it, and has DuckDB confirm
+        the result. Nothing leaves your browser.
+      </p>
+      <p>
+        The <b>logical plan</b> says what is computed, and the <b>physical plan</b> how. Rows flow upwards.
+      </p>
+      <p>
+        <CteName cte={{ index: 0, name: "materialized", decision: "materialized" }} /> is computed once and stored.
+      </p>
+      <p>
+        <CteName cte={{ index: 1, name: "inlined", decision: "inlined" }} /> is computed again at each use.
+      </p>
+      <dl className="shortcuts">
+        {[...commands, ...EDITOR_KEYS].map(({ label, keys }) => (
+          <div key={label} className="row">
+            <dt className="spacer">{label}</dt>
+            <dd>
+              <kbd>{keys}</kbd>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { Boundary, lazyNamed } from "../kit/boundary.tsx";
+import { Empty } from "../kit/feedback.tsx";
+import { useStore } from "../store/store.ts";
+
+const ImportDialog = lazyNamed(() => import("./import-dialog.tsx"), "ImportDialog");
+
+/** Takes files that are dropped anywhere on the page, and shows the import of those that wait. */
+export function DropTarget(): ReactNode {
+  const [over, setOver] = useState(false);
+  const incoming = useStore((state) => state.incoming.at(0));
+
+  useEffect(() => {
+    function handle(event: DragEvent): void {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setOver(event.type === "dragover");
+      if (event.type === "drop") useStore.getState().offerFiles(event.dataTransfer.files);
+    }
+    const controller = new AbortController();
+    for (const type of ["dragover", "dragleave", "drop"] as const) {
+      addEventListener(type, handle, { capture: true, signal: controller.signal });
+    }
+    return () => controller.abort();
+  }, []);
+
+  return (
+    <>
+      {over && (
+        <div className="drop-hint">
+          <Empty title="Drop to import as a table">
+            CSV, TSV, Parquet, JSON or JSON Lines. It stays in this browser.
+          </Empty>
+        </div>
+      )}
+      {incoming && (
+        <Boundary fallback={false}>
+          <ImportDialog key={incoming.id} file={incoming.file} />
+        </Boundary>
+      )}
+    </>
+  );
+}

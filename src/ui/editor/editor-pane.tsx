@@ -1,0 +1,87 @@
+import "./editor.css";
+import { History, Table2 } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { formatCommand } from "../app/commands.ts";
+import { Boundary, lazyNamed } from "../kit/boundary.tsx";
+import { Button, IconButton } from "../kit/controls.tsx";
+import { Popover } from "../kit/overlay.tsx";
+import { useStore } from "../store/store.ts";
+import { CteStrip } from "./cte-strip.tsx";
+import { PlainEditor } from "./plain-editor.tsx";
+import { Problems } from "./problems.tsx";
+
+const MonacoEditor = lazyNamed(() => import("./monaco/monaco-editor.tsx"), "MonacoEditor");
+const SchemaBrowser = lazyNamed(() => import("../data/schema-browser.tsx"), "SchemaBrowser");
+const DraftsMenu = lazyNamed(() => import("./drafts-menu.tsx"), "DraftsMenu");
+const CopyForMenu = lazyNamed(() => import("../sharing/copy-for-menu.tsx"), "CopyForMenu");
+
+/** Monaco is ten times the size of the rest, so it waits for the first run to end. */
+function useFirstRunOver(): boolean {
+  const over = useStore((state) => state.status !== "running");
+  const [latched, setLatched] = useState(false);
+  useEffect(() => {
+    if (over) setLatched(true);
+  }, [over]);
+  return latched;
+}
+
+export function EditorPane({ plain }: { plain?: boolean }): ReactNode {
+  const firstRunOver = useFirstRunOver();
+  const tablesOpen = useStore((state) => state.tablesOpen);
+  const embedded = useStore((state) => state.embedded);
+  return (
+    <div className="card editor-card">
+      <section className="editor-pane" aria-label="SQL editor">
+        <div className="pane-header">
+          <h2 className="spacer">SQL</h2>
+          {!embedded && <EditorTools />}
+        </div>
+        <div className="editor-text">
+          <Boundary fallback={<PlainEditor />}>{firstRunOver && !plain ? <MonacoEditor /> : <PlainEditor />}</Boundary>
+        </div>
+        <Problems />
+      </section>
+      {tablesOpen ? (
+        <section className="tables-pane" aria-label="Tables">
+          <Boundary>
+            <SchemaBrowser />
+          </Boundary>
+        </section>
+      ) : (
+        <CteStrip />
+      )}
+    </div>
+  );
+}
+
+function EditorTools(): ReactNode {
+  const tablesOpen = useStore((state) => state.tablesOpen);
+  const { icon, label, keys, perform } = formatCommand;
+  return (
+    <>
+      <Button
+        small
+        variant="quiet"
+        icon={Table2}
+        aria-pressed={tablesOpen}
+        onClick={() => useStore.setState({ tablesOpen: !tablesOpen })}
+      >
+        Tables
+      </Button>
+      <Popover
+        width={560}
+        trigger={(properties) => (
+          <Button small variant="quiet" title="Take these decisions to another engine" {...properties}>
+            Copy for…
+          </Button>
+        )}
+      >
+        <CopyForMenu />
+      </Popover>
+      <IconButton icon={icon} label={label} title={`${label} (${keys})`} onClick={perform} />
+      <Popover width={420} trigger={(properties) => <IconButton icon={History} label="Drafts" {...properties} />}>
+        <DraftsMenu />
+      </Popover>
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import "./sharing.css";
+import { Braces, FileCheck2, Image, Sheet, Spline, Text } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { exportPlan } from "../../share/export-plan.ts";
+import { callEngine } from "../../worker/client.ts";
+import { Segmented } from "../kit/controls.tsx";
+import { download } from "../kit/download.ts";
+import { MenuItem } from "../kit/overlay.tsx";
+import { currentResult } from "../store/selectors.ts";
+import { useStore } from "../store/store.ts";
+
+const SIDES = [
+  { value: "logical", label: "Logical" },
+  { value: "physical", label: "Physical" },
+] as const;
+
+const PLAN_FORMATS = [
+  { format: "svg", label: "SVG", extension: "svg", icon: Spline },
+  { format: "png", label: "PNG", extension: "png", icon: Image },
+  { format: "text", label: "Text", extension: "txt", icon: Text },
+  { format: "json", label: "JSON", extension: "json", icon: Braces },
+] as const;
+
+function save(fileName: string, content: Promise<Blob>): void {
+  content.then(
+    (blob) => download(fileName, blob),
+    (error: Error) => useStore.getState().toast(`${fileName} could not be made. ${error.message}`),
+  );
+}
+
+export function ExportMenu(): ReactNode {
+  const [side, setSide] = useState<"logical" | "physical">("physical");
+  const planned = useStore((state) => state.planned);
+  const profile = useStore((state) => (side === "physical" ? currentResult(state)?.profile : undefined));
+  const result = useStore((state) =>
+    state.status === "done" && state.result?.columns.length ? state.result : undefined,
+  );
+  return (
+    <>
+      <div className="row export-side">
+        <h2 className="menu-heading spacer">Plan</h2>
+        <Segmented label="Plan to export" value={side} choices={SIDES} onChange={setSide} />
+      </div>
+      {PLAN_FORMATS.map(({ format, label, extension, icon }) => (
+        <MenuItem
+          key={format}
+          icon={icon}
+          disabled={!planned}
+          onClick={() => planned && save(`${side}-plan.${extension}`, exportPlan(format, planned[side], profile))}
+        >
+          {label}
+        </MenuItem>
+      ))}
+      <h2 className="menu-heading">Result</h2>
+      <MenuItem
+        icon={Sheet}
+        disabled={!result}
+        onClick={() => result && save("result.csv", callEngine("csv", [result.id]))}
+      >
+        CSV
+      </MenuItem>
+      <MenuItem
+        icon={FileCheck2}
+        hint="The tables, the query and its result"
+        disabled={!result}
+        onClick={() => result && save("case.test", callEngine("sqllogictest", [result.id]))}
+      >
+        sqllogictest file
+      </MenuItem>
+    </>
+  );
+}

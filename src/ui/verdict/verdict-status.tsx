@@ -1,0 +1,62 @@
+import "./verdict.css";
+import { type ReactNode, useState } from "react";
+import type { VerdictKind } from "../../check/verdict.ts";
+import { lazyNamed } from "../kit/boundary.tsx";
+import { Button } from "../kit/controls.tsx";
+import { Spinner, TONE_ICONS, type Tone } from "../kit/feedback.tsx";
+import { formatMs } from "../kit/format.ts";
+import { Dialog } from "../kit/overlay.tsx";
+import { currentVerdict } from "../store/selectors.ts";
+import { type State, useStore } from "../store/store.ts";
+
+const VerdictDetails = lazyNamed(() => import("./verdict-details.tsx"), "VerdictDetails");
+
+const TONES: Readonly<Record<VerdictKind, Tone>> = {
+  Matches: "good",
+  Differs: "bad",
+  "Not comparable": "warn",
+  "Not checked": "neutral",
+};
+
+const ASKING = "Asking DuckDB…";
+
+function whyNoVerdict({ status, result, scenario }: State): string {
+  if (status === "running") return "Waiting for the result…";
+  if (!result) return "No result to check";
+  return result.scenario === scenario ? ASKING : "Edited since the last run";
+}
+
+export function VerdictStatus(): ReactNode {
+  const verdict = useStore(currentVerdict);
+  const waiting = useStore(whyNoVerdict);
+  const stats = useStore((state) => state.result?.stats);
+  const [open, setOpen] = useState(false);
+  const tone = verdict ? TONES[verdict.kind] : "neutral";
+  const Icon = TONE_ICONS[tone];
+  return (
+    <div className="verdict-bar">
+      <div role="status" aria-label="DuckDB check" className={verdict ? `verdict tone-${tone}` : "verdict"}>
+        {verdict ? <Icon /> : waiting === ASKING && <Spinner />}
+        <span title={verdict?.detail}>
+          {verdict && <strong>{verdict.kind === "Matches" ? "Matches DuckDB" : verdict.kind}: </strong>}
+          {verdict?.detail ?? waiting}
+          {verdict?.kind === "Matches" && stats && verdict.duckDbMs !== undefined && (
+            <span className="verdict-times">
+              , {formatMs(stats.planMs + stats.executeMs)} vs its {formatMs(verdict.duckDbMs)}
+            </span>
+          )}
+        </span>
+      </div>
+      {verdict && (
+        <Button small variant="quiet" onClick={() => setOpen(true)}>
+          Details
+        </Button>
+      )}
+      {open && (
+        <Dialog title="What DuckDB says" onClose={() => setOpen(false)}>
+          {verdict ? <VerdictDetails verdict={verdict} tone={tone} /> : <p>{waiting}</p>}
+        </Dialog>
+      )}
+    </div>
+  );
+}
