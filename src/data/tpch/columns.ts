@@ -12,7 +12,7 @@ const STOCK_COMMENTS = 60_000;
 
 /** Makes a column at a time, from one seeded sequence, and pauses between columns. */
 export class ColumnMaker {
-  readonly random = new Random(1);
+  readonly random = new Random(5);
   readonly #prose = Array.from({ length: PROSE_WORDS }, () => this.random.pick(COMMENT_WORDS)).join(" ");
   #cells = 0;
 

@@ -12,8 +12,8 @@ const LAST_ORDER = day("1998-08-02");
 /** Lines shipped after this day are still open, and only those received by it can have been returned. */
 const TODAY = day("1995-06-17");
 const MAX_LINES = 7;
-/** One order in so many is a bulk order, so that even a small scale has orders of over 300 items. */
-const BULK_EVERY = 12_000;
+/** Has over 300 items, which at a small scale no order would have by chance. */
+const BULK_ORDER = 500;
 
 /** Which lines belong to which order: those of order `n` (from 0) are [starts[n], starts[n + 1]). */
 interface Layout {
@@ -33,14 +33,10 @@ function orderKey(order: number): number {
   return (order >> 3) * 32 + (order & 7) + 1;
 }
 
-function isBulk(order: number): boolean {
-  return order % BULK_EVERY === 500;
-}
-
 export async function ordersAndLines(make: ColumnMaker, sizes: Sizes): Promise<Table[]> {
   const starts = new Int32Array(sizes.orders + 1);
   for (let order = 0; order < sizes.orders; order++) {
-    starts[order + 1] = starts[order] + (isBulk(order) ? MAX_LINES : make.random.between(1, MAX_LINES));
+    starts[order + 1] = starts[order] + (order === BULK_ORDER ? MAX_LINES : make.random.between(1, MAX_LINES));
   }
   const orderOfLine = new Int32Array(starts[sizes.orders]);
   for (let order = 0; order < sizes.orders; order++) orderOfLine.fill(order, starts[order], starts[order + 1]);
@@ -56,7 +52,7 @@ async function goods(make: ColumnMaker, sizes: Sizes, { starts, orderOfLine }: L
   const l_quantity = await make.numbers(
     MONEY,
     count,
-    (row) => random.between(isBulk(orderOfLine[row]) ? 44 : 1, 50) * 100,
+    (row) => random.between(orderOfLine[row] === BULK_ORDER ? 44 : 1, 50) * 100,
   );
   const [parts, quantities] = [l_partkey, l_quantity].map(numbersOf);
   return {
