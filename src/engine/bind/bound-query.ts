@@ -1,0 +1,19 @@
+import type { Query } from "../logical/node.ts";
+import type { SqlError } from "../types/errors.ts";
+import { wrapIn } from "./cte.ts";
+import type { Environment, Result } from "./scope.ts";
+import { type BindContext, StatementState } from "./statement.ts";
+
+export interface BoundQuery extends Query {
+  /** Set when it holds something opaque: it can be planned, and running it must fail with this. */
+  readonly refusal?: SqlError;
+}
+
+/** Binds one statement's query, and puts the views that it reads around it. */
+export function bindStatement(context: BindContext, bind: (env: Environment) => Result): BoundQuery {
+  const statement = new StatementState(context);
+  const { plan, columns, names } = bind({ statement });
+  statement.ctes.numberInTextOrder();
+  const { views, ids, refusal } = statement;
+  return { plan: wrapIn([...views.values()], plan, statement), columns, names, ids, refusal };
+}

@@ -1,0 +1,146 @@
+import type { FunctionDefinition, Signature } from "../functions/definition.ts";
+import { allFunctions, findAggregate, findScalar, findWindow } from "../functions/table.ts";
+import { constant } from "../logical/build.ts";
+import type { Expression } from "../logical/expression.ts";
+import type { CallSyntax, ExpressionSyntax, Operator } from "../sql/ast.ts";
+import { type Span, SqlError, unsupported } from "../types/errors.ts";
+import { DATE, TIME, TIMESTAMP, typeName, VARCHAR } from "../types/sql-type.ts";
+import { didYouMean } from "../types/suggest.ts";
+import { bindAggregateCall, bindGroupingCall, isAggregateCall } from "./aggregate-call.ts";
+import { SESSION_VALUES } from "./column.ts";
+import { bindCase, coalesce, nullIf } from "./conditional.ts";
+import { argumentOf, at, attempt, castTo, hasOpaqueType, typeList } from "./convert.ts";
+import { bindAll, bindExpression, bindLoosely } from "./expression.ts";
+import type { Scope } from "./scope.ts";
+import { unpackColumns } from "./star.ts";
+import { binderError, type StatementState } from "./statement.ts";
+import { foldChain } from "./syntax-tree.ts";
+import { bindWindowCall } from "./window-call.ts";
+
+const FUNCTION_SCHEMAS = new Set(["main", "pg_catalog", "system", "memory"]);
+
+/** The type in which each of these gives the statement's one moment. */
+export const CLOCKS = new Map([
+  ["now", TIMESTAMP],
+  ["current_timestamp", TIMESTAMP],
+  ["get_current_timestamp", TIMESTAMP],
+  ["transaction_timestamp", TIMESTAMP],
+  ["localtimestamp", TIMESTAMP],
+  ["current_date", DATE],
+  ["today", DATE],
+  ["current_time", TIME],
+  ["localtime", TIME],
+]);
+
+export function bindOperator(root: Operator, scope: Scope): Expression {
+  return foldChain(
+    root,
+    (first) => bindExpression(first, scope),
+    ({ operator, operands, span }, left) =>
+      callScalar(operator, [left, ...bindAll(operands.slice(1), scope)], span, scope.env.statement),
+  );
+}
+
+export function bindCall(written: CallSyntax, scope: Scope): Expression {
+  const syntax = withReceiver(written, scope);
+  const { name, span } = syntax;
+  const { statement } = scope.env;
+  if (syntax.over) return bindWindowCall(syntax, syntax.over, scope);
+  if (name === "grouping" || name === "grouping_id") return bindGroupingCall(syntax, scope);
+  if (isAggregateCall(syntax)) return bindAggregateCall(syntax, scope);
+  const special = bindSpecialForm(syntax, scope);
+  if (!special && !findScalar(name)) {
+    statement.unknown(unknownFunction(syntax));
+    return statement.opaque(name, bindLoosely(syntax.args, scope), span);
+  }
+  if (syntax.distinct || syntax.filter || syntax.orderBy?.length || syntax.withinGroup) {
+    throw binderError(`DISTINCT, FILTER and ORDER BY are for aggregates, and ${name} is not one`, span);
+  }
+  return special ?? callScalar(name, bindArguments(syntax.args, scope), span, statement);
+}
+
+/** `x.upper()` is `upper(x)`. */
+function withReceiver(syntax: CallSyntax, scope: Scope): CallSyntax {
+  const { qualifier: parts, span } = syntax;
+  if (!parts?.length || FUNCTION_SCHEMAS.has(parts[0].text.toLowerCase())) return syntax;
+  const receiver: ExpressionSyntax = { kind: "column", parts, span };
+  const isSchema = scope.env.statement.forgiving && attempt(() => bindExpression(receiver, scope)) instanceof SqlError;
+  return isSchema ? syntax : { ...syntax, args: [receiver, ...syntax.args] };
+}
+
+export function bindArguments(args: readonly ExpressionSyntax[], scope: Scope): Expression[] {
+  return args.flatMap((arg) =>
+    arg.kind === "columns" && arg.unpacked ? unpackColumns(arg, scope) : bindExpression(arg, scope),
+  );
+}
+
+/** Calls that are not functions of their arguments' values. */
+function bindSpecialForm({ name, args, span }: CallSyntax, scope: Scope): Expression | undefined {
+  const { statement } = scope.env;
+  const clock = CLOCKS.get(name);
+  if (clock && args.length === 0) return castTo(constant(statement.context.now, TIMESTAMP), clock, span, statement);
+  const sessionValue = SESSION_VALUES.get(name === "current_database" ? "current_catalog" : name);
+  if (sessionValue && args.length === 0) return constant(sessionValue, VARCHAR);
+  if ((name === "coalesce" && args.length > 0) || (name === "ifnull" && args.length === 2)) {
+    return coalesce(bindArguments(args, scope), span, statement);
+  }
+  if (name === "nullif" && args.length === 2) return nullIf(bindAll(args, scope), span, statement);
+  if (name === "if" && args.length === 3) {
+    return bindCase({ kind: "case", branches: [{ when: args[0], result: args[1] }], otherwise: args[2], span }, scope);
+  }
+  if (name !== "typeof" || args.length !== 1) return undefined;
+  const { type } = bindExpression(args[0], scope);
+  return constant(type.kind === "null" ? '"NULL"' : typeName(type), VARCHAR);
+}
+
+export function unknownFunction({ name, nameSpan }: CallSyntax): SqlError {
+  if (findWindow(name) && !findAggregate(name)) return binderError(`${name} needs an OVER clause`, nameSpan);
+  if (name === "unnest") return unsupported("UNNEST", nameSpan);
+  const hint = didYouMean(
+    name,
+    allFunctions.flatMap((definition) => definition.names),
+  );
+  return new SqlError("catalog", `The function "${name}" does not exist or is not supported yet.${hint}`, nameSpan);
+}
+
+/** The overload with its arguments cast. Undefined when none fits and the statement forgives that. */
+export function resolveCall<Overload extends Signature>(
+  definition: FunctionDefinition<Overload>,
+  given: readonly Expression[],
+  span: Span,
+  statement: StatementState,
+): { overload: Overload; args: Expression[] } | undefined {
+  const overload = attempt(() => at(span, () => definition.resolve(given.map(argumentOf))));
+  if (overload && !(overload instanceof SqlError)) {
+    const staysUnknown = (arg: Expression, i: number): boolean =>
+      hasOpaqueType(arg) && (overload.parameters[i].kind === "null" || overload.returns.kind === "null");
+    if (given.some(staysUnknown)) return undefined;
+    return { overload, args: given.map((arg, i) => castTo(arg, overload.parameters[i], span, statement)) };
+  }
+  if (!given.some(hasOpaqueType)) statement.mismatch(overload ?? noOverload(definition, given, span));
+  return undefined;
+}
+
+function noOverload(definition: FunctionDefinition<Signature>, args: readonly Expression[], span: Span): SqlError {
+  const [name] = definition.names;
+  const types = typeList(args);
+  if (/^\w/.test(name)) return binderError(`There is no ${name}(${types.join(", ")}). Use ${definition.usage}.`, span);
+  const written = types.length === 1 ? `${name}${types[0]}` : types.join(` ${name} `);
+  return binderError(`There is no operator ${written}. Add an explicit cast.`, span);
+}
+
+export function callScalar(
+  name: string,
+  given: readonly Expression[],
+  span: Span,
+  statement: StatementState,
+): Expression {
+  const definition = findScalar(name);
+  if (!definition) statement.unknown(unsupported(`The operator ${name}`, span));
+  // The result of arithmetic on an unknown type is unknown: it may be a date as well as a number.
+  const isUnknown = (name === "+" || name === "-" || name === "*") && given.some(hasOpaqueType);
+  const resolved = definition && !isUnknown && resolveCall(definition, given, span, statement);
+  if (!resolved) return statement.opaque(name, given, span);
+  const { overload, args } = resolved;
+  return { kind: "call", type: overload.returns, name: definition.names[0], overload, args, span: statement.at(span) };
+}

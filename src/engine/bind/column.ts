@@ -1,0 +1,121 @@
+import { constant } from "../logical/build.ts";
+import type { Expression } from "../logical/expression.ts";
+import { someExpression } from "../logical/expression-tree.ts";
+import type { ColumnName, ColumnPosition, Identifier } from "../sql/ast.ts";
+import { type Span, type SqlError, unsupported } from "../types/errors.ts";
+import { MAX_NESTING_DEPTH, MAX_PLAN_NODES, overLimit } from "../types/limits.ts";
+import { VARCHAR } from "../types/sql-type.ts";
+import { didYouMean } from "../types/suggest.ts";
+import { type Field, textsOf } from "./namespace.ts";
+import { enclosingScopes, readColumn, type Scope } from "./scope.ts";
+import { binderError } from "./statement.ts";
+
+/** Names that give a value when no column has them. */
+export const SESSION_VALUES: ReadonlyMap<string, string> = new Map([
+  ["user", "duckdb"],
+  ["current_user", "duckdb"],
+  ["session_user", "duckdb"],
+  ["current_role", "duckdb"],
+  ["current_schema", "main"],
+  ["current_catalog", "memory"],
+]);
+
+/** Looks outwards from the innermost query; in each, at its columns and then at its aliases. */
+export function bindColumn(syntax: ColumnName, scope: Scope): Expression {
+  const { parts, span } = syntax;
+  const name = parts[parts.length - 1].text;
+  const qualifier = parts.slice(0, -1);
+  for (let next: Scope | undefined = scope; next; next = next.env.outer) {
+    const field = findField(name, qualifier, span, next);
+    const mayBeAlias = qualifier.length === 0 && (!field || yieldsToAlias(field, next));
+    const alias = mayBeAlias ? bindAlias(name, span, next) : undefined;
+    if (alias) return alias;
+    if (field) return readColumn(next, field.expression, span);
+  }
+  const value = qualifier.length === 0 ? SESSION_VALUES.get(name.toLowerCase()) : undefined;
+  return value ? constant(value, VARCHAR) : bindStructure(syntax, scope);
+}
+
+export function bindPosition({ position, span }: ColumnPosition, scope: Scope): Expression {
+  const fields = scope.level.namespace.relations.flatMap((relation) => relation.fields);
+  const field = fields[position - 1];
+  if (!field) throw binderError(`There is no column #${position}: the FROM clause has ${fields.length}`, span);
+  return readColumn(scope, field.expression, span);
+}
+
+/** Stars over made-up tables can give two tables a column that only one of them really has. */
+function findField(name: string, qualifier: readonly Identifier[], span: Span, scope: Scope): Field | undefined {
+  const { namespace } = scope.level;
+  return scope.env.statement.forgiving
+    ? namespace.candidates(name, qualifier)[0]
+    : namespace.find(name, qualifier, span);
+}
+
+/** In HAVING, a column that is not grouped gives way to an alias of the same name. */
+function yieldsToAlias(field: Field, { clause, allowsAggregates, level }: Scope): boolean {
+  return clause === "HAVING" && allowsAggregates === true && level.groups?.positionOf(field.expression) === undefined;
+}
+
+function bindAlias(name: string, span: Span, scope: Scope): Expression | undefined {
+  const { aliases, env } = scope;
+  const position = aliases?.positions.get(name.toLowerCase())?.findLast((each) => each < aliases.visible);
+  if (!aliases || position === undefined) return undefined;
+  if (aliases.depth >= MAX_NESTING_DEPTH) throw overLimit("The nesting of aliases", MAX_NESTING_DEPTH, span);
+  if (++env.statement.aliasUses > MAX_PLAN_NODES) throw overLimit("The reuse of aliases", MAX_PLAN_NODES, span);
+  const within = { ...aliases, visible: position, depth: aliases.depth + 1 };
+  const expression = aliases.items[position].bind({ ...scope, clause: aliasClause(scope), aliases: within });
+  if (someExpression(expression, (part) => part.kind === "call" && part.overload.volatile === true)) {
+    const advice = "Compute it in a subquery or CTE first.";
+    env.statement.mismatch(binderError(`The alias "${name}" cannot be reused, since it is volatile. ${advice}`, span));
+  }
+  return expression;
+}
+
+/** Within an alias, names mean what they mean in the select list, even when HAVING uses it. */
+function aliasClause({ clause }: Scope): string {
+  return clause === "HAVING" ? "SELECT" : clause;
+}
+
+/** `column.field`, or a table's name standing for its whole row. Both need structs. */
+function bindStructure(syntax: ColumnName, scope: Scope): Expression {
+  const { parts, span } = syntax;
+  const { statement } = scope.env;
+  for (const next of enclosingScopes(scope)) {
+    for (let length = parts.length - 1; length > 0; length--) {
+      const name = parts[length - 1].text;
+      const [field] = next.level.namespace.candidates(name, parts.slice(0, length - 1));
+      const base = field ? readColumn(next, field.expression, span) : length === 1 && bindAlias(name, span, next);
+      if (!base || !(statement.forgiving || base.type.kind === "opaque")) continue;
+      statement.unknown(unsupported("Reading a field of a struct", span));
+      return statement.opaque(`.${textsOf(parts.slice(length)).join(".")}`, [base], span);
+    }
+    if (next.level.namespace.relations.some((relation) => relation.answersTo(parts))) {
+      statement.unknown(unsupported("Using a table's whole row as a struct", span));
+      return statement.opaque(textsOf(parts).join("."), [], span);
+    }
+  }
+  throw unknownColumn(syntax, scope);
+}
+
+function unknownColumn({ parts, span }: ColumnName, scope: Scope): SqlError {
+  const name = parts[parts.length - 1].text;
+  const qualifier = parts.slice(0, -1);
+  const relations = enclosingScopes(scope).flatMap(({ level }) => level.namespace.relations);
+  const searched = qualifier.length > 0 ? relations.filter((relation) => relation.answersTo(qualifier)) : relations;
+  if (searched.length === 0 && qualifier.length > 0) return unknownQualifier(qualifier, scope);
+  if (name.toLowerCase() === "rowid") return unsupported("rowid", span);
+  if (qualifier.length === 0 && scope.aliases?.positions.has(name.toLowerCase())) {
+    return binderError(`The alias "${name}" cannot be used before it is defined`, span);
+  }
+  const names = searched.flatMap((relation) => relation.fields.map((field) => field.name));
+  const aliases = qualifier.length === 0 ? (scope.aliases?.items.slice(0, scope.aliases.visible) ?? []) : [];
+  const hint = didYouMean(name, names.concat(aliases.filter((item) => item.aliased).map((item) => item.name)));
+  return binderError(`Column "${textsOf(parts).join(".")}" does not exist.${hint}`, span);
+}
+
+export function unknownQualifier(qualifier: readonly Identifier[], scope: Scope): SqlError {
+  const name = textsOf(qualifier).join(".");
+  const names = enclosingScopes(scope).flatMap(({ level }) => level.namespace.relations.map((each) => each.name));
+  const span = { start: qualifier[0].span.start, end: qualifier[qualifier.length - 1].span.end };
+  return binderError(`There is no table "${name}" in the FROM clause.${didYouMean(name, names)}`, span);
+}

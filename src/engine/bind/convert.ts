@@ -1,0 +1,117 @@
+import type { Argument } from "../functions/definition.ts";
+import { constant } from "../logical/build.ts";
+import { evaluateConstant } from "../logical/evaluate.ts";
+import type { Cast, Constant, Expression } from "../logical/expression.ts";
+import { operandsOf } from "../logical/expression-tree.ts";
+import type { Literal, TypeSyntax } from "../sql/ast.ts";
+import { commonType } from "../types/coerce.ts";
+import { located, type Span, SqlError, unsupported } from "../types/errors.ts";
+import { numberLiteral } from "../types/literals.ts";
+import { BOOLEAN, isInteger, NULL_TYPE, type SqlType, sameType, typeName, VARCHAR } from "../types/sql-type.ts";
+import { resolveTypeName, typeNames } from "../types/type-names.ts";
+import type { Value } from "../types/value.ts";
+import { binderError, type StatementState, UNKNOWN, withHint } from "./statement.ts";
+
+/** A constant as it was written, which converts more freely than other values of its type. */
+type BareLiteral = Constant & Pick<Argument, "literal">;
+
+/** Deeper constant expressions are left to the optimizer, so that a long sum is not evaluated at every term. */
+const FOLDING_DEPTH = 12;
+
+export function bindLiteral({ type, text, span }: Literal): BareLiteral {
+  if (type === "null") return constant(null, NULL_TYPE);
+  if (type === "boolean") return constant(text === "true", BOOLEAN);
+  if (type === "string") return { kind: "constant", type: VARCHAR, value: text, literal: "string" };
+  const number = at(span, () => numberLiteral(text));
+  const bound = constant(number.value, number.type);
+  return isInteger(number.type) ? { ...bound, literal: "integer" } : bound;
+}
+
+export function bindType(syntax: TypeSyntax): SqlType {
+  const type = syntax.opaque ? undefined : at(syntax.span, () => resolveTypeName(syntax.name, [...syntax.modifiers]));
+  if (type && type.kind !== "opaque") return type;
+  throw withHint(unsupported(`The type ${syntax.name.toUpperCase()}`, syntax.span), syntax.name, typeNames);
+}
+
+/** Gives a place to the errors of code that knows none. */
+export function at<T>(span: Span, compute: () => T): T {
+  try {
+    return compute();
+  } catch (error) {
+    throw located(error, span);
+  }
+}
+
+/** The result, or the SqlError in its place. */
+export function attempt<T>(compute: () => T): T | SqlError {
+  try {
+    return compute();
+  } catch (error) {
+    if (error instanceof SqlError) return error;
+    throw error;
+  }
+}
+
+export function isFoldable(expression: Expression, depth = FOLDING_DEPTH): boolean {
+  const { kind } = expression;
+  if (kind === "constant") return true;
+  if (depth === 0 || kind === "column" || kind === "subquery" || kind === "opaque") return false;
+  if (kind === "call" && expression.overload.volatile) return false;
+  return operandsOf(expression).every((operand) => isFoldable(operand, depth - 1));
+}
+
+/** Undefined when it depends on the row, or fails: the failure belongs to a row that reaches it. */
+export function knownValue(expression: Expression): Value | undefined {
+  if (expression.kind === "constant") return expression.value;
+  if (!isFoldable(expression)) return undefined;
+  const value = attempt(() => evaluateConstant(expression));
+  return value instanceof SqlError ? undefined : value;
+}
+
+/** A value of unknown type fits anywhere, as NULL does. */
+export function argumentOf(expression: Expression): Argument {
+  if (expression.type.kind === "opaque") return { type: NULL_TYPE };
+  const literal = expression.kind === "constant" ? (expression as BareLiteral).literal : undefined;
+  return { type: expression.type, literal, constant: knownValue(expression) };
+}
+
+export function hasOpaqueType(expression: Expression): boolean {
+  return expression.type.kind === "opaque";
+}
+
+export function castTo(
+  operand: Expression,
+  type: SqlType,
+  span: Span,
+  statement: StatementState,
+  how: Pick<Cast, "implicit" | "lenient"> = { implicit: true },
+): Expression {
+  if (sameType(operand.type, type)) return operand.kind === "constant" ? constant(operand.value, type) : operand;
+  if (operand.kind === "constant" && operand.value === null) return constant(null, type);
+  if (operand.kind === "opaque" && hasOpaqueType(operand)) return { ...operand, type };
+  if (hasOpaqueType(operand) || type.kind === "opaque") return statement.opaque("cast", [operand], span, type);
+  const cast: Cast = { kind: "cast", type, operand, ...how, span: statement.at(span) };
+  const value = operand.kind === "constant" ? knownValue(cast) : undefined;
+  return value === undefined ? cast : constant(value, type);
+}
+
+export function typeList(expressions: readonly Expression[]): string[] {
+  return expressions.map(({ type }) => (type.kind === "null" ? "NULL" : typeName(type)));
+}
+
+/** Casts the expressions to the type that `choose` finds for them. `purpose` completes "Cannot mix A and B in ...". */
+export function unify(
+  expressions: readonly Expression[],
+  purpose: string,
+  span: Span,
+  statement: StatementState,
+  choose: (args: Argument[]) => SqlType | undefined = commonType,
+): Expression[] {
+  let type = choose(expressions.map(argumentOf));
+  if (!type) {
+    const types = [...new Set(typeList(expressions.filter((each) => each.type.kind !== "null")))];
+    statement.mismatch(binderError(`Cannot mix ${types.join(" and ")} in ${purpose}. Add an explicit cast.`, span));
+  }
+  if (type?.kind === "null" && expressions.some(hasOpaqueType)) type = UNKNOWN;
+  return expressions.map((expression) => castTo(expression, type ?? UNKNOWN, span, statement));
+}

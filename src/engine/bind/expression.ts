@@ -1,0 +1,112 @@
+import { and, or, unaryTest } from "../logical/build.ts";
+import type { Expression, SortKey } from "../logical/expression.ts";
+import type { CastSyntax, ExpressionSyntax, OpaqueSyntax, OrderItem } from "../sql/ast.ts";
+import { SqlError, unsupported } from "../types/errors.ts";
+import { BOOLEAN, VARCHAR } from "../types/sql-type.ts";
+import { bindCall, bindOperator } from "./call.ts";
+import { bindColumn, bindPosition } from "./column.ts";
+import { bindBetween, bindComparison, bindInList, bindIsTest } from "./comparison.ts";
+import { bindCase } from "./conditional.ts";
+import { attempt, bindLiteral, bindType, castTo } from "./convert.ts";
+import type { Scope } from "./scope.ts";
+import { binderError } from "./statement.ts";
+import { bindExists, bindQuantified, bindScalarSubquery } from "./subquery.ts";
+
+export function bindExpression(syntax: ExpressionSyntax, scope: Scope): Expression {
+  switch (syntax.kind) {
+    case "literal":
+      return bindLiteral(syntax);
+    case "column":
+      return bindColumn(syntax, scope);
+    case "position":
+      return bindPosition(syntax, scope);
+    case "operator":
+      return bindOperator(syntax, scope);
+    case "call":
+      return bindCall(syntax, scope);
+    case "comparison":
+      return bindComparison(syntax, scope);
+    case "and":
+      return and(syntax.operands.map((operand) => bindCondition(operand, scope)));
+    case "or":
+      return or(syntax.operands.map((operand) => bindCondition(operand, scope)));
+    case "not":
+      return unaryTest("not", bindCondition(syntax.operand, scope));
+    case "is":
+      return bindIsTest(syntax, scope);
+    case "between":
+      return bindBetween(syntax, scope);
+    case "in":
+      return bindInList(syntax, scope);
+    case "quantified":
+      return bindQuantified(syntax, scope);
+    case "subquery":
+      return bindScalarSubquery(syntax, scope);
+    case "exists":
+      return bindExists(syntax, scope);
+    case "case":
+      return bindCase(syntax, scope);
+    case "cast":
+      return bindCast(syntax, scope);
+    case "row":
+      return bindOpaque({ ...syntax, kind: "opaque", form: "struct", name: "A row value", args: syntax.items }, scope);
+    case "opaque":
+      return bindOpaque(syntax, scope);
+    case "columns":
+      if (scope.expansion && !syntax.unpacked) return scope.expansion.bind({ ...scope, expansion: undefined });
+      throw binderError(`COLUMNS cannot be used here, in ${scope.clause}`, syntax.span);
+    case "star":
+      throw binderError("A star cannot be part of an expression. Use COLUMNS(*) instead.", syntax.span);
+    case "default":
+      throw binderError("DEFAULT can only be a whole value in INSERT or UPDATE", syntax.span);
+  }
+}
+
+export function bindAll(list: readonly ExpressionSyntax[], scope: Scope): Expression[] {
+  return list.map((syntax) => bindExpression(syntax, scope));
+}
+
+export function bindCondition(syntax: ExpressionSyntax, scope: Scope): Expression {
+  return castTo(bindExpression(syntax, scope), BOOLEAN, syntax.span, scope.env.statement);
+}
+
+export function sortKey(expression: Expression, item: OrderItem): SortKey {
+  return { expression, descending: item.descending, nullsFirst: item.nullsFirst ?? false };
+}
+
+export function bindSortKeys(items: readonly OrderItem[], scope: Scope): SortKey[] {
+  return items.map((item) => sortKey(bindExpression(item.expression, scope), item));
+}
+
+function bindCast(syntax: CastSyntax, scope: Scope): Expression {
+  const { statement } = scope.env;
+  const operand = bindExpression(syntax.operand, scope);
+  const type = attempt(() => bindType(syntax.type));
+  if (!(type instanceof SqlError)) return castTo(operand, type, syntax.span, statement, { lenient: syntax.lenient });
+  if (type.kind === "unsupported") statement.unknown(type);
+  else statement.mismatch(type);
+  const name = syntax.type.name.toUpperCase();
+  return statement.opaque(name, [operand], syntax.span, { kind: "opaque", name });
+}
+
+function bindOpaque(syntax: OpaqueSyntax, scope: Scope): Expression {
+  const { statement } = scope.env;
+  statement.unknown(unsupported(syntax.name, syntax.span));
+  const type = syntax.returns && (syntax.returns === "boolean" ? BOOLEAN : VARCHAR);
+  // The name tells two parameters or macros apart; the form is shorter where operands do that.
+  const name = ["list", "struct", "map", "subscript", "lambda"].includes(syntax.form)
+    ? syntax.form
+    : syntax.name.replace(/^(?:The|An?) (?:(?:parameter|macro|operator) )?/, "");
+  return statement.opaque(name, bindLoosely(syntax.args, scope), syntax.span, type);
+}
+
+/** The arguments of something unknown, where a name need not be a column: it may be a keyword, such as `day`. */
+export function bindLoosely(list: readonly ExpressionSyntax[], scope: Scope): Expression[] {
+  return list.map((syntax) => {
+    const { statement } = scope.env;
+    if (syntax.kind === "star") return statement.opaque("*", [], syntax.span);
+    if (syntax.kind !== "column") return bindExpression(syntax, scope);
+    const column = attempt(() => bindColumn(syntax, scope));
+    return column instanceof SqlError ? statement.opaque(syntax.parts[0].text, [], syntax.span) : column;
+  });
+}

@@ -1,0 +1,112 @@
+import { isView, type RelationName, relationName } from "../catalog/catalog.ts";
+import type { Table } from "../catalog/table.ts";
+import { singleRow } from "../logical/build.ts";
+import type { Expression } from "../logical/expression.ts";
+import type { Branch, LogicalNode } from "../logical/node.ts";
+import type { DerivedTable, FromItem, JoinSyntax, TableAlias, TableName } from "../sql/ast.ts";
+import type { Span } from "../types/errors.ts";
+import { bindingOf, cteNames, findCte, scanCte } from "./cte.ts";
+import { bindJoin } from "./join.ts";
+import { Namespace, tableColumnNames, textsOf } from "./namespace.ts";
+import { project } from "./projection.ts";
+import { bindQueryBody } from "./query.ts";
+import type { CteBinding, Environment } from "./scope.ts";
+import { binderError, type StatementState } from "./statement.ts";
+import { bindTableFunction } from "./table-function.ts";
+import { bindValues } from "./values.ts";
+import { bindView } from "./view.ts";
+
+/** Rows, and the names by which their columns are read. */
+export interface Source {
+  readonly plan: LogicalNode;
+  readonly namespace: Namespace;
+}
+
+/** What the items of one FROM clause share. */
+export interface FromClause {
+  /** Its joins keep the order in which they are written. */
+  readonly ordered: boolean;
+  unnamedSubqueries: number;
+}
+
+export function bindFrom(item: FromItem | undefined, env: Environment, ordered: boolean, span: Span): Source {
+  if (!item) return { plan: singleRow(env.statement.origin(span)), namespace: Namespace.empty };
+  return bindFromItem(item, env, { ordered, unnamedSubqueries: 0 });
+}
+
+export function bindFromItem(root: FromItem, env: Environment, clause: FromClause): Source {
+  const joins: JoinSyntax[] = [];
+  let first = root;
+  for (; first.kind === "join"; first = first.left) joins.push(first);
+  return joins.reduceRight(
+    (left, join) => {
+      const { plan, namespace } = bindJoin(left, join, env, clause);
+      if (!join.alias) return { plan, namespace };
+      const fields = namespace.visibleFields();
+      const values = fields.map((field) => field.expression);
+      const names = fields.map((field) => field.name);
+      return named(plan, values, names, [], join.alias);
+    },
+    bindLeaf(first, env, clause),
+  );
+}
+
+function bindLeaf(item: Exclude<FromItem, JoinSyntax>, env: Environment, clause: FromClause): Source {
+  if (item.kind === "table") return bindTableName(item, env);
+  return item.kind === "derived" ? bindDerived(item, env, clause) : bindTableFunction(item, env);
+}
+
+/** Without an alias, the columns are qualified by `path`. */
+export function named(
+  plan: LogicalNode,
+  values: readonly Expression[],
+  names: readonly string[],
+  path: readonly string[],
+  alias: TableAlias | undefined,
+): Source {
+  if (alias && alias.columns.length > names.length) {
+    const message = `"${alias.name.text}" has ${names.length} columns, but ${alias.columns.length} names are given`;
+    throw binderError(message, alias.name.span);
+  }
+  const fields = tableColumnNames(names, textsOf(alias?.columns)).map((name, i) => ({ name, expression: values[i] }));
+  return { plan, namespace: Namespace.of(alias ? [alias.name.text] : path, fields) };
+}
+
+export function pathOf({ schema, name }: RelationName): string[] {
+  return ["memory", ...schema.split("."), name];
+}
+
+function bindTableName({ name, alias, span }: TableName, env: Environment): Source {
+  const { statement } = env;
+  const read = (binding: CteBinding, path: readonly string[]): Source => {
+    const { plan, columns } = scanCte(binding, alias?.name.text, span, statement);
+    return named(plan, columns, binding.names, path, alias);
+  };
+  const cte = findCte(textsOf(name.parts).join("."), env.ctes);
+  if (cte) return read(cte, [cte.cte.name]);
+  const { catalog } = statement.context;
+  const relation = catalog.find(relationName(name)) ?? catalog.resolve(name, cteNames(env.ctes));
+  if (isView(relation)) return read(bindingOf(bindView(relation, name.span, statement)), pathOf(relation));
+  const { plan, columns } = scanTable(relation, alias?.name.text, span, statement);
+  const names = columns.map((column) => column.name);
+  return named(plan, columns, names, pathOf(relation), alias);
+}
+
+export function scanTable(table: Table, alias: string | undefined, span: Span, statement: StatementState): Branch {
+  const columns = table.columns.map(({ name, type }) => statement.column(name, type, alias ?? table.name));
+  const positions = columns.map((_, position) => position);
+  return { plan: { kind: "scan", origin: statement.origin(span), table, alias, columns, positions }, columns };
+}
+
+function bindDerived({ query, alias, span }: DerivedTable, env: Environment, clause: FromClause): Source {
+  const aliases = textsOf(alias?.columns);
+  const isPlain = !query.with && !query.limit && query.orderBy.length === 0;
+  const result =
+    isPlain && query.body.kind === "values" ? bindValues(query.body, env, aliases) : bindQueryBody(query, env);
+  const isRenamed = aliases.some((name, position) => name !== result.names[position]);
+  const { plan, columns } = isRenamed
+    ? project(result.plan, result.columns, tableColumnNames(result.names, aliases), span, env.statement)
+    : result;
+  const number = alias ? 0 : ++clause.unnamedSubqueries;
+  return named(plan, columns, result.names, [`unnamed_subquery${number > 1 ? number : ""}`], alias);
+}

@@ -1,0 +1,114 @@
+import { and, compare, conjuncts, TRUE } from "../logical/build.ts";
+import type { Expression, SortKey } from "../logical/expression.ts";
+import { columnsRead } from "../logical/expression-tree.ts";
+import type { Join, LogicalNode } from "../logical/node.ts";
+import { outputOf } from "../logical/node-tree.ts";
+import type { Identifier, JoinSyntax } from "../sql/ast.ts";
+import { type Span, unsupported } from "../types/errors.ts";
+import { didYouMean } from "../types/suggest.ts";
+import { compareValues } from "./comparison.ts";
+import { coalesce } from "./conditional.ts";
+import { bindCondition } from "./expression.ts";
+import { bindFromItem, type FromClause, type Source } from "./from.ts";
+import { numberRows } from "./limit.ts";
+import type { Field, Namespace } from "./namespace.ts";
+import { filter } from "./projection.ts";
+import { type Environment, inside, plainScope } from "./scope.ts";
+import { sorted } from "./select.ts";
+import { binderError, type StatementState } from "./statement.ts";
+
+/** Any table may read those to its left, with or without LATERAL. */
+export function bindJoin(left: Source, syntax: JoinSyntax, env: Environment, clause: FromClause): Source {
+  const { statement } = env;
+  const beside = plainScope(env, "a lateral join", left.namespace);
+  const right = bindFromItem(syntax.right, inside(beside), clause);
+  const lateral = beside.level.reads > 0;
+  const type = syntax.type === "cross" ? "inner" : syntax.type;
+  const span = { start: syntax.comma ? syntax.right.span.start : syntax.left.span.end, end: syntax.span.end };
+  if (lateral && (type === "right" || type === "full")) {
+    throw binderError(`The right side of a ${type.toUpperCase()} JOIN cannot read the left side`, syntax.right.span);
+  }
+  const columns = syntax.method === "natural" ? sharedNames(left, right, span) : (syntax.using ?? []);
+  const merges = columns.map((name) => mergeColumn(name, left.namespace, right.namespace, syntax, statement));
+  const namespace = left.namespace.joinedWith(right.namespace, merges);
+  const condition = syntax.on
+    ? bindCondition(syntax.on, plainScope(env, "a join condition", namespace))
+    : and(merges.map((merge, i) => usingCondition(merge.parts, syntax, i, statement)));
+  const origin = statement.origin(span);
+  const join: Join = {
+    kind: "join",
+    origin,
+    type,
+    left: left.plan,
+    right: right.plan,
+    condition,
+    lateral,
+    ordered: clause.ordered,
+  };
+  const visible = type === "semi" || type === "anti" ? left.namespace : namespace;
+  if (syntax.method === "asof") return { plan: asOf(join, span, statement), namespace: visible };
+  return { plan: syntax.method === "positional" ? positional(join, span, statement) : join, namespace: visible };
+}
+
+function sharedNames(left: Source, right: Source, span: Span): Identifier[] {
+  const shared = left.namespace.visibleFields().filter(({ name }) => right.namespace.candidates(name).length > 0);
+  if (shared.length === 0) throw binderError("The sides of this NATURAL JOIN have no column name in common", span);
+  return shared.map(({ name }) => ({ text: name, span }));
+}
+
+/** The one column that USING makes of two: that of the side whose rows are all kept. */
+function mergeColumn(
+  { text, span }: Identifier,
+  left: Namespace,
+  right: Namespace,
+  { type }: JoinSyntax,
+  statement: StatementState,
+): { parts: Field[]; whole: Field } {
+  const parts = [left, right].map((side) => {
+    const field = statement.forgiving ? side.candidates(text)[0] : side.find(text, [], span);
+    if (field) return field;
+    const names = side.visibleFields().map(({ name }) => name);
+    const where = side === left ? "left" : "right";
+    throw binderError(`Column "${text}" does not exist on the ${where} of the join.${didYouMean(text, names)}`, span);
+  });
+  const values = parts.map((part) => part.expression);
+  const expression = type === "full" ? coalesce(values, span, statement) : values[type === "right" ? 1 : 0];
+  return { parts, whole: { name: parts[0].name, expression } };
+}
+
+/** The last column of an ASOF join's USING is its inequality. */
+function usingCondition(
+  parts: readonly Field[],
+  syntax: JoinSyntax,
+  index: number,
+  statement: StatementState,
+): Expression {
+  const operator = syntax.method === "asof" && index === (syntax.using?.length ?? 0) - 1 ? ">=" : "=";
+  const values = parts.map((part) => part.expression);
+  return compareValues(operator, values, syntax.using?.[index].span ?? syntax.span, statement);
+}
+
+/** Pairs rows by their numbers. */
+function positional(join: Join, span: Span, statement: StatementState): LogicalNode {
+  const [left, right] = [join.left, join.right].map((side) => numberRows(side, ["row_number"], span, statement));
+  const condition = compare("=", left.columns[0], right.columns[0]);
+  return { ...join, type: "full", left: left.plan, right: right.plan, condition };
+}
+
+/** For each left row, the one matching right row that is nearest by the condition's inequality. */
+function asOf(join: Join, span: Span, statement: StatementState): LogicalNode {
+  if (join.type === "right" || join.type === "full") throw unsupported(`ASOF ${join.type.toUpperCase()} JOIN`, span);
+  const rightIds = new Set(outputOf(join.right).map((column) => column.id));
+  const readsRight = (side: Expression): boolean => [...columnsRead(side)].some((id) => rightIds.has(id));
+  const keys = conjuncts(join.condition).flatMap((part): SortKey[] => {
+    if (part.kind !== "comparison" || !/^[<>]=?$/.test(part.operator)) return [];
+    const onRight = readsRight(part.right);
+    if (onRight === readsRight(part.left)) return [];
+    const descending = part.operator.startsWith(">") === onRight;
+    return [{ expression: onRight ? part.right : part.left, descending, nullsFirst: false }];
+  });
+  if (keys.length !== 1) throw binderError("An ASOF join needs exactly one inequality between its sides", span);
+  const input = sorted(filter(join.right, join.condition, span, statement), keys, span, statement);
+  const right: LogicalNode = { kind: "limit", origin: join.origin, input, count: 1, offset: 0 };
+  return { ...join, right, condition: TRUE, lateral: true };
+}

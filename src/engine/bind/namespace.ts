@@ -1,0 +1,112 @@
+import type { Expression } from "../logical/expression.ts";
+import type { Identifier } from "../sql/ast.ts";
+import type { Span } from "../types/errors.ts";
+import { binderError } from "./statement.ts";
+
+export interface Field {
+  readonly name: string;
+  readonly expression: Expression;
+}
+
+/** One item of a FROM clause, as names see it. */
+export class Relation {
+  readonly #byName = new Map<string, Field>();
+  readonly #path: readonly string[];
+
+  /** `path` is every part of its name that a column may be qualified with: database, schema, table. */
+  constructor(
+    path: readonly string[],
+    readonly fields: readonly Field[],
+    hiddenFromStar: readonly Field[] = [],
+  ) {
+    this.#path = path.map((part) => part.toLowerCase());
+    for (const field of hiddenFromStar.concat(fields)) this.#byName.set(field.name.toLowerCase(), field);
+  }
+
+  get name(): string {
+    return this.#path[this.#path.length - 1];
+  }
+
+  field(name: string): Field | undefined {
+    return this.#byName.get(name.toLowerCase());
+  }
+
+  /** The last part must be its name. Of the parts before, any may be left out. */
+  answersTo(qualifier: readonly Identifier[]): boolean {
+    if (qualifier[qualifier.length - 1].text.toLowerCase() !== this.name) return false;
+    let next = 0;
+    for (const part of this.#path) if (part === qualifier[next]?.text.toLowerCase()) next++;
+    return next === qualifier.length;
+  }
+}
+
+/** The names that a FROM clause brings into scope. */
+export class Namespace {
+  static readonly empty = new Namespace([]);
+
+  /** `merged` leads from each column named in a USING to the one column that it became. */
+  constructor(
+    readonly relations: readonly Relation[],
+    readonly merged: ReadonlyMap<Field, Field> = new Map(),
+  ) {}
+
+  static of(path: readonly string[], fields: readonly Field[]): Namespace {
+    return new Namespace([new Relation(path, fields)]);
+  }
+
+  /** Each merge makes one field of two. */
+  joinedWith(right: Namespace, merges: readonly { parts: readonly Field[]; whole: Field }[] = []): Namespace {
+    const relations = this.relations.concat(right.relations);
+    if (merges.length === 0 && right.merged.size === 0) return new Namespace(relations, this.merged);
+    const wholes = new Map(merges.flatMap(({ parts, whole }) => parts.map((part) => [part, whole] as const)));
+    const merged = new Map(wholes);
+    for (const [part, whole] of [...this.merged, ...right.merged]) merged.set(part, wholes.get(whole) ?? whole);
+    return new Namespace(relations, merged);
+  }
+
+  /** Every field that `name` or `qualifier.name` could mean. */
+  candidates(name: string, qualifier: readonly Identifier[] = []): Field[] {
+    const found: Field[] = [];
+    for (const relation of this.relations) {
+      if (qualifier.length > 0 && !relation.answersTo(qualifier)) continue;
+      const own = relation.field(name);
+      const field = own && qualifier.length === 0 ? (this.merged.get(own) ?? own) : own;
+      if (field && !found.includes(field)) found.push(field);
+    }
+    return found;
+  }
+
+  find(name: string, qualifier: readonly Identifier[], span: Span): Field | undefined {
+    const [field, rival] = this.candidates(name, qualifier);
+    if (!rival) return field;
+    const choices = new Set(this.relations.filter((each) => each.field(name)).map((each) => `"${each.name}.${name}"`));
+    const advice = choices.size > 1 ? `Use ${[...choices].join(" or ")}.` : "Give each table an alias of its own.";
+    throw binderError(`Column "${name}" is ambiguous. ${advice}`, span);
+  }
+
+  /** What `*` gives: a merged column comes once, in the place of its first part. */
+  visibleFields(): Field[] {
+    const fields = this.relations.flatMap((relation) => relation.fields);
+    return [...new Set(fields.map((field) => this.merged.get(field) ?? field))];
+  }
+}
+
+/** Names as a table must have them: the first ones replaced by `aliases`, and repeats numbered as DuckDB does. */
+export function tableColumnNames(names: readonly string[], aliases: readonly string[] = []): string[] {
+  const repeats = new Map<string, number>();
+  return names.map((given, position) => {
+    const name = aliases[position] ?? given;
+    let unique = name;
+    while (repeats.has(unique.toLowerCase())) {
+      const count = (repeats.get(name.toLowerCase()) ?? 0) + 1;
+      repeats.set(name.toLowerCase(), count);
+      unique = `${name}_${count}`;
+    }
+    repeats.set(unique.toLowerCase(), 0);
+    return unique;
+  });
+}
+
+export function textsOf(identifiers: readonly Identifier[] = []): string[] {
+  return identifiers.map((identifier) => identifier.text);
+}

@@ -1,0 +1,92 @@
+import type { CteSyntax, FromItem, GroupingElement, JoinSyntax, QueryBody, Select, TableAlias } from "../sql/ast.ts";
+import { listText, nameText, orderText, pathText, syntaxText, windowText, words } from "./syntax-text.ts";
+
+/** A query as DuckDB prints it. Two subqueries count as the same expression when this text is the same. */
+export function queryText(query: QueryBody): string {
+  switch (query.kind) {
+    case "select":
+      return selectText(query);
+    case "values":
+      return `VALUES ${query.rows.map((row) => `(${listText(row)})`).join(", ")}`;
+    case "setOperation": {
+      const operator = words(query.operator.toUpperCase(), query.all && "ALL", query.byName && "BY NAME");
+      return query.operands.map((operand) => `(${queryText(operand)})`).join(` ${operator} `);
+    }
+    case "query": {
+      const { count, percent, offset } = query.limit ?? {};
+      return words(
+        query.with && words("WITH", query.with.recursive && "RECURSIVE", query.with.ctes.map(cteText).join(", ")),
+        queryText(query.body),
+        orderText(query.orderBy),
+        count && words("LIMIT", syntaxText(count), percent && "%"),
+        offset && `OFFSET ${syntaxText(offset)}`,
+      );
+    }
+  }
+}
+
+function cteText({ name, columns, directive, query }: CteSyntax): string {
+  return words(aliasText({ name, columns }), "AS", directive?.toUpperCase(), `(${queryText(query)})`);
+}
+
+function aliasText({ name, columns }: TableAlias): string {
+  return nameText(name.text) + (columns.length > 0 ? `(${pathText(columns, ", ")})` : "");
+}
+
+function selectText(select: Select): string {
+  const { distinctOn, from, where, groupBy, having, windows, qualify } = select;
+  const items = select.items.map(({ expression, alias }) =>
+    words(syntaxText(expression), alias && `AS ${nameText(alias.text)}`),
+  );
+  return words(
+    "SELECT",
+    select.distinct && "DISTINCT",
+    distinctOn && `ON (${listText(distinctOn)})`,
+    items.join(", "),
+    from && `FROM ${fromText(from)}`,
+    where && `WHERE ${syntaxText(where)}`,
+    groupBy && `GROUP BY ${groupBy === "all" ? "ALL" : groupBy.map(groupText).join(", ")}`,
+    having && `HAVING ${syntaxText(having)}`,
+    ...windows.map(({ name, window }) => `WINDOW ${name.text} AS (${windowText(window)})`),
+    qualify && `QUALIFY ${syntaxText(qualify)}`,
+  );
+}
+
+function groupText(element: GroupingElement): string {
+  switch (element.kind) {
+    case "groupingSets":
+      return `GROUPING SETS (${element.sets.map(groupText).join(", ")})`;
+    case "rollup":
+    case "cube":
+      return `${element.kind.toUpperCase()} (${listText(element.items)})`;
+    default:
+      return syntaxText(element);
+  }
+}
+
+function fromText(item: FromItem): string {
+  return words(sourceText(item), item.alias && `AS ${aliasText(item.alias)}`);
+}
+
+function sourceText(item: FromItem): string {
+  switch (item.kind) {
+    case "table":
+      return pathText(item.name.parts);
+    case "derived":
+      return `(${queryText(item.query)})`;
+    case "function":
+      return words(`${nameText(item.name)}(${listText(item.args)})`, item.ordinality && "WITH ORDINALITY");
+    case "join":
+      return joinText(item);
+  }
+}
+
+function joinText({ left, right, comma, method, type, on, using }: JoinSyntax): string {
+  return words(
+    fromText(left),
+    comma ? "," : words(method?.toUpperCase(), type.toUpperCase(), "JOIN"),
+    right.kind === "join" ? `(${fromText(right)})` : fromText(right),
+    on && `ON (${syntaxText(on)})`,
+    using && `USING (${pathText(using, ", ")})`,
+  );
+}

@@ -1,0 +1,183 @@
+import { constant } from "../logical/build.ts";
+import type { Expression } from "../logical/expression.ts";
+import { walkTree } from "../logical/tree.ts";
+import type { Columns, ExpressionSyntax, Identifier, QualifiedName, SelectItem, Star } from "../sql/ast.ts";
+import { type Span, unsupported } from "../types/errors.ts";
+import { MAX_COLUMNS, overLimit } from "../types/limits.ts";
+import { VARCHAR } from "../types/sql-type.ts";
+import { didYouMean } from "../types/suggest.ts";
+import type { Value } from "../types/value.ts";
+import { callScalar } from "./call.ts";
+import { unknownQualifier } from "./column.ts";
+import { knownValue } from "./convert.ts";
+import { bindExpression } from "./expression.ts";
+import type { Field, Relation } from "./namespace.ts";
+import { type Item, plainScope, readColumn, type Scope } from "./scope.ts";
+import { binderError } from "./statement.ts";
+import { syntaxText } from "./syntax-text.ts";
+import { syntaxOperands } from "./syntax-tree.ts";
+
+const NAME_FILTERS = new Set(["like", "ilike", "glob", "regexp_full_match"]);
+
+/** The select list with each star and COLUMNS(...) replaced by the columns that it stands for. */
+export function expandItems(written: readonly SelectItem[], scope: Scope): Item[] {
+  const items = written.flatMap((item) => expandItem(item, scope));
+  const { span } = written[0];
+  if (items.length === 0) throw binderError("The select list has no columns left", span);
+  if (items.length > MAX_COLUMNS) throw overLimit("The number of columns", MAX_COLUMNS, span);
+  return items;
+}
+
+/** One item for each column that the expression's star or COLUMNS(...) stands for; otherwise just one. */
+function expandItem({ expression, alias, span }: SelectItem, scope: Scope): Item[] {
+  const starred = expression.kind === "star" ? expandStar(expression, scope) : filterStar(expression, scope);
+  if (starred) return alias ? starred.map((item) => ({ ...item, name: alias.text, aliased: true })) : starred;
+  const columns = findColumns(expression);
+  if (!columns) {
+    const name = alias?.text ?? defaultName(expression, scope);
+    return [{ name, aliased: alias !== undefined, span, bind: (where) => bindExpression(expression, where) }];
+  }
+  return selectColumns(columns, scope).map((expansion) => ({
+    name: alias ? fillAlias(alias.text, expansion.name, columns, scope) : expansion.name,
+    aliased: alias !== undefined,
+    span,
+    bind: (where) => bindExpression(expression, { ...where, expansion }),
+  }));
+}
+
+/** The expression once for each column that its COLUMNS(...) stands for, or just once. */
+export function bindForEachColumn(syntax: ExpressionSyntax, scope: Scope): Expression[] {
+  const columns = findColumns(syntax);
+  if (!columns) return [bindExpression(syntax, scope)];
+  return selectColumns(columns, scope).map((expansion) => bindExpression(syntax, { ...scope, expansion }));
+}
+
+export function unpackColumns(columns: Columns, scope: Scope): Expression[] {
+  return selectColumns(columns, scope).map((item) => item.bind(scope));
+}
+
+/** A column keeps the spelling that its table has for it. */
+function defaultName(syntax: ExpressionSyntax, scope: Scope): string {
+  if (syntax.kind !== "column") return syntaxText(syntax);
+  const { text } = syntax.parts[syntax.parts.length - 1];
+  return scope.level.namespace.candidates(text, syntax.parts.slice(0, -1))[0]?.name ?? text;
+}
+
+function findColumns(root: ExpressionSyntax): Columns | undefined {
+  let found: Columns | undefined;
+  walkTree(root, syntaxOperands, (syntax) => {
+    if (syntax.kind !== "columns" || syntax.unpacked) return;
+    if (found && syntaxText(found) !== syntaxText(syntax)) {
+      throw binderError("One expression cannot hold two different COLUMNS(...)", syntax.span);
+    }
+    found = syntax;
+  });
+  return found;
+}
+
+export function expandStar(star: Star, scope: Scope): Item[] {
+  const { qualifier, span } = star;
+  const { namespace } = scope.level;
+  const isQualified = qualifier.length > 0;
+  const relations = namespace.relations.filter((relation) => !isQualified || relation.answersTo(qualifier));
+  if (relations.length === 0) return expandStruct(star, scope);
+  const unused = new Set([...star.exclude.map(lastPart), ...star.replace.map(({ name }) => name)]);
+  const shown = new Set<Field>();
+  const items: Item[] = [];
+  for (const relation of relations) {
+    for (const own of relation.fields) {
+      const excluded = star.exclude.filter((name) => names(name, relation, own));
+      for (const name of excluded) unused.delete(lastPart(name));
+      const field = isQualified ? own : (namespace.merged.get(own) ?? own);
+      if (excluded.length > 0 || shown.has(field)) continue;
+      shown.add(field);
+      const replacement = star.replace.find(({ name }) => relation.field(name.text) === own);
+      const renamed = star.rename.find(({ from }) => names(from, relation, own))?.to ?? replacement?.name;
+      if (replacement) unused.delete(replacement.name);
+      const bind = (where: Scope): Expression =>
+        replacement ? bindExpression(replacement.expression, where) : readColumn(where, field.expression, span);
+      items.push({ name: renamed?.text ?? field.name, aliased: renamed !== undefined, span, bind });
+    }
+  }
+  const [missing] = unused;
+  if (!missing) return items;
+  const hint = didYouMean(missing.text, [...shown].map(nameOf));
+  throw binderError(`Column "${missing.text}" is not among those of the star.${hint}`, missing.span);
+}
+
+function nameOf({ name }: { readonly name: string }): string {
+  return name;
+}
+
+function lastPart({ parts }: QualifiedName): Identifier {
+  return parts[parts.length - 1];
+}
+
+function names(name: QualifiedName, relation: Relation, field: Field): boolean {
+  const qualifier = name.parts.slice(0, -1);
+  return relation.field(lastPart(name).text) === field && (qualifier.length === 0 || relation.answersTo(qualifier));
+}
+
+/** `column.*` gives the fields of a struct, which we do not know. */
+function expandStruct({ qualifier: parts, span }: Star, scope: Scope): Item[] {
+  if (parts.length === 0) throw binderError("SELECT * needs a FROM clause", span);
+  const { text } = parts[parts.length - 1];
+  if (scope.level.namespace.candidates(text, parts.slice(0, -1)).length === 0) throw unknownQualifier(parts, scope);
+  scope.env.statement.mismatch(unsupported("Expanding a struct", span));
+  const bind = (where: Scope): Expression => bindExpression({ kind: "column", parts, span }, where);
+  return [{ name: text, aliased: false, span, bind }];
+}
+
+/** `* LIKE 'a%'` keeps the columns whose names match. */
+function filterStar(syntax: ExpressionSyntax, scope: Scope): Item[] | undefined {
+  const call = syntax.kind === "not" ? syntax.operand : syntax;
+  if (call.kind !== "call" || !NAME_FILTERS.has(call.name) || call.args[0]?.kind !== "star") return undefined;
+  const patterns = call.args.slice(1);
+  const matches = (item: Item): boolean => applyToName(call.name, item.name, patterns, scope) === (call === syntax);
+  return someOf(expandStar(call.args[0], scope).filter(matches), syntax.span);
+}
+
+function selectColumns({ selector, span }: Columns, scope: Scope): Item[] {
+  if (selector.kind === "star") return expandStar(selector, scope);
+  const filtered = filterStar(selector, scope);
+  if (filtered) return filtered;
+  const all = expandStar({ kind: "star", qualifier: [], exclude: [], replace: [], rename: [], span }, scope);
+  if (selector.kind !== "opaque") {
+    const matches = (item: Item): boolean => applyToName("regexp_matches", item.name, [selector], scope) === true;
+    return someOf(all.filter(matches), span);
+  }
+  if (selector.form !== "list") throw unsupported("COLUMNS with a lambda", span);
+  const listed = selector.args.map((arg) => {
+    const name = String(knownValue(bindExpression(arg, plainScope(scope.env, "COLUMNS"))));
+    const item = all.find((each) => each.name.toLowerCase() === name.toLowerCase());
+    if (item) return item;
+    throw binderError(`Column "${name}" does not exist.${didYouMean(name, all.map(nameOf))}`, arg.span);
+  });
+  return someOf(
+    all.filter((item) => listed.includes(item)),
+    span,
+  );
+}
+
+function someOf(items: Item[], span: Span): Item[] {
+  if (items.length === 0) throw binderError("No column matches", span);
+  return items;
+}
+
+function applyToName(
+  functionName: string,
+  columnName: string,
+  rest: readonly ExpressionSyntax[],
+  { env }: Scope,
+): Value | undefined {
+  const args = rest.map((arg) => bindExpression(arg, plainScope(env, "a pattern for column names")));
+  return knownValue(callScalar(functionName, [constant(columnName, VARCHAR), ...args], rest[0].span, env.statement));
+}
+
+/** In the alias of COLUMNS('pattern'), `\0` is the column's name and `\1` the pattern's first group. */
+function fillAlias(alias: string, name: string, { selector, span }: Columns, scope: Scope): string {
+  return alias.replace(/\\(\d)/g, (_, text: string) => {
+    const group = { kind: "literal", type: "number", text, span } as const;
+    return text === "0" ? name : String(applyToName("regexp_extract", name, [selector, group], scope));
+  });
+}

@@ -1,0 +1,101 @@
+import type { Catalog, View } from "../catalog/catalog.ts";
+import type { TableColumn } from "../catalog/table.ts";
+import { newColumn } from "../logical/build.ts";
+import type { ColumnRef, Expression } from "../logical/expression.ts";
+import { IdSource, type Origin } from "../logical/node.ts";
+import type { TableFunction } from "../sql/ast.ts";
+import { type Span, SqlError, type Warning } from "../types/errors.ts";
+import type { Settings } from "../types/option.ts";
+import type { SqlType } from "../types/sql-type.ts";
+import { didYouMean } from "../types/suggest.ts";
+import type { Value } from "../types/value.ts";
+import { CteDefinitions, type SharedBody } from "./cte-definitions.ts";
+import { Shapes } from "./shapes.ts";
+
+export interface BindContext {
+  readonly catalog: Catalog;
+  readonly settings: Settings;
+  /** The TIMESTAMP that `now()` gives throughout the statement. */
+  readonly now: Value;
+  /** The text being run. The spans of a view made by another text mean nothing in it. */
+  readonly script?: string;
+  /** The inferred columns of table functions that we do not know. */
+  readonly functionColumns?: ReadonlyMap<TableFunction, readonly TableColumn[]>;
+  warn(warning: Warning): void;
+}
+
+export const UNKNOWN: SqlType = { kind: "opaque", name: "UNKNOWN" };
+
+/** What the binder keeps for the length of one statement. */
+export class StatementState {
+  readonly ids = new IdSource();
+  readonly shapes = new Shapes();
+  readonly ctes = new CteDefinitions();
+  /** Each view in use, after the views that it reads. */
+  readonly views = new Map<View, SharedBody>();
+  /** The views being bound, to notice one that reads itself. */
+  readonly openViews = new Set<View>();
+  /** While a view from another text is bound, the reference that stands for all of it. */
+  standIn?: Span;
+  /** Why the statement can be planned but not run. */
+  refusal?: SqlError;
+  aliasUses = 0;
+
+  /** Set by `infer_tables`: the query may have been written for another engine. */
+  readonly plansUnknown: boolean;
+  readonly #hasMadeUpTables: boolean;
+  readonly #warned = new Set<string>();
+
+  constructor(readonly context: BindContext) {
+    this.plansUnknown = context.settings.infer_tables === true;
+    this.#hasMadeUpTables = this.plansUnknown && context.catalog.tables().some((table) => table.madeUp);
+  }
+
+  /** Types are guesses and the dialect may be another, so what DuckDB would reject is planned anyway. */
+  get forgiving(): boolean {
+    return this.#hasMadeUpTables || this.refusal !== undefined;
+  }
+
+  at(span: Span): Span {
+    return this.standIn ?? span;
+  }
+
+  origin(span: Span | undefined): Origin {
+    return { spans: span ? [this.at(span)] : [], copies: [] };
+  }
+
+  column(name: string, type: SqlType, qualifier?: string): ColumnRef {
+    return newColumn(this.ids, name, type, qualifier);
+  }
+
+  /** Something that we do not know: a failure, or under `infer_tables` a warning now and a failure when run. */
+  unknown(error: SqlError): void {
+    if (!this.plansUnknown) throw error;
+    const span = error.span && this.at(error.span);
+    this.refusal ??= new SqlError(error.kind, error.message, span);
+    if (this.#warned.has(error.message)) return;
+    this.#warned.add(error.message);
+    const sentence = /[.?]$/.test(error.message) ? error.message : `${error.message}.`;
+    this.context.warn({ code: "opaque", message: `${sentence} The query is planned, but cannot run.`, span });
+  }
+
+  /** Something that does not fit: a failure, unless the statement is `forgiving`. */
+  mismatch(error: SqlError): void {
+    if (!this.forgiving) throw error;
+    this.unknown(error);
+  }
+
+  opaque(name: string, args: readonly Expression[], span: Span, type = UNKNOWN): Expression {
+    return { kind: "opaque", type, name, args, span: this.at(span) };
+  }
+}
+
+/** The error, with the nearest of `candidates` if `name` may be a misspelling of it. */
+export function withHint(error: SqlError, name: string, candidates: Iterable<string>): SqlError {
+  const hint = didYouMean(name, candidates);
+  return hint ? new SqlError(error.kind, `${error.message}.${hint}`, error.span) : error;
+}
+
+export function binderError(message: string, span: Span | undefined): SqlError {
+  return new SqlError("binder", message, span);
+}

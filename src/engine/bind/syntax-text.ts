@@ -1,0 +1,209 @@
+import type {
+  CallSyntax,
+  CaseSyntax,
+  ExpressionSyntax,
+  FrameBoundSyntax,
+  Identifier,
+  Literal,
+  OrderItem,
+  Star,
+  TypeSyntax,
+  WindowSyntax,
+} from "../sql/ast.ts";
+import { SqlError } from "../types/errors.ts";
+import { typeName } from "../types/sql-type.ts";
+import { attempt, bindType } from "./convert.ts";
+import { queryText } from "./query-text.ts";
+import { OPPOSITES } from "./subquery.ts";
+import { foldChain } from "./syntax-tree.ts";
+
+/** The keywords that name columns or functions in practice. DuckDB quotes them when it prints. */
+const KEYWORDS = new Set(
+  `all at by day days decade end first from glob group grouping_id hour hours key label language last left level
+  like location method microsecond millisecond minute minutes mode month months name names nullif offset order owner
+  position quarter range repeat replace right role row rows second seconds select sequence source start state
+  substring system table temp text time timestamp to trim type user value values version week weeks year years zone`.split(
+    /\s+/,
+  ),
+);
+
+const PATTERN_OPERATORS = new Map([
+  ["like", "~~"],
+  ["ilike", "~~*"],
+  ["glob", "~~~"],
+]);
+
+/** An expression as DuckDB prints it, which is the name of a column that has no alias. */
+export function syntaxText(syntax: ExpressionSyntax): string {
+  switch (syntax.kind) {
+    case "literal":
+      return literalText(syntax);
+    case "column":
+      return pathText(syntax.parts);
+    case "position":
+      return `#${syntax.position}`;
+    case "star":
+      return starText(syntax);
+    case "columns":
+      return `${syntax.unpacked ? "*" : ""}COLUMNS(${syntaxText(syntax.selector)})`;
+    case "operator":
+      return foldChain(syntax, syntaxText, ({ operator, operands }, left) =>
+        operands.length === 1 ? `${operator}(${left})` : `(${left} ${operator} ${syntaxText(operands[1])})`,
+      );
+    case "comparison":
+      return `(${syntaxText(syntax.left)} ${comparisonText(syntax.operator)} ${syntaxText(syntax.right)})`;
+    case "and":
+    case "or":
+      return `(${syntax.operands.map(syntaxText).join(` ${syntax.kind.toUpperCase()} `)})`;
+    case "not":
+      return negationText(syntax.operand);
+    case "is":
+      if (syntax.test === "null") return `(${syntaxText(syntax.operand)} IS ${syntax.negated ? "NOT " : ""}NULL)`;
+      return `(CAST(${syntaxText(syntax.operand)} AS BOOLEAN) IS ${syntax.negated ? "" : "NOT "}DISTINCT FROM ${syntax.test})`;
+    case "between":
+      return `(${syntaxText(syntax.operand)} BETWEEN ${syntaxText(syntax.low)} AND ${syntaxText(syntax.high)})`;
+    case "in":
+      return `(${syntaxText(syntax.operand)} IN (${listText(syntax.items)}))`;
+    case "quantified": {
+      const isAll = syntax.quantifier === "all";
+      const operator = comparisonText(isAll ? OPPOSITES[syntax.operator] : syntax.operator);
+      const any = `(${syntaxText(syntax.operand)} ${operator} ANY(${queryText(syntax.query)}))`;
+      return isAll ? `(NOT ${any})` : any;
+    }
+    case "subquery":
+      return `(${queryText(syntax.query)})`;
+    case "exists":
+      return `EXISTS(${queryText(syntax.query)})`;
+    case "case":
+      return caseText(syntax);
+    case "cast":
+      return `${syntax.lenient ? "TRY_CAST" : "CAST"}(${syntaxText(syntax.operand)} AS ${typeText(syntax.type)})`;
+    case "call":
+      return callText(syntax);
+    case "row":
+      return `main."row"(${listText(syntax.items)})`;
+    case "default":
+      return "DEFAULT";
+    case "opaque":
+      return `${syntax.form}(${listText(syntax.args)})`;
+  }
+}
+
+export function listText(list: readonly ExpressionSyntax[]): string {
+  return list.map(syntaxText).join(", ");
+}
+
+export function nameText(name: string): string {
+  return /^[a-z_]\w*$/i.test(name) && !KEYWORDS.has(name.toLowerCase()) ? name : `"${name.replaceAll('"', '""')}"`;
+}
+
+export function pathText(parts: readonly Identifier[], separator = "."): string {
+  return parts.map((part) => nameText(part.text)).join(separator);
+}
+
+/** Joins the parts that are there. */
+export function words(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" ");
+}
+
+export function orderText(items: readonly OrderItem[] = []): string {
+  const terms = items.map(({ expression, descending, nullsFirst }) =>
+    words(
+      syntaxText(expression),
+      descending && "DESC",
+      nullsFirst !== undefined && `NULLS ${nullsFirst ? "FIRST" : "LAST"}`,
+    ),
+  );
+  return terms.length > 0 ? `ORDER BY ${terms.join(", ")}` : "";
+}
+
+function literalText({ type, text }: Literal): string {
+  if (type === "string") return `'${text.replaceAll("'", "''")}'`;
+  if (type === "boolean") return `CAST('${text[0]}' AS BOOLEAN)`;
+  if (type === "null") return "NULL";
+  return /e/i.test(text) ? String(Number(text)).replace(/^-?\d+$/, "$&.0") : text;
+}
+
+function comparisonText(operator: string): string {
+  return operator === "<>" ? "!=" : operator.toUpperCase();
+}
+
+function typeText(syntax: TypeSyntax): string {
+  const type = attempt(() => bindType(syntax));
+  return type instanceof SqlError ? syntax.name.toUpperCase() : typeName(type);
+}
+
+function starText({ qualifier, exclude, replace, rename }: Star): string {
+  const modifier = (keyword: string, entries: readonly string[]): string | false =>
+    entries.length > 0 && `${keyword} (${entries.join(", ")})`;
+  const excluded = exclude.map(({ parts }) => pathText(parts));
+  const replaced = replace.map(({ expression, name }) => `${syntaxText(expression)} AS ${nameText(name.text)}`);
+  const renamed = rename.map(({ from, to }) => `${pathText(from.parts)} AS ${nameText(to.text)}`);
+  const star = qualifier.length > 0 ? `${pathText(qualifier)}.*` : "*";
+  return words(star, modifier("EXCLUDE", excluded), modifier("REPLACE", replaced), modifier("RENAME", renamed));
+}
+
+function negationText(operand: ExpressionSyntax): string {
+  if (operand.kind === "in") return `(${syntaxText(operand.operand)} NOT IN (${listText(operand.items)}))`;
+  if (operand.kind === "comparison") return syntaxText({ ...operand, operator: OPPOSITES[operand.operator] });
+  return (operand.kind === "call" && patternText(operand, "!")) || `(NOT ${syntaxText(operand)})`;
+}
+
+function patternText({ name, args }: CallSyntax, prefix = ""): string | undefined {
+  const operator = args.length === 2 ? PATTERN_OPERATORS.get(name) : undefined;
+  return operator && `(${syntaxText(args[0])} ${prefix}${operator} ${syntaxText(args[1])})`;
+}
+
+function caseText({ operand, branches, otherwise }: Omit<CaseSyntax, "kind" | "span">): string {
+  const subject = operand && syntaxText(operand);
+  const tests = branches.map(({ when, result }) => {
+    const test = subject ? `(${subject} = ${syntaxText(when)})` : syntaxText(when);
+    return ` WHEN (${test}) THEN (${syntaxText(result)})`;
+  });
+  return `CASE ${tests.join("")} ELSE ${otherwise ? syntaxText(otherwise) : "NULL"} END`;
+}
+
+function callText(call: CallSyntax): string {
+  const { name, args, over } = call;
+  if (name === "if" && args.length === 3) {
+    return caseText({ branches: [{ when: args[0], result: args[1] }], otherwise: args[2] });
+  }
+  const pattern = patternText(call);
+  if (pattern) return pattern;
+  const inside = words(
+    call.distinct && "DISTINCT",
+    listText(args),
+    orderText(call.orderBy ?? call.withinGroup),
+    call.ignoreNulls && "IGNORE NULLS",
+  );
+  return words(
+    `${functionText(call)}(${inside})`,
+    call.filter && `FILTER (WHERE ${syntaxText(call.filter)})`,
+    over && `OVER (${windowText(over)})`,
+  );
+}
+
+function functionText({ name, args, over, qualifier }: CallSyntax): string {
+  if (name === "count" && args.length === 0 && !over) return "count_star";
+  if (name === "coalesce" || name === "ifnull") return "COALESCE";
+  if (name === "grouping" || name === "grouping_id") return "GROUPING";
+  const shown = over ? name : nameText(name.replace(/^percentile_/, "quantile_"));
+  return qualifier?.length ? `${pathText(qualifier)}.${shown}` : shown;
+}
+
+export function windowText({ base, partitionBy, orderBy, frame }: WindowSyntax): string {
+  const end = (bound: FrameBoundSyntax, side: string): string => {
+    if ("offset" in bound) return `${syntaxText(bound.offset)} ${bound.kind.toUpperCase()}`;
+    return bound.kind === "current" ? "CURRENT ROW" : `UNBOUNDED ${side}`;
+  };
+  const range = frame && `BETWEEN ${end(frame.start, "PRECEDING")} AND ${end(frame.end, "FOLLOWING")}`;
+  return words(
+    base?.text,
+    partitionBy.length > 0 && `PARTITION BY ${listText(partitionBy)}`,
+    orderText(orderBy),
+    frame && `${frame.unit.toUpperCase()} ${range}`,
+    frame &&
+      frame.exclude !== "none" &&
+      `EXCLUDE ${frame.exclude === "current" ? "CURRENT ROW" : frame.exclude.toUpperCase()}`,
+  );
+}

@@ -1,0 +1,71 @@
+import type { ExpressionSyntax, Operator, OrderItem, WindowSyntax } from "../sql/ast.ts";
+
+function sortedBy(items: readonly OrderItem[] = []): ExpressionSyntax[] {
+  return items.map((item) => item.expression);
+}
+
+export function windowOperands({ partitionBy, orderBy, frame }: WindowSyntax): ExpressionSyntax[] {
+  const offsets = frame ? [frame.start, frame.end].flatMap((bound) => ("offset" in bound ? [bound.offset] : [])) : [];
+  return [...partitionBy, ...sortedBy(orderBy), ...offsets];
+}
+
+/** The expressions directly inside one. Subqueries and star modifiers are not entered. */
+export function syntaxOperands(syntax: ExpressionSyntax): readonly ExpressionSyntax[] {
+  switch (syntax.kind) {
+    case "operator":
+    case "and":
+    case "or":
+      return syntax.operands;
+    case "comparison":
+      return [syntax.left, syntax.right];
+    case "not":
+    case "is":
+    case "cast":
+    case "quantified":
+      return [syntax.operand];
+    case "between":
+      return [syntax.operand, syntax.low, syntax.high];
+    case "in":
+      return [syntax.operand, ...syntax.items];
+    case "case": {
+      const branches = syntax.branches.flatMap(({ when, result }) => [when, result]);
+      return [syntax.operand, ...branches, syntax.otherwise].filter((part) => part !== undefined);
+    }
+    case "call":
+      return syntax.args.concat(
+        sortedBy(syntax.orderBy ?? syntax.withinGroup),
+        syntax.filter ?? [],
+        syntax.over ? windowOperands(syntax.over) : [],
+      );
+    case "row":
+      return syntax.items;
+    case "opaque":
+      return syntax.args;
+    default:
+      return [];
+  }
+}
+
+/** Folds a chain such as a long sum, innermost operator first, without recursing along it. */
+export function foldChain<T>(
+  root: Operator,
+  first: (operand: ExpressionSyntax) => T,
+  apply: (operator: Operator, left: T) => T,
+): T {
+  const chain: Operator[] = [];
+  let operand: ExpressionSyntax = root;
+  for (; operand.kind === "operator"; operand = operand.operands[0]) chain.push(operand);
+  return chain.reduceRight((left, operator) => apply(operator, left), first(operand));
+}
+
+/** The number in `ORDER BY 2` or `GROUP BY #2`. */
+export function writtenPosition(syntax: ExpressionSyntax): number | undefined {
+  if (syntax.kind === "position") return syntax.position;
+  const isWhole = syntax.kind === "literal" && syntax.type === "number" && /^-?\d+$/.test(syntax.text);
+  return isWhole ? Number(syntax.text) : undefined;
+}
+
+/** The lower-case name of a column written without a qualifier. */
+export function bareName(syntax: ExpressionSyntax): string | undefined {
+  return syntax.kind === "column" && syntax.parts.length === 1 ? syntax.parts[0].text.toLowerCase() : undefined;
+}

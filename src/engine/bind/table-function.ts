@@ -1,0 +1,77 @@
+import { constant, singleRow } from "../logical/build.ts";
+import type { Expression } from "../logical/expression.ts";
+import type { LogicalNode, Series } from "../logical/node.ts";
+import type { TableFunction } from "../sql/ast.ts";
+import { commonType } from "../types/coerce.ts";
+import { unsupported } from "../types/errors.ts";
+import { BIGINT, INTERVAL, type SqlType, TIMESTAMP } from "../types/sql-type.ts";
+import { argumentOf, castTo, knownValue, typeList } from "./convert.ts";
+import { bindAll, bindLoosely } from "./expression.ts";
+import { named, type Source } from "./from.ts";
+import { numberRows } from "./limit.ts";
+import { Namespace, Relation } from "./namespace.ts";
+import { type Environment, plainScope, type Scope } from "./scope.ts";
+import { binderError, type StatementState, UNKNOWN, withHint } from "./statement.ts";
+
+export const SERIES_FUNCTIONS: readonly Series["name"][] = ["range", "generate_series", "stream"];
+
+type Bounds = Pick<Series, "start" | "stop" | "step">;
+
+export function bindTableFunction(syntax: TableFunction, env: Environment): Source {
+  const scope = plainScope(env, "the arguments of a table function");
+  const name = SERIES_FUNCTIONS.find((each) => each === syntax.name);
+  if (name) return bindSeries(name, syntax, scope);
+  const error = unsupported(`The table function ${syntax.name.toUpperCase()}`, syntax.span);
+  env.statement.unknown(withHint(error, syntax.name, SERIES_FUNCTIONS));
+  const inferred = env.statement.context.functionColumns?.get(syntax) ?? [
+    { name: syntax.name, type: UNKNOWN, withHint },
+  ];
+  const qualifier = syntax.alias?.name.text ?? syntax.name;
+  const columns = inferred.map(({ name, type }) => env.statement.column(name, type, qualifier));
+  const origin = env.statement.origin(syntax.span);
+  const args = bindLoosely(syntax.args, scope);
+  const plan: LogicalNode = { kind: "opaqueTable", origin, name: syntax.name, input: singleRow(origin), args, columns };
+  const names = columns.map((column) => column.name);
+  return named(plan, columns, names, [qualifier], undefined);
+}
+
+export function seriesColumnName({ name, alias }: TableFunction): string {
+  return alias?.columns[0]?.text ?? (name === "stream" ? "n" : name);
+}
+
+function bindSeries(name: Series["name"], syntax: TableFunction, scope: Scope): Source {
+  const { statement } = scope.env;
+  const { alias, ordinality, span } = syntax;
+  const bounds = seriesBounds(syntax, bindAll(syntax.args, scope), statement);
+  if (knownValue(bounds.step) === 0) throw binderError(`The step of ${name} cannot be 0`, span);
+  const qualifier = alias?.name.text ?? name;
+  const column = statement.column(seriesColumnName(syntax), bounds.start.type, qualifier);
+  const origin = statement.origin(span);
+  const series: LogicalNode = { kind: "series", origin, name, input: singleRow(origin), column, ...bounds };
+  if (ordinality) {
+    const { plan, columns } = numberRows(series, ["row_number"], span, statement);
+    return named(plan, [column, ...columns], [column.name, ordinality], [name], alias);
+  }
+  // In PostgreSQL the table's alias names its one column too. In DuckDB it would be a struct, which we refuse.
+  const synonyms = statement.plansUnknown ? [{ name: qualifier, expression: column }] : [];
+  const relation = new Relation([qualifier], [{ name: column.name, expression: column }], synonyms);
+  return { plan: series, namespace: new Namespace([relation]) };
+}
+
+function seriesBounds({ name, span }: TableFunction, given: readonly Expression[], statement: StatementState): Bounds {
+  const [zero, one] = [constant(0, BIGINT), constant(1, BIGINT)];
+  const isTemporal =
+    given.length === 3 && given.some(({ type }) => ["date", "timestamp", "interval"].includes(type.kind));
+  const types = isTemporal ? [TIMESTAMP, TIMESTAMP, INTERVAL] : [BIGINT, BIGINT, BIGINT];
+  const converts = (arg: Expression, type: SqlType): boolean =>
+    commonType([argumentOf(arg), { type }])?.kind === type.kind;
+  const countFits = name === "stream" ? given.length === 0 : given.length >= 1 && given.length <= 3;
+  if (!countFits || !given.every((arg, i) => converts(arg, types[i]))) {
+    const usage =
+      name === "stream" ? "It takes no arguments" : "It takes up to three BIGINTs, or two TIMESTAMPs and an INTERVAL";
+    statement.mismatch(binderError(`There is no ${name}(${typeList(given).join(", ")}). ${usage}.`, span));
+  }
+  const args = given.slice(0, 3).map((arg, i) => castTo(arg, types[i], span, statement));
+  if (args.length <= 1) return { start: zero, stop: args[0], step: one };
+  return { start: args[0], stop: args[1], step: args[2] ?? one };
+}

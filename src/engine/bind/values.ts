@@ -1,0 +1,30 @@
+import type { Expression } from "../logical/expression.ts";
+import type { ValuesSyntax } from "../sql/ast.ts";
+import type { Span } from "../types/errors.ts";
+import { unify } from "./convert.ts";
+import { bindAll } from "./expression.ts";
+import { type Environment, plainScope, type Result } from "./scope.ts";
+import type { StatementState } from "./statement.ts";
+
+export function bindValues({ rows, span }: ValuesSyntax, env: Environment, aliases: readonly string[] = []): Result {
+  const scope = plainScope(env, "VALUES");
+  const bound = rows.map((row) => bindAll(row, scope));
+  const columns = bound[0].map((_, position) => {
+    const values = bound.map((row) => row[position]);
+    return unify(values, "one column of VALUES", span, env.statement);
+  });
+  const unified = bound.map((_, row) => columns.map((values) => values[row]));
+  const names = columns.map((_, position) => aliases[position] ?? `col${position}`);
+  return valuesResult(unified, names, span, env.statement);
+}
+
+/** The rows' values must already have their columns' types. */
+export function valuesResult(
+  rows: readonly (readonly Expression[])[],
+  names: readonly string[],
+  span: Span,
+  statement: StatementState,
+): Result {
+  const columns = names.map((name, position) => statement.column(name, rows[0][position].type));
+  return { plan: { kind: "values", origin: statement.origin(span), columns, rows }, columns, names };
+}

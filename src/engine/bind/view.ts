@@ -1,0 +1,38 @@
+import type { View } from "../catalog/catalog.ts";
+import { type Span, SqlError } from "../types/errors.ts";
+import { MAX_NESTING_DEPTH, overLimit } from "../types/limits.ts";
+import { attempt } from "./convert.ts";
+import { stored } from "./cte.ts";
+import type { SharedBody } from "./cte-definitions.ts";
+import { tableColumnNames } from "./namespace.ts";
+import { bindQueryBody } from "./query.ts";
+import { binderError, type StatementState } from "./statement.ts";
+
+/** A view is bound once for a statement, like a CTE around the whole of it, and sees nothing of that statement. */
+export function bindView(view: View, reference: Span, statement: StatementState): SharedBody {
+  const known = statement.views.get(view);
+  if (known) return known;
+  const { openViews, standIn } = statement;
+  if (openViews.has(view)) throw binderError(`The view "${view.name}" reads itself`, reference);
+  if (openViews.size >= MAX_NESTING_DEPTH) throw overLimit("The nesting of views", MAX_NESTING_DEPTH, reference);
+  const place = statement.at(reference);
+  const isInScript = view.script === statement.context.script;
+  openViews.add(view);
+  statement.standIn = isInScript ? undefined : place;
+  const result = attempt(() => bindQueryBody(view.query, { statement }));
+  statement.standIn = standIn;
+  openViews.delete(view);
+  if (result instanceof SqlError) {
+    throw isInScript ? result : new SqlError(result.kind, `In the view "${view.name}": ${result.message}`, place);
+  }
+  const span = isInScript ? view.query.span : place;
+  const shared = {
+    id: statement.ids.next(),
+    cte: statement.ctes.define(view, Number.MAX_SAFE_INTEGER, { name: view.name, source: "view" }),
+    body: stored(result, span, statement),
+    names: tableColumnNames(result.names, view.columnNames),
+    span,
+  };
+  statement.views.set(view, shared);
+  return shared;
+}
