@@ -149,7 +149,7 @@ export function createView(statement: CreateView, context: StatementContext): Ou
   const query = bindQuery(statement.query, context);
   const columnNames = givenNames(statement, query);
   context.show(query);
-  return done(context.catalog.with({ ...name, columnNames, query: statement.query, script: context.script }));
+  return done(context.catalog.with({ ...name, columnNames, query: statement.query, script: context.script ?? "" }));
 }
 
 /** The schema that a written name stands for, worked out as for a table in it. */

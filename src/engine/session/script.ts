@@ -1,11 +1,8 @@
 import type { BoundQuery } from "../bind/index.ts";
 import type { Catalog } from "../catalog/catalog.ts";
-import type { Table } from "../catalog/table.ts";
 import { planText } from "../explain/plan-text.ts";
-import type { Profile, RunStats } from "../explain/views.ts";
 import { type Inference, inferTables } from "../infer/index.ts";
 import type { Query } from "../logical/node.ts";
-import type { CteHistory } from "../optimize/cte/index.ts";
 import type { Explain, Statement } from "../sql/ast.ts";
 import { type ParsedStatement, parseStatements } from "../sql/parser.ts";
 import { located, SqlError, unsupported, type Warning } from "../types/errors.ts";
@@ -14,53 +11,13 @@ import type { Exact } from "../types/value.ts";
 import type { StatementContext } from "./context.ts";
 import { readsMadeUpRows } from "./define.ts";
 import { duckDbStatement } from "./duckdb-statement.ts";
-import { type Execution, type ExecutionControls, executePlan, type PlannedQuery, planQuery } from "./planning.ts";
+import { type Execution, executePlan, type PlannedQuery, planQuery } from "./planning.ts";
 import { NO_ROWS, type Rows, rowsOfText } from "./rows.ts";
+import type { ScriptControls, ScriptRun, StatementRecord } from "./script-run.ts";
 import { applySet, resolveSettings } from "./settings.ts";
 import { type CatalogStatement, hasPlan, runStatement } from "./statement.ts";
 
-/** A script's *shown* statement is the last one that has a plan. */
-export interface ScriptControls extends ExecutionControls {
-  readonly history?: CteHistory;
-  /** The TIMESTAMP that `now()` gives throughout the script. */
-  readonly now?: Exact;
-  /** Applied to every table that planning sees, to set its assumed size. */
-  readonly assume?: (table: Table) => Table;
-  /** Replaces the shown statement's query before it is optimized. The statement then gives that query's rows. */
-  readonly transform?: (query: Query) => Query;
-  /** Called with the shown statement's plan, before it runs. */
-  readonly onPlanned?: (planned: PlannedQuery, inference?: Inference) => void;
-  /** Called after each statement that succeeds. */
-  readonly onCatalog?: (catalog: Catalog) => void;
-}
-
-export interface StatementRecord {
-  readonly syntax: Statement;
-  /** Its query, bound but not optimized. An INSERT of literals has none. */
-  readonly query?: Query;
-  /** Its text for DuckDB, with the clock pinned. Undefined when DuckDB has nothing to do, as for SET. */
-  toDuckDb(): string | undefined;
-}
-
-export interface ScriptRun {
-  readonly script: string;
-  readonly options: Options;
-  readonly now: Exact;
-  /** The catalog that the caller gave. */
-  readonly startCatalog: Catalog;
-  /** Present when tables were made up. */
-  readonly inference?: Inference;
-  /** After the last statement, made-up tables included. */
-  readonly catalog: Catalog;
-  readonly settings: Settings;
-  readonly statements: readonly StatementRecord[];
-  /** Of the shown statement, like `profile` and `stats`. */
-  readonly planned?: PlannedQuery;
-  readonly profile?: Profile;
-  readonly stats: RunStats;
-  /** Of the last statement. */
-  readonly rows: Rows;
-}
+export type { ScriptControls, ScriptRun, StatementRecord };
 
 /** Runs every statement. */
 export function runScript(
@@ -109,6 +66,8 @@ class ScriptRunner {
   private execution?: Execution;
   private planMs = 0;
   private rows = NO_ROWS;
+  /** Why the script cannot give a result. With `infer_tables` it goes on, uncommitted, until its plan is made. */
+  private refusal?: SqlError;
   /** When work on the current statement began. The first one's includes parsing. */
   private started = performance.now();
 
@@ -125,17 +84,20 @@ class ScriptRunner {
   }
 
   async run(): Promise<ScriptRun> {
-    const statements = parseStatements(this.script).filter(({ syntax }) => syntax.kind !== "ignored");
+    const statements = parseStatements(this.script);
     const syntax = statements.map((statement) => statement.syntax);
     this.shown = syntax.findLast(hasPlan);
     this.infer(syntax);
     this.adopt(this.catalog);
     for (const statement of statements) {
       if (this.controls.signal?.aborted) throw new SqlError("cancelled", "The query was cancelled");
+      if (statement.refusal) this.skipUnsupported(statement.refusal);
+      if (statement.syntax.kind === "ignored") continue;
       await this.step(statement).catch((error) => Promise.reject(located(error, statement.syntax.span)));
-      if (this.planOnly && statement.syntax === this.shown) break;
+      if ((this.planOnly || this.refusal) && statement.syntax === this.shown) break;
       this.started = performance.now();
     }
+    if (this.refusal && !(this.planOnly && this.planned)) throw this.refusal;
     const { script, options, now, startCatalog, catalog, settings, planned, planMs, rows } = this;
     const { executeMs = 0, rowsScanned = 0, peakBytes = 0, profile } = this.execution ?? {};
     const stats = { planMs, executeMs, rowsScanned, peakBytes };
@@ -153,6 +115,13 @@ class ScriptRunner {
       stats,
       rows,
     };
+  }
+
+  private skipUnsupported(refusal: SqlError): void {
+    if (!this.settings.infer_tables) throw refusal;
+    this.refusal ??= refusal;
+    const message = `${refusal.message}. The plan leaves it out, and the script cannot be run.`;
+    this.warnings.push({ code: "unsupported_syntax", message, span: refusal.span });
   }
 
   private madeUp(): Inference | undefined {
@@ -177,7 +146,7 @@ class ScriptRunner {
   private adopt(catalog: Catalog): void {
     const { assume, onCatalog } = this.controls;
     this.catalog = assume ? catalog.mapTables(assume) : catalog;
-    onCatalog?.(this.catalog);
+    if (!this.refusal) onCatalog?.(this.catalog);
   }
 
   private async step(statement: ParsedStatement): Promise<void> {
@@ -243,7 +212,7 @@ class ScriptRunner {
   private async runOwn(statement: Statement, bound: BoundQuery, planned: PlannedQuery): Promise<Rows> {
     const isShown = statement === this.shown;
     if (statement.kind === "explain" && !statement.analyze) return NO_ROWS;
-    if (this.planOnly && (isShown || statement.kind === "query")) return NO_ROWS;
+    if ((this.planOnly || this.refusal) && (isShown || statement.kind === "query")) return NO_ROWS;
     try {
       const execution = await this.execute(bound, planned);
       if (!isShown) return execution.rows;
@@ -252,9 +221,10 @@ class ScriptRunner {
     } catch (error) {
       // The plan of a later statement needs only the columns of a table whose rows we cannot compute.
       const isOurLack =
-        bound.refusal || (error instanceof SqlError && error.kind !== "cancelled" && readsMadeUpRows(bound));
-      if (this.planOnly && isOurLack) return NO_ROWS;
-      throw error;
+        error instanceof SqlError && error.kind !== "cancelled" && (bound.refusal || readsMadeUpRows(bound));
+      if (isShown || !isOurLack) throw error;
+      this.refusal ??= error;
+      return NO_ROWS;
     }
   }
 

@@ -41,6 +41,8 @@ export interface Literal extends Syntax<"literal"> {
 
 /** `c`, `t.c`, `s.t.c`, or a path into a struct. A bare `current_date` or `current_timestamp` is a `call`. */
 export interface ColumnName extends Syntax<"column"> {
+  /** One name in double quotes, which MySQL and BigQuery take for a string: "likely" when tables are in backticks. */
+  readonly mayBeString?: "possibly" | "likely";
   readonly parts: readonly Identifier[];
 }
 

@@ -17,7 +17,12 @@ export const BARE_CALLS = new Set([
   "localtime",
   "localtimestamp",
   "sysdate",
+  "current_user",
+  "session_user",
 ]);
+
+/** Words that start other dialects' clauses after a call's arguments. */
+const ARGUMENT_CLAUSES = ["limit", "having", "on", "using", "value", "returning", "passing"];
 
 export function parseBareCall(cursor: Cursor): ExpressionSyntax {
   const name = cursor.advance();
@@ -77,8 +82,10 @@ function parseArguments(cursor: Cursor): Arguments {
   ignoreNulls ??= parseNullTreatment(cursor);
   parseSeparator(cursor, pieces);
   const { start } = cursor;
-  if (cursor.accept("limit")) {
-    const syntax = opaque("argument", "LIMIT in an aggregate", [parseExpression(cursor)], cursor.spanFrom(start));
+  if (ARGUMENT_CLAUSES.includes(cursor.key)) {
+    const name = `${cursor.key.toUpperCase()} inside a call`;
+    cursor.skipToClose();
+    const syntax = opaque("argument", name, [], cursor.spanFrom(start));
     pieces.push({ syntax, start, end: cursor.end });
   }
   const close = cursor.start;
@@ -113,7 +120,7 @@ export function parseCall(
   if (receiver) args.unshift(receiver);
   const withinGroup = cursor.accept("within", "group") ? cursor.parenthesized(parseOrderBy) : undefined;
   const filter = cursor.at("filter", "(") && cursor.advance() ? cursor.parenthesized(parseFilter) : undefined;
-  if (cursor.at("export_state")) cursor.refuse("EXPORT_STATE");
+  if (cursor.at("export_state") || cursor.at("keep", "(")) cursor.refuse(cursor.key.toUpperCase());
   const over = cursor.accept("over") ? parseWindow(cursor) : undefined;
   const span = cursor.spanFrom(start);
   const syntax: CallSyntax = { kind: "call", name, nameSpan, args, ...options, withinGroup, filter, over, span };

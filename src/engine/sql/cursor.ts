@@ -19,11 +19,16 @@ export class Cursor {
   /** Of the current statement. */
   replacements: Replacement[] = [];
   cteCount = 0;
+  /** The current statement's first feature that we cannot run, but can plan without. */
+  refusal: SqlError | undefined;
+  /** The names that the script has declared as variables, in lower case. */
+  readonly variables = new Set<string>();
   /** The outermost spellings so far that repeat an operand, and how much each multiplies what is in it. */
   readonly repeats: { readonly start: number; readonly copies: number }[] = [];
   /** The target of the current statement's SELECT INTO. */
   into: { readonly name: QualifiedName; readonly text: Range } | undefined;
   private depth = 0;
+  private backticks?: boolean;
   private readonly lexer: Lexer;
 
   /** When the text is a spelling's template, `holes` are the expressions that its `$1`, `$2`, ... stand for. */
@@ -130,6 +135,11 @@ export class Cursor {
     } while (depth > 0);
   }
 
+  usesBackticks(): boolean {
+    this.backticks ??= /\b(?:from|join)\s+`/i.test(this.source.text);
+    return this.backticks;
+  }
+
   atStatementEnd(): boolean {
     return this.key === ";" || this.atKind("end");
   }
@@ -173,6 +183,16 @@ export class Cursor {
     const place = this.atKind("end") ? "the end of the text" : `"${written}"`;
     const advice = this.atKind("macro") ? ". A macro cannot stand here: paste the compiled SQL" : "";
     throw new SqlError("syntax", `Syntax error at ${place}: expected ${expected}${advice}`, this.tokenSpan());
+  }
+
+  /** Lets parsing go on past a feature that we lack, so that a pasted query can still show its plan. */
+  refuseToRun(feature: string): void {
+    this.refusal ??= unsupported(feature, this.tokenSpan());
+  }
+
+  /** Skips to the parenthesis that closes the one we are in, or to the end of the statement. */
+  skipToClose(): void {
+    while (!this.at(")") && !this.atStatementEnd()) this.skip();
   }
 
   refuse(feature: string): never {

@@ -1,9 +1,9 @@
 import type { Identifier, QualifiedName, QuerySyntax, Statement } from "./ast.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Part, Range } from "./duckdb-text.ts";
-import { parseNameList, parseTableName } from "./names.ts";
+import { parseName, parseTableName } from "./names.ts";
 import { atQuery, parseQuery } from "./query.ts";
-import { parseConstraint, parseTableElements, skipVendorClauses } from "./table-definition.ts";
+import { atElementEnd, parseConstraint, parseTableElements, skipVendorClauses } from "./table-definition.ts";
 
 const TABLE_QUALITIES = [
   "global",
@@ -23,6 +23,11 @@ const HARMLESS_OBJECTS = ["index", "extension", "sequence", "role"];
 export function ignoreRest(cursor: Cursor, start: number): Statement {
   while (!cursor.atStatementEnd()) cursor.advance();
   return { kind: "ignored", span: cursor.spanFrom(start) };
+}
+
+export function refuseRest(cursor: Cursor, start: number, feature: string): Statement {
+  cursor.refuseToRun(feature);
+  return ignoreRest(cursor, start);
 }
 
 interface Creation {
@@ -46,14 +51,21 @@ function parseDefiningQuery(cursor: Cursor, before?: readonly Part[]): QuerySynt
   const hasAs = cursor.accept("as");
   const body = cursor.start;
   const query = parseQuery(cursor);
-  if (cursor.at("with", "no", "data")) cursor.refuse("WITH NO DATA");
+
   if (before || !hasAs) cursor.replaceFrom(start, ...(before ?? ["AS "]), cursor.rangeFrom(body));
+  if (cursor.at("with", "no")) refuseRest(cursor, start, `WITH NO ${cursor.peek(2).key.toUpperCase()}`);
   cursor.acceptAs("", "with", "data");
+  if (cursor.at("distributed")) skipVendorClauses(cursor, () => false);
   return query;
 }
 
 function parseColumnNames(cursor: Cursor): Identifier[] {
-  return cursor.at("(") && [",", ")"].includes(cursor.peek(2).key) ? parseNameList(cursor) : [];
+  if (!cursor.at("(") || ![",", ")", "comment", "options"].includes(cursor.peek(2).key)) return [];
+  return cursor.parenthesizedList(() => {
+    const name = parseName(cursor);
+    skipVendorClauses(cursor, atElementEnd);
+    return name;
+  });
 }
 
 /** DataFusion's names for the columns of `CREATE TABLE t AS VALUES`. */
@@ -77,10 +89,10 @@ function parseCreateTable(cursor: Cursor, creation: Creation, name: Range, start
 }
 
 /** A materialized view is a table here. */
-function parseObjectKind(cursor: Cursor, verb: string): "table" | "view" | "schema" {
+function parseObjectKind(cursor: Cursor): "table" | "view" | "schema" | undefined {
   if (cursor.acceptAs("TABLE", "materialized", "view")) return "table";
   if (!cursor.atKind("word")) cursor.fail("TABLE, VIEW or SCHEMA");
-  return cursor.acceptOneOf("table", "view", "schema") ?? cursor.refuse(`${verb} ${cursor.key.toUpperCase()}`);
+  return cursor.acceptOneOf("table", "view", "schema");
 }
 
 export function parseCreate(cursor: Cursor): Statement {
@@ -90,7 +102,8 @@ export function parseCreate(cursor: Cursor): Statement {
   while (TABLE_QUALITIES.includes(cursor.key)) cursor.acceptAs("", cursor.key);
   if (cursor.at("unique", "index")) cursor.advance();
   if (HARMLESS_OBJECTS.includes(cursor.key)) return ignoreRest(cursor, start);
-  const object = parseObjectKind(cursor, "CREATE");
+  const object = parseObjectKind(cursor);
+  if (!object) return refuseRest(cursor, start, `CREATE ${cursor.key.toUpperCase()}`);
   const onConflict = cursor.accept("if", "not", "exists") ? "ignore" : replace ? "replace" : "error";
   const nameStart = cursor.start;
   const creation = { name: parseTableName(cursor), onConflict } as const;
@@ -108,7 +121,8 @@ export function parseDrop(cursor: Cursor): Statement {
   const { start } = cursor;
   cursor.expect("drop");
   if (HARMLESS_OBJECTS.includes(cursor.key)) return ignoreRest(cursor, start);
-  const object = parseObjectKind(cursor, "DROP");
+  const object = parseObjectKind(cursor);
+  if (!object) return refuseRest(cursor, start, `DROP ${cursor.key.toUpperCase()}`);
   const ifExists = cursor.accept("if", "exists");
   const names = cursor.list(parseTableName);
   const cascade = cursor.acceptOneOf("cascade", "restrict") === "cascade";
@@ -120,15 +134,15 @@ export function parseAlter(cursor: Cursor): Statement {
   const { start } = cursor;
   if (cursor.at("alter", "sequence")) return ignoreRest(cursor, start);
   const object = cursor.peek().key;
-  if (!["table", "view", "schema"].includes(object)) cursor.refuse("ALTER");
+  if (!["table", "view", "schema"].includes(object)) return refuseRest(cursor, start, "ALTER");
   cursor.accept("alter", object);
   cursor.accept("if", "exists");
   cursor.accept("only");
   const table = parseTableName(cursor);
   if (cursor.at("owner", "to") || (cursor.at("alter", "column") && cursor.peek(5).key === "nextval"))
     return ignoreRest(cursor, start);
-  const constraint =
-    (cursor.accept("add") && parseConstraint(cursor)) || cursor.refuse(`This form of ALTER ${object.toUpperCase()}`);
+  const constraint = cursor.accept("add") && parseConstraint(cursor);
+  if (!constraint) return refuseRest(cursor, start, `This form of ALTER ${object.toUpperCase()}`);
   while (!cursor.atStatementEnd() && !cursor.at(",")) cursor.skip();
   return { kind: "addConstraint", table, constraint, span: cursor.spanFrom(start) };
 }

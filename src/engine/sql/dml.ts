@@ -1,6 +1,7 @@
 import { SqlError } from "../types/errors.ts";
 import type { Delete, Insert, QuerySyntax, TableName, Update, WithClause } from "./ast.ts";
 import type { Cursor } from "./cursor.ts";
+import { refuseRest } from "./ddl.ts";
 import { parseExpression } from "./expressions.ts";
 import { parseFrom } from "./from.ts";
 import { parseName, parseNameList, parseTableAlias, parseTableName } from "./names.ts";
@@ -23,17 +24,26 @@ function under(withClause: WithClause | undefined, query: QuerySyntax): QuerySyn
 
 export function parseInsert(cursor: Cursor, withClause: WithClause | undefined, start: number): Insert {
   cursor.expect("insert");
-  if (cursor.at("or")) cursor.refuse(`INSERT OR ${cursor.peek().key.toUpperCase()}`);
-  if (cursor.at("overwrite") || cursor.at("ignore")) cursor.refuse(`INSERT ${cursor.key.toUpperCase()}`);
-  cursor.expect("into");
+  const or = cursor.accept("or") ? "OR " : "";
+  if (["overwrite", "ignore", "replace"].includes(cursor.key)) {
+    cursor.refuseToRun(`INSERT ${or}${cursor.key.toUpperCase()}`);
+    cursor.advance();
+    cursor.accept("into");
+  } else cursor.expect("into");
+  cursor.acceptAs("", "table");
   const table = parseTableName(cursor);
+  if (cursor.at("partition", "(")) {
+    cursor.refuseToRun("INSERT into a PARTITION");
+    cursor.advance();
+    cursor.skip();
+  }
   if (cursor.accept("as")) parseName(cursor);
   const byName = cursor.accept("by", "name");
   cursor.accept("by", "position");
   const hasColumns = cursor.at("(") && cursor.peek().key !== "(" && !atQuery(cursor, cursor.peek());
   const columns = hasColumns ? parseNameList(cursor) : [];
   const query = cursor.accept("default", "values") ? undefined : under(withClause, parseQuery(cursor));
-  if (cursor.at("on")) cursor.refuse(`ON ${cursor.peek().key.toUpperCase()}`);
+  if (cursor.at("on")) refuseRest(cursor, start, `ON ${cursor.peek().key.toUpperCase()}`);
   return { kind: "insert", table, columns, byName, query, span: cursor.spanFrom(start) };
 }
 

@@ -1,15 +1,11 @@
 import { MAX_JOINED_TABLES, overLimit } from "../types/limits.ts";
-import type { ExpressionSyntax, FromItem, JoinSyntax, TableAlias, TableFunction } from "./ast.ts";
-import { queryOf, selectAll } from "./build.ts";
-import { atNamedArgument } from "./calls.ts";
+import type { FromItem, JoinSyntax } from "./ast.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseExpression } from "./expressions.ts";
-import { isName, parseName, parseNameList, parseTableAlias, parseTableName } from "./names.ts";
-import { macroName } from "./opaque-syntax.ts";
+import { parseName, parseNameList } from "./names.ts";
 import { atListEnd } from "./ordering.ts";
-import { atQuery, atQueryContinuation, continueQuery, parseQuery, parseValues } from "./query.ts";
 
-const REFUSED_AFTER_TABLE = ["pivot", "unpivot", "tablesample", "match_recognize"];
+import { parseTable, parseTableFunction } from "./tables.ts";
 
 type JoinOperator = Pick<JoinSyntax, "type" | "method"> & { readonly needsCondition: boolean };
 
@@ -50,6 +46,7 @@ function parseJoinOperator(cursor: Cursor): JoinOperator | undefined {
 }
 
 function parseCondition(cursor: Cursor): Pick<JoinSyntax, "on" | "using"> | undefined {
+  if (cursor.at("match_condition")) cursor.refuse("MATCH_CONDITION");
   if (cursor.accept("on")) return { on: parseExpression(cursor) };
   return cursor.at("using", "(") && cursor.advance() ? { using: parseNameList(cursor) } : undefined;
 }
@@ -111,107 +108,4 @@ function parseJoins(cursor: Cursor, first?: FromItem, start = cursor.start): Fro
     if (!operator) return left;
     left = parseJoin(cursor, left, operator, start);
   }
-}
-
-function parseTable(cursor: Cursor): FromItem {
-  const { start } = cursor;
-  const prefix =
-    (isName(cursor.token) || cursor.atKind("string")) && cursor.peek().key === ":" ? parseName(cursor) : undefined;
-  if (prefix) cursor.advance();
-  cursor.descend();
-  const table = parseUnaliased(cursor);
-  cursor.ascend();
-  if (cursor.at("for", "system_time") || cursor.at("at", "(")) cursor.refuse("Time travel");
-  const alias = prefix ? { name: prefix, columns: [] } : parseTableAlias(cursor);
-  const ordinality = table.kind === "function" && parseOffsetColumn(cursor);
-  skipTableHints(cursor);
-  if (REFUSED_AFTER_TABLE.includes(cursor.key)) cursor.refuse(cursor.key.toUpperCase());
-  if (cursor.at("using", "sample")) cursor.refuse("USING SAMPLE");
-  const named = alias ? aliased(table, alias) : table;
-  return { ...named, ...(ordinality && { ordinality }), span: cursor.spanFrom(start) };
-}
-
-/** In `(t AS a) AS b`, the outer alias hides the inner one but keeps its column names. */
-function aliased(table: FromItem, alias: TableAlias): FromItem {
-  if (!table.alias) return { ...table, alias };
-  return { kind: "derived", query: queryOf(selectAll(table, table.span)), alias, span: table.span };
-}
-
-/** BigQuery's `WITH OFFSET AS n`. */
-function parseOffsetColumn(cursor: Cursor): string | undefined {
-  return cursor.accept("with", "offset") ? (parseTableAlias(cursor)?.name.text ?? "offset") : undefined;
-}
-
-/** MySQL's `FORCE INDEX (i)` and SQL Server's `WITH (NOLOCK)`. */
-function skipTableHints(cursor: Cursor): void {
-  const { start } = cursor;
-  if (cursor.peek().key === "index" && cursor.acceptOneOf("use", "force", "ignore")) cursor.advance();
-  else if (cursor.at("with", "(")) cursor.advance();
-  else return;
-  cursor.skip();
-  cursor.replaceFrom(start);
-}
-
-function parseUnaliased(cursor: Cursor): FromItem {
-  const { start } = cursor;
-  cursor.accept("lateral");
-  if (cursor.at("only") && isName(cursor.peek())) cursor.advance();
-  if (cursor.at("(")) return parseParenthesizedTable(cursor);
-  if (cursor.at("values", "(")) return derived(cursor, start);
-  if (cursor.atKind("macro") || cursor.atKind("parameter")) return parsePlaceholderTable(cursor);
-  if (cursor.accept("table", "(")) {
-    const inside = parseTable(cursor);
-    cursor.expect(")");
-    return inside;
-  }
-  const name = parseTableName(cursor);
-  if (!cursor.at("(")) return { kind: "table", name, span: name.span };
-  return parseTableFunction(cursor, name.parts[name.parts.length - 1].text, start);
-}
-
-function derived(cursor: Cursor, start: number): FromItem {
-  const query = queryOf(parseValues(cursor));
-  return { kind: "derived", query, span: cursor.spanFrom(start) };
-}
-
-/** dbt's `{{ var('orders') }}` names a table. Any other macro here gives rows that we know nothing about. */
-export function parsePlaceholderTable(cursor: Cursor): FromItem {
-  const span = cursor.tokenSpan();
-  const { text } = cursor.advance();
-  const variable = /^\s*var\(\s*['"](\w+)/.exec(text)?.[1];
-  if (variable || cursor.at(".")) {
-    const rest = cursor.accept(".") ? parseTableName(cursor).parts : [];
-    return { kind: "table", name: { parts: [{ text: variable ?? macroName(text), span }, ...rest], span }, span };
-  }
-  return { kind: "function", name: macroName(text).toLowerCase(), args: [], span };
-}
-
-function parseParenthesizedTable(cursor: Cursor): FromItem {
-  const { start } = cursor;
-  cursor.expect("(");
-  const inner = cursor.start;
-  let table: FromItem = atQuery(cursor)
-    ? { kind: "derived", query: parseQuery(cursor), span: cursor.spanFrom(start) }
-    : parseFrom(cursor);
-  if (table.kind === "derived" && !table.alias && atQueryContinuation(cursor)) {
-    table = { ...table, query: continueQuery(cursor, table.query, inner) };
-  }
-  cursor.expect(")");
-  return table;
-}
-
-function parseTableArgument(cursor: Cursor): ExpressionSyntax {
-  if (atNamedArgument(cursor) || (cursor.atKind("word") && cursor.peek().key === "=")) {
-    cursor.advance();
-    cursor.advance();
-  }
-  if (!atQuery(cursor)) return parseExpression(cursor);
-  const query = parseQuery(cursor);
-  return { kind: "exists", query, span: query.span };
-}
-
-function parseTableFunction(cursor: Cursor, name: string, start: number): TableFunction {
-  const args = cursor.accept("(", ")") ? [] : cursor.parenthesizedList(parseTableArgument);
-  const ordinality = cursor.accept("with", "ordinality") ? "ordinality" : undefined;
-  return { kind: "function", name: name.toLowerCase(), args, ordinality, span: cursor.spanFrom(start) };
 }

@@ -1,5 +1,5 @@
 import type { ExpressionSyntax } from "./ast.ts";
-import { call, cast } from "./build.ts";
+import { call, cast, opaque } from "./build.ts";
 import type { Cursor } from "./cursor.ts";
 import { Level, parseAbove, parsePiece } from "./expressions.ts";
 import { isName } from "./names.ts";
@@ -50,8 +50,15 @@ export function parseInterval(cursor: Cursor): ExpressionSyntax {
   const amount = parseAmount(cursor);
   const unit = UNITS.get(cursor.key);
   if (!unit) return cast(amount, "interval", cursor.spanFrom(start));
-  if (cursor.peek().key === "to") cursor.refuse(`INTERVAL ${cursor.key} TO ${cursor.peek(2).key}`.toUpperCase());
   cursor.advance();
+  if (cursor.accept("to")) {
+    cursor.advance();
+    return cast(
+      opaque("operator", "INTERVAL with a range of units", [], cursor.spanFrom(start)),
+      "interval",
+      cursor.spanFrom(start),
+    );
+  }
   const span = cursor.spanFrom(start);
   const real = cast(amount, "double", span);
   return call(unit.maker, [unit.type === "double" ? real : cast(call("trunc", [real], span), unit.type, span)], span);

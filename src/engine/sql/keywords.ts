@@ -15,7 +15,8 @@ export const RESERVED_IN_DUCKDB = words(`analyse analyze anti any array asof asy
   to trailing unique unpack unpivot variadic verbose window`);
 
 /** These go on with the query, so they are an alias only after AS. */
-export const CONTINUATIONS = words(`anti asof collate connect desc full left match_recognize minus offset pivot
+export const CONTINUATIONS =
+  words(`anti asof collate connect desc full left match_condition match_recognize minus offset pivot
   positional qualify returning right semi set straight_join tablesample unpivot values window`);
 
 /** These start a clause, so a comma before them ends a list. */
@@ -25,8 +26,8 @@ export const CLAUSE_STARTS = words(`from where group having order limit union in
 export const QUERY_STARTS = words("select with from values table");
 
 /** Statements of DuckDB and other dialects that are refused by name. */
-export const OTHER_STATEMENTS = words(`alter attach call checkpoint copy deallocate declare detach do execute export
-  import install load merge pivot pragma prepare refresh rollback abort show summarize unload unpivot use`);
+export const OTHER_STATEMENTS = words(`alter attach call checkpoint deallocate detach do execute export
+  import merge pragma prepare refresh rollback abort unload use`);
 
 /** Statements that cannot change a result here. */
-export const HARMLESS_STATEMENTS = words("analyze begin comment commit end grant revoke start vacuum");
+export const HARMLESS_STATEMENTS = words("analyze begin comment commit end grant install load revoke start vacuum");

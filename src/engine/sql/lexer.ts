@@ -14,6 +14,7 @@ const LONG_SYMBOL =
   /::|:=|=>|->>?|#>>?|<=>|<[=><@]|>[=>]|[!=]=|\|\||\/\/|\*\*|!?~~?\*|~~~|!?~~|!~|\^@|@[>@]|&&|\?[|&](?!\|)/y;
 const DOLLAR_QUOTE = /\$(?:[A-Za-z_]\w*)?\$/y;
 const PARAMETER = /\$\w+|\$\{[^}\n]*\}|@@?[A-Za-z_]\w*|%\(\w+\)s/y;
+const TRIPLE_QUOTE = /'''(?!')|"""(?!")/y;
 const REST_OF_LINE = /[^\n\r]*/y;
 const COMMENT_EDGE = /\/\*|\*\//g;
 const ORDERED_HINT = /^\/\*\+[^*]*\bordered\b/i;
@@ -113,6 +114,7 @@ export class Lexer {
         start + digits.length,
       );
     }
+    if (this.foreign && this.match(TRIPLE_QUOTE, start)) return this.tripleQuoted(start, start);
     if (char === "'") return this.string(start, start, this.foreign ? "escaped" : "plain");
     if (char === '"' || char === "`") return this.quotedName(start);
     const word = char === "$" ? undefined : this.match(WORD, start);
@@ -123,6 +125,7 @@ export class Lexer {
     const key = word.toLowerCase();
     const end = start + word.length;
     const quote = this.text[end];
+    if (key === "r" && this.foreign && this.match(TRIPLE_QUOTE, end)) return this.tripleQuoted(start, end);
     if (key === "r" && (quote === "'" || quote === '"')) return this.string(start, end, "raw");
     if (quote === "'" && key === "e") return this.string(start, end, "escaped");
     if (quote === "'" && key === "n") return this.string(start, end, "plain");
@@ -146,6 +149,14 @@ export class Lexer {
     const value = style === "escaped" ? unescaped(body) : body.includes("''") ? body.replaceAll("''", "'") : body;
     const token = new Token("string", value, "", start, end);
     if (style === "raw" || (this.foreign && body.includes("\\"))) token.respelled = quoteString(value);
+    return token;
+  }
+
+  private tripleQuoted(start: number, open: number): Token {
+    const quotes = this.text.slice(open, open + 3);
+    const { text: body, end } = this.enclosed("string", open, quotes, quotes);
+    const token = new Token("string", start === open ? unescaped(body) : body, "", start, end);
+    token.respelled = quoteString(token.text);
     return token;
   }
 

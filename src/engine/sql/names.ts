@@ -52,7 +52,7 @@ export function parseTableName(cursor: Cursor): QualifiedName {
       (text.includes("-") && cursor.source.text[first] !== '"' && cursor.source.text[first] !== "'");
     foreign ||= isPath && /[.-]/.test(text);
     for (const part of isPath ? text.split(".") : [text]) parts.push({ text: part, span: cursor.spanFrom(first) });
-  } while (cursor.accept("."));
+  } while (cursor.accept(".", ".") || cursor.accept("."));
   if (foreign || (parts.length > 2 && !/^(memory|temp)$/i.test(parts[0].text))) {
     const path = parts.map((part) => part.text);
     const name = quoteName(path.pop() ?? "");

@@ -8,12 +8,14 @@ import { parseStatement } from "./statements.ts";
 
 export interface ParsedStatement {
   readonly syntax: Statement;
+  /** Set when `syntax` leaves out a feature that we lack: it may be planned, but running it must fail with this. */
+  readonly refusal?: SqlError;
   /** The user's own text, with what DuckDB lacks replaced span by span. EXPLAIN gives the statement under it. */
   toDuckDb(context: DuckDbContext): string;
 }
 
 /** Signs of text that may need the other dialects' lexical rules: see `Lexer`. */
-const FOREIGN_LEXIS = /\\['"]|#|\/\/|\/\*/;
+const FOREIGN_LEXIS = /\\['"]|'''|"""|#|\/\/|\/\*/;
 
 function parseText(text: string, foreign: boolean): ParsedStatement[] {
   const source = renderDbt(text, foreign);
@@ -25,10 +27,15 @@ function parseText(text: string, foreign: boolean): ParsedStatement[] {
     const { start } = cursor;
     cursor.replacements = [];
     cursor.cteCount = 0;
+    cursor.refusal = undefined;
     const syntax = parseStatement(cursor);
     if (!cursor.atStatementEnd()) cursor.fail("the end of the statement");
-    const { replacements, end } = cursor;
-    statements.push({ syntax, toDuckDb: (context) => duckDbText(source.text, { start, end }, replacements, context) });
+    const { replacements, end, refusal } = cursor;
+    statements.push({
+      syntax,
+      refusal,
+      toDuckDb: (context) => duckDbText(source.text, { start, end }, replacements, context),
+    });
   }
 }
 
@@ -52,5 +59,8 @@ export function parseStatements(text: string): ParsedStatement[] {
 }
 
 export function parseScript(text: string): Statement[] {
-  return parseStatements(text).map((statement) => statement.syntax);
+  return parseStatements(text).map(({ syntax, refusal }) => {
+    if (refusal) throw refusal;
+    return syntax;
+  });
 }

@@ -17,7 +17,17 @@ export const COMPARISONS = new Map<string, ComparisonName>([
   ["<=>", "is not distinct from"],
 ]);
 
-export const MEMBERSHIP_WORDS = new Set(["in", "between", "like", "ilike", "glob", "similar", "regexp", "rlike"]);
+export const MEMBERSHIP_WORDS = new Set([
+  "in",
+  "between",
+  "like",
+  "ilike",
+  "glob",
+  "similar",
+  "regexp",
+  "rlike",
+  "overlaps",
+]);
 
 const TESTS = new Map<string, "null" | "true" | "false">([
   ["null", "null"],
@@ -70,6 +80,12 @@ export function parseMembership(cursor: Cursor, left: Piece): ExpressionSyntax {
       left,
       parsePiece(cursor, Level.membership),
     ]);
+  }
+  if (word === "overlaps") {
+    const ends = [left.syntax, parseAbove(cursor, Level.membership)].flatMap((side) =>
+      side.kind === "row" ? side.items : [side],
+    );
+    return opaque("operator", "OVERLAPS", ends, cursor.spanFrom(left.start), "boolean");
   }
   const quantifier = word.endsWith("like") && acceptQuantifier(cursor);
   if (quantifier) {

@@ -91,6 +91,8 @@ function parseKeywordForm(cursor: Cursor): ExpressionSyntax | undefined {
       return atInterval(cursor) ? parseInterval(cursor) : undefined;
     case "exists":
       if (!cursor.accept("exists", "(")) return undefined;
+      // PostgreSQL allows an empty select list here.
+      if (cursor.at("select", "from")) cursor.acceptAs("", "select");
       return { kind: "exists", query: parseClosedQuery(cursor), span: cursor.spanFrom(start) };
     case "columns":
       return next.key === "(" ? parseColumns(cursor) : undefined;
@@ -141,13 +143,18 @@ function parseNamed(cursor: Cursor): ExpressionSyntax {
   const { start } = cursor;
   if (!isName(cursor.token) && !cursor.at("cast", "(")) cursor.fail("an expression");
   if (cursor.atKind("word") && atTypedLiteral(cursor)) return parseTypedLiteral(cursor);
+  if (cursor.variables.has(cursor.key) && !["(", "."].includes(cursor.peek().key)) return parseParameter(cursor);
   const parts: Identifier[] = [];
   do {
     if (cursor.at("*")) return parseStar(cursor, parts, start);
     if (cursor.peek().key === "(" && !cursor.atKind("symbol")) return parseCall(cursor, start, parts);
     parts.push(parts.length === 0 ? parseName(cursor) : parseLabel(cursor));
   } while (cursor.accept("."));
-  return { kind: "column", parts, span: cursor.spanFrom(start) };
+  const span = cursor.spanFrom(start);
+  const isLoneQuoted = parts.length === 1 && cursor.source.text[start] === '"';
+  return isLoneQuoted
+    ? { kind: "column", parts, mayBeString: cursor.usesBackticks() ? "likely" : "possibly", span }
+    : { kind: "column", parts, span };
 }
 
 /**

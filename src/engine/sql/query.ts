@@ -11,21 +11,22 @@ import type {
 import { literal, selectAll } from "./build.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseExpression, parsePiece } from "./expressions.ts";
-import { parsePlaceholderTable } from "./from.ts";
 import { QUERY_STARTS } from "./keywords.ts";
-import { parseTableName } from "./names.ts";
+import { isName, parseTableName } from "./names.ts";
 import { atListEnd, parseOrderBy } from "./ordering.ts";
 import { parseSelect, type Top } from "./select.ts";
+import { parsePivotQuery, parsePlaceholderTable } from "./tables.ts";
 import { parseWith } from "./with-clause.ts";
 
 const REFUSED_QUERIES = ["pivot", "unpivot", "pivot_wider", "pivot_longer", "summarize", "describe", "show"];
 const CONTINUATIONS = new Set(["union", "intersect", "except", "minus", "order", "limit", "offset", "fetch"]);
 
 export function atQuery(cursor: Cursor, token = cursor.token): boolean {
-  if (token.key === "values") return ["(", "row"].includes(cursor.after(token).key);
+  if (token.key === "values")
+    return ["(", "row"].includes(cursor.after(token).key) || ["string", "number"].includes(cursor.after(token).kind);
   if (token.key === "table") return cursor.after(token).key !== "(";
   if (REFUSED_QUERIES.includes(token.key))
-    return cursor.after(token).kind === "word" && cursor.after(token).key !== "as";
+    return isName(cursor.after(token)) || ["(", "select"].includes(cursor.after(token).key);
   return QUERY_STARTS.has(token.key);
 }
 
@@ -72,6 +73,7 @@ export function continueQuery(cursor: Cursor, first: QueryBody & { top?: Top }, 
     limit = first.top.limit;
     cursor.replaceFrom(start, cursor.rangeFrom(start), " LIMIT ", first.top.text);
   }
+  if (["cluster", "distribute", "sort"].includes(cursor.key)) cursor.refuse(`${cursor.key.toUpperCase()} BY`);
   if (cursor.at("for", "update") || cursor.at("for", "share")) cursor.acceptAs("", "for", cursor.peek().key);
   const span = cursor.spanFrom(start);
   if (body.kind === "query" && !orderBySpan && !limit) return body;
@@ -132,6 +134,7 @@ function parseTerm(cursor: Cursor): QueryBody {
   if (cursor.at("values")) return parseValues(cursor);
   if (cursor.at("with")) return parseQuery(cursor);
   if (cursor.atKind("macro")) return selectAll(parsePlaceholderTable(cursor), cursor.spanFrom(start));
+  if (cursor.at("pivot") || cursor.at("unpivot")) return selectAll(parsePivotQuery(cursor), cursor.spanFrom(start));
   if (REFUSED_QUERIES.includes(cursor.key)) cursor.refuse(cursor.key.toUpperCase());
   if (!cursor.accept("table")) cursor.fail("a query");
   const name = parseTableName(cursor);
@@ -176,8 +179,8 @@ function parseFetch(cursor: Cursor): ExpressionSyntax {
   const count =
     cursor.at("row") || cursor.at("rows") ? literal("number", "1", cursor.tokenSpan()) : parseExpression(cursor);
   if (!cursor.acceptOneOf("row", "rows")) cursor.fail("ROWS");
-  if (cursor.at("with", "ties")) cursor.refuse("WITH TIES");
-  cursor.expect("only");
+  if (cursor.at("with", "ties")) cursor.refuseToRun("WITH TIES");
+  if (!cursor.accept("with", "ties")) cursor.expect("only");
   return count;
 }
 

@@ -1,8 +1,9 @@
 import type { ExpressionSyntax } from "./ast.ts";
 import { call, literal } from "./build.ts";
 import type { Cursor } from "./cursor.ts";
-import { datePart } from "./dialects/spellings.ts";
-import { Level, parseAbove, parseExpression } from "./expressions.ts";
+import { CHOSEN_WEEK, datePart } from "./dialects/spellings.ts";
+import { expandTemplate } from "./dialects/template.ts";
+import { Level, parseAbove, parseExpression, parsePiece } from "./expressions.ts";
 import { parseLabel } from "./names.ts";
 import { quoteString } from "./source.ts";
 import { parseType } from "./type-syntax.ts";
@@ -20,7 +21,10 @@ function castCall(lenient: boolean): SpecialCall {
     const operand = parseExpression(cursor);
     cursor.expect("as");
     const type = parseType(cursor);
-    if (cursor.at("format")) cursor.refuse("CAST with FORMAT");
+    if (cursor.at("format")) {
+      cursor.refuseToRun("CAST with FORMAT");
+      cursor.skipToClose();
+    }
     cursor.expect(")");
     return { kind: "cast", operand, type, lenient, span: cursor.spanFrom(start) };
   };
@@ -35,15 +39,19 @@ const extract: SpecialCall = (cursor, start) => {
   const first = cursor.start;
   const written = parseLabel(cursor);
   const part = datePart(written.text) ?? written.text;
-  if (cursor.at("(")) cursor.refuse("A week that starts on a chosen day");
+  if (cursor.at("(")) {
+    cursor.refuseToRun(CHOSEN_WEEK);
+    cursor.skip();
+  }
   if (part !== written.text.toLowerCase()) cursor.replaceFrom(first, quoteString(part));
   if (!cursor.acceptAs(" FROM ", ",")) cursor.expect("from");
-  const operand = parseExpression(cursor);
+  const operand = parsePiece(cursor);
   // BigQuery's EXTRACT(DATE FROM x).
-  const isCast = part.toLowerCase() === "date";
-  return isCast
-    ? closed(cursor, start, "date", [operand])
-    : closed(cursor, start, "date_part", [literal("string", part, written.span), operand]);
+  if (/^(date|time)$/i.test(part)) {
+    cursor.expect(")");
+    return expandTemplate(cursor, start, `CAST($1 AS ${part})`, [operand]);
+  }
+  return closed(cursor, start, "date_part", [literal("string", part, written.span), operand.syntax]);
 };
 
 const position: SpecialCall = (cursor, start) => {

@@ -3,7 +3,7 @@ import type { OptionValue } from "../types/option.ts";
 import type { Statement, WithClause } from "./ast.ts";
 import { queryOf, selectAll } from "./build.ts";
 import type { Cursor } from "./cursor.ts";
-import { ignoreRest, parseAlter, parseCreate, parseDrop } from "./ddl.ts";
+import { ignoreRest, parseAlter, parseCreate, parseDrop, refuseRest } from "./ddl.ts";
 import { parseDelete, parseInsert, parseUpdate } from "./dml.ts";
 import { HARMLESS_STATEMENTS, OTHER_STATEMENTS } from "./keywords.ts";
 import { parseQualifiedName, parseTableName } from "./names.ts";
@@ -21,13 +21,16 @@ function parseOptionValue(cursor: Cursor): OptionValue | undefined {
 function parseSet(cursor: Cursor): Statement {
   const { start } = cursor;
   const isReset = cursor.advance().key === "reset";
-  if (cursor.at("variable")) cursor.refuse("SET VARIABLE");
-  if (cursor.atKind("parameter")) cursor.refuse("Setting a variable");
+  if (cursor.at("variable")) return refuseRest(cursor, start, "SET VARIABLE");
+  if (cursor.atKind("parameter") || cursor.at("(") || cursor.variables.has(cursor.key))
+    return refuseRest(cursor, start, "Setting a variable");
   if (cursor.at("time", "zone") || cursor.at("names")) return ignoreRest(cursor, start);
   if (!["=", "to"].includes(cursor.peek().key)) cursor.acceptOneOf("session", "local", "global");
   const { parts, span } = parseQualifiedName(cursor);
   const name = { text: parts.map((part) => part.text.toLowerCase()).join("."), span };
   if (!isReset && !cursor.acceptOneOf("=", "to")) cursor.fail('"=" or TO');
+  if (cursor.at("(") || ["(", "::"].includes(cursor.peek().key))
+    return refuseRest(cursor, start, "SET to an expression");
   const values = isReset ? [undefined] : cursor.list(parseOptionValue);
   return { kind: "set", name, value: values.length > 1 ? values.join(",") : values[0], span: cursor.spanFrom(start) };
 }
@@ -80,13 +83,32 @@ function parseDataStatement(cursor: Cursor): Statement {
   if (cursor.at("insert")) return parseInsert(cursor, withClause, start);
   if (cursor.at("update")) return parseUpdate(cursor, withClause, start);
   if (cursor.at("delete") || cursor.at("truncate")) return parseDelete(cursor, withClause, start);
-  if (OTHER_STATEMENTS.has(cursor.key)) cursor.refuse(cursor.key.toUpperCase());
+  if (OTHER_STATEMENTS.has(cursor.key)) return refuseRest(cursor, start, cursor.key.toUpperCase());
   return parseQueryStatement(cursor, withClause, start);
+}
+
+function parseDeclare(cursor: Cursor): Statement {
+  const { start } = cursor;
+  cursor.refuseToRun("DECLARE");
+  while (cursor.acceptOneOf("declare", ",") && cursor.atKind("word")) cursor.variables.add(cursor.advance().key);
+  return ignoreRest(cursor, start);
+}
+
+/** `COPY (query) TO ...` has its query's plan. */
+function parseCopy(cursor: Cursor): Statement {
+  const { start } = cursor;
+  cursor.refuseToRun("COPY");
+  cursor.advance();
+  const query = cursor.at("(") ? cursor.parenthesized(parseQuery) : undefined;
+  const rest = ignoreRest(cursor, start);
+  return query ?? rest;
 }
 
 const PARSERS = new Map<string, (cursor: Cursor) => Statement>([
   ["create", parseCreate],
   ["drop", parseDrop],
+  ["declare", parseDeclare],
+  ["copy", parseCopy],
   ["alter", parseAlter],
   ["set", parseSet],
   ["reset", parseSet],
@@ -98,12 +120,12 @@ const PARSERS = new Map<string, (cursor: Cursor) => Statement>([
 export function parseStatement(cursor: Cursor): Statement {
   if (
     HARMLESS_STATEMENTS.has(cursor.key) ||
-    (cursor.at("select", "pg_catalog", ".") && cursor.peek(3).key === "set_config")
+    (cursor.at("select", "pg_catalog", ".") && ["set_config", "setval"].includes(cursor.peek(3).key))
   ) {
     return ignoreRest(cursor, cursor.start);
   }
   const statement = (PARSERS.get(cursor.key) ?? parseDataStatement)(cursor);
   if (cursor.into) throw unsupported("SELECT INTO inside another statement", cursor.into.name.span);
-  if (cursor.at("returning")) cursor.refuse("RETURNING");
+  if (cursor.at("returning")) refuseRest(cursor, cursor.start, "RETURNING");
   return statement;
 }

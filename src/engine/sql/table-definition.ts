@@ -16,7 +16,7 @@ export function skipVendorClauses(cursor: Cursor, ends: (cursor: Cursor) => bool
   if (cursor.start > start) cursor.replaceFrom(start);
 }
 
-function atElementEnd(cursor: Cursor): boolean {
+export function atElementEnd(cursor: Cursor): boolean {
   return cursor.at(",") || cursor.at(")");
 }
 

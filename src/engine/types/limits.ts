@@ -30,6 +30,9 @@ export const MAX_TEXT_LENGTH = 250_000_000;
 /** Bytes in one imported file. */
 export const MAX_FILE_BYTES = 512 * 1024 * 1024;
 
+/** Values (rows times columns) in a result that the cross-check compares. */
+export const MAX_CHECKED_VALUES = 30_000_000;
+
 /** Bytes in a permalink, after decompression. */
 export const MAX_LINK_BYTES = 2 * 1024 * 1024;
 

@@ -1,9 +1,10 @@
+import { unsupported } from "../../types/errors.ts";
 import type { CallSyntax, ExpressionSyntax } from "../ast.ts";
 import { call } from "../build.ts";
 import type { Cursor, Piece } from "../cursor.ts";
 import type { Part } from "../duckdb-text.ts";
 import type { Token } from "../token.ts";
-import { datePart, SPELLINGS, type Spelling } from "./spellings.ts";
+import { CHOSEN_WEEK, datePart, SPELLINGS, type Spelling } from "./spellings.ts";
 import { expandTemplate } from "./template.ts";
 
 /** The functions that read the clock, by the name under which they are bound. */
@@ -15,13 +16,18 @@ const CLOCKS = new Map<string, "now" | "current_date">([
   ...["current_date", "today", "curdate"].map((name) => [name, "current_date"] as const),
 ]);
 
+/** The day in BigQuery's `WEEK(SUNDAY)`. */
+function firstWeekday(syntax: ExpressionSyntax): string | undefined {
+  const [day] = syntax.kind === "call" && syntax.name === "week" ? syntax.args : [];
+  return day?.kind === "column"
+    ? /^(sun|mon|tues|wednes|thurs|fri|satur)day$/.exec(day.parts[0].text.toLowerCase())?.[0]
+    : undefined;
+}
+
 /** The date part that an argument names: `day`, `dd`, or with `quoted` also `'day'`. */
 function partNamedBy(syntax: ExpressionSyntax, quoted: boolean): string | undefined {
   if (syntax.kind === "column") return syntax.parts.length === 1 ? datePart(syntax.parts[0].text) : undefined;
-  // BigQuery's WEEK(MONDAY), which is where DuckDB's weeks start.
-  if (syntax.kind === "call" && syntax.name === "week" && syntax.args[0]?.kind === "column") {
-    return syntax.args[0].parts[0].text.toLowerCase() === "monday" ? "week" : undefined;
-  }
+  if (firstWeekday(syntax)) return "week";
   return quoted && syntax.kind === "literal" && syntax.type === "string" ? datePart(syntax.text) : undefined;
 }
 
@@ -49,13 +55,18 @@ export function respellCall(
   name: Token,
   pieces: readonly Piece[],
 ): ExpressionSyntax {
-  const clock = syntax.args.length === 0 && !syntax.over && CLOCKS.get(syntax.name);
+  const hasPrecision =
+    syntax.args.length === 1 &&
+    syntax.args[0].kind === "literal" &&
+    syntax.args[0].type === "number" &&
+    syntax.name !== "now";
+  const clock = (syntax.args.length === 0 || hasPrecision) && !syntax.over && CLOCKS.get(syntax.name);
   if (clock) {
     cursor.replaceFrom(
       name.start,
       ({ now }) => `CAST(TIMESTAMP '${now}' AS ${clock === "now" ? "TIMESTAMP" : "DATE"})`,
     );
-    return syntax.name === "current_timestamp" ? syntax : call(clock, [], syntax.span);
+    return syntax.name === "current_timestamp" ? { ...syntax, args: [] } : call(clock, [], syntax.span);
   }
   if (syntax.name === "count" && pieces.length > 1) respellCount(cursor, pieces, syntax.distinct);
   if (syntax.name === "sum0") cursor.replaceFrom(name.start, "coalesce(sum", cursor.rangeFrom(name.end), ", 0)");
@@ -66,7 +77,10 @@ export function respellCall(
       return { ...syntax, name: spelling.template };
     }
     const template = isScalar && templateFor(spelling, syntax.args);
-    if (template) return expandTemplate(cursor, name.start, template, pieces);
+    if (!template) continue;
+    if (syntax.args.some((arg) => (firstWeekday(arg) ?? "monday") !== "monday"))
+      cursor.refusal ??= unsupported(CHOSEN_WEEK, syntax.span);
+    return expandTemplate(cursor, name.start, template, pieces);
   }
   return syntax;
 }

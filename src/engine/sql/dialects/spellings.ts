@@ -93,6 +93,10 @@ const TABLE: readonly (readonly [foreign: string, duckDb: string])[] = [
   ["timestamp_add(a, b)", "($1 + $2)"],
   ["datetime_sub(a, b)", "($1 - $2)"],
   ["timestamp_sub(a, b)", "($1 - $2)"],
+  ["time_diff(a, b, PART)", "date_sub('PART', $2, $1)"],
+  ["last_day(a, part)", "CAST(date_trunc('PART', $1) + INTERVAL 1 PART - INTERVAL 1 day AS DATE)"],
+  ["datetime(y, m, d, h, n, s)", "make_timestamp($1, $2, $3, $4, $5, $6)"],
+  ["parse_datetime(f, a)", "strptime($2, $1)"],
   ["format_date(f, a)", "strftime($2, $1)"],
   ["format_datetime(f, a)", "strftime($2, $1)"],
   ["format_timestamp(f, a)", "strftime($2, $1)"],
@@ -146,3 +150,5 @@ const PART_NAMES = new Map(
 export function datePart(name: string): string | undefined {
   return PART_NAMES.get(name.toLowerCase());
 }
+
+export const CHOSEN_WEEK = "A week that starts on a chosen day";

@@ -1,0 +1,54 @@
+import type { Catalog } from "../catalog/catalog.ts";
+import type { Table } from "../catalog/table.ts";
+import type { Profile, RunStats } from "../explain/views.ts";
+import type { Inference } from "../infer/index.ts";
+import type { Query } from "../logical/node.ts";
+import type { CteHistory } from "../optimize/cte/index.ts";
+import type { Statement } from "../sql/ast.ts";
+import type { Options, Settings } from "../types/option.ts";
+import type { Exact } from "../types/value.ts";
+import type { ExecutionControls, PlannedQuery } from "./planning.ts";
+import type { Rows } from "./rows.ts";
+
+/** A script's *shown* statement is the last one that has a plan. */
+export interface ScriptControls extends ExecutionControls {
+  readonly history?: CteHistory;
+  /** The TIMESTAMP that `now()` gives throughout the script. */
+  readonly now?: Exact;
+  /** Applied to every table that planning sees, to set its assumed size. */
+  readonly assume?: (table: Table) => Table;
+  /** Replaces the shown statement's query before it is optimized. The statement then gives that query's rows. */
+  readonly transform?: (query: Query) => Query;
+  /** Called with the shown statement's plan, before it runs. */
+  readonly onPlanned?: (planned: PlannedQuery, inference?: Inference) => void;
+  /** Called after each statement that succeeds. */
+  readonly onCatalog?: (catalog: Catalog) => void;
+}
+
+export interface StatementRecord {
+  readonly syntax: Statement;
+  /** Its query, bound but not optimized. An INSERT of literals has none. */
+  readonly query?: Query;
+  /** Its text for DuckDB, with the clock pinned. Undefined when DuckDB has nothing to do, as for SET. */
+  toDuckDb(): string | undefined;
+}
+
+export interface ScriptRun {
+  readonly script: string;
+  readonly options: Options;
+  readonly now: Exact;
+  /** The catalog that the caller gave. */
+  readonly startCatalog: Catalog;
+  /** Present when tables were made up. */
+  readonly inference?: Inference;
+  /** After the last statement, made-up tables included. */
+  readonly catalog: Catalog;
+  readonly settings: Settings;
+  readonly statements: readonly StatementRecord[];
+  /** Of the shown statement, like `profile` and `stats`. */
+  readonly planned?: PlannedQuery;
+  readonly profile?: Profile;
+  readonly stats: RunStats;
+  /** Of the last statement. */
+  readonly rows: Rows;
+}

@@ -1,0 +1,181 @@
+import type { Span } from "../types/errors.ts";
+import type { ExpressionSyntax, FromItem, TableAlias, TableFunction } from "./ast.ts";
+import { queryOf, selectAll } from "./build.ts";
+import { atNamedArgument } from "./calls.ts";
+import type { Cursor } from "./cursor.ts";
+import { parseExpression } from "./expressions.ts";
+import { parseFrom } from "./from.ts";
+import { isName, parseName, parseTableAlias, parseTableName } from "./names.ts";
+import { macroName } from "./opaque-syntax.ts";
+
+import { parsePrimary } from "./primary.ts";
+import { atQuery, atQueryContinuation, continueQuery, parseQuery, parseValues } from "./query.ts";
+
+const RESHAPERS = ["pivot", "unpivot", "match_recognize"];
+const SAMPLE_WORDS = /^(%|percent|rows?|block|bernoulli|system|reservoir|repeatable|seed)$/;
+
+export function parseTable(cursor: Cursor): FromItem {
+  const { start } = cursor;
+  const prefix =
+    (isName(cursor.token) || cursor.atKind("string")) && cursor.peek().key === ":" ? parseName(cursor) : undefined;
+  if (prefix) cursor.advance();
+  cursor.descend();
+  const table = parseUnaliased(cursor);
+  cursor.ascend();
+  skipTimeTravel(cursor);
+  const alias = prefix ? { name: prefix, columns: [] } : parseAlias(cursor);
+  const ordinality = table.kind === "function" && parseOffsetColumn(cursor);
+  skipTableHints(cursor);
+  skipSample(cursor);
+  const named = {
+    ...(alias ? aliased(table, alias) : table),
+    ...(ordinality && { ordinality }),
+    span: cursor.spanFrom(start),
+  };
+  return RESHAPERS.includes(cursor.key) ? parseReshaped(cursor, named, start) : named;
+}
+
+function atSample(cursor: Cursor): boolean {
+  return (
+    cursor.at("tablesample") ||
+    cursor.at("using", "sample") ||
+    (cursor.at("sample", "(") && cursor.peek(2).kind === "number")
+  );
+}
+
+function parseAlias(cursor: Cursor): TableAlias | undefined {
+  return atSample(cursor) ? undefined : parseTableAlias(cursor);
+}
+
+export function skipSample(cursor: Cursor): void {
+  if (!atSample(cursor)) return;
+  cursor.refuseToRun(cursor.at("using") ? "USING SAMPLE" : cursor.key.toUpperCase());
+  cursor.accept("using");
+  cursor.advance();
+  while (cursor.at("(") || cursor.atKind("number") || SAMPLE_WORDS.test(cursor.key)) cursor.skip();
+}
+
+function skipTimeTravel(cursor: Cursor): void {
+  if (!cursor.at("for", "system_time") && !cursor.at("at", "(")) return;
+  cursor.refuseToRun("Time travel");
+  if (cursor.accept("at")) cursor.skip();
+  else if (cursor.accept("for", "system_time", "as") && cursor.accept("of")) parseExpression(cursor);
+}
+
+/** A table function that we do not know, which reads `table`. So the plan still shows what is under a PIVOT. */
+function reshaping(name: string, table: FromItem, span: Span): TableFunction {
+  return {
+    kind: "function",
+    name,
+    args: [{ kind: "exists", query: queryOf(selectAll(table, table.span)), span: table.span }],
+    span,
+  };
+}
+
+function parseReshaped(cursor: Cursor, table: FromItem, start: number): FromItem {
+  cursor.refuseToRun(cursor.key.toUpperCase());
+  const name = cursor.advance().key;
+  while (cursor.acceptOneOf("include", "exclude", "nulls"));
+  if (!cursor.at("(")) cursor.fail('"("');
+  cursor.skip();
+  return { ...reshaping(name, table, cursor.spanFrom(start)), alias: parseTableAlias(cursor) };
+}
+
+/** DuckDB's `PIVOT t ON a USING sum(b)`. */
+export function parsePivotQuery(cursor: Cursor): FromItem {
+  const { start } = cursor;
+  cursor.refuseToRun(cursor.key.toUpperCase());
+  const name = cursor.advance().key;
+  const table = parseTable(cursor);
+  cursor.skipToClose();
+  return reshaping(name, table, cursor.spanFrom(start));
+}
+
+/** In `(t AS a) AS b`, the outer alias hides the inner one but keeps its column names. */
+function aliased(table: FromItem, alias: TableAlias): FromItem {
+  if (!table.alias) return { ...table, alias };
+  return { kind: "derived", query: queryOf(selectAll(table, table.span)), alias, span: table.span };
+}
+
+/** BigQuery's `WITH OFFSET AS n`. */
+function parseOffsetColumn(cursor: Cursor): string | undefined {
+  return cursor.accept("with", "offset") ? (parseTableAlias(cursor)?.name.text ?? "offset") : undefined;
+}
+
+/** MySQL's `FORCE INDEX (i)` and SQL Server's `WITH (NOLOCK)`. */
+function skipTableHints(cursor: Cursor): void {
+  const { start } = cursor;
+  if (cursor.peek().key === "index" && cursor.acceptOneOf("use", "force", "ignore")) cursor.advance();
+  else if (cursor.at("with", "(")) cursor.advance();
+  else return;
+  cursor.skip();
+  cursor.replaceFrom(start);
+}
+
+function parseUnaliased(cursor: Cursor): FromItem {
+  const { start } = cursor;
+  cursor.accept("lateral");
+  if (cursor.at("only") && isName(cursor.peek())) cursor.advance();
+  if (cursor.at("(")) return parseParenthesizedTable(cursor);
+  if (cursor.at("values", "(")) return derived(cursor, start);
+  if (cursor.atKind("macro") || cursor.atKind("parameter") || cursor.at("{") || cursor.at(":"))
+    return parsePlaceholderTable(cursor);
+  if (cursor.accept("table", "(")) {
+    const inside = parseTable(cursor);
+    cursor.expect(")");
+    return inside;
+  }
+  const name = parseTableName(cursor);
+  if (!cursor.at("(")) return { kind: "table", name, span: name.span };
+  return parseTableFunction(cursor, name.parts[name.parts.length - 1].text, start);
+}
+
+function derived(cursor: Cursor, start: number): FromItem {
+  const query = queryOf(parseValues(cursor));
+  return { kind: "derived", query, span: cursor.spanFrom(start) };
+}
+
+/** dbt's `{{ var('orders') }}` names a table. A parameter does too. Any other macro here gives rows that we know nothing about. */
+export function parsePlaceholderTable(cursor: Cursor): FromItem {
+  const { start } = cursor;
+  if (cursor.atKind("macro")) cursor.advance();
+  else parsePrimary(cursor);
+  const span = cursor.spanFrom(start);
+  const text = cursor.textFrom(start);
+  const variable = /^\{\{\s*var\(\s*['"](\w+)/.exec(text)?.[1];
+  if (variable || cursor.at(".") || !text.startsWith("{{")) {
+    const rest = cursor.accept(".") ? parseTableName(cursor).parts : [];
+    return { kind: "table", name: { parts: [{ text: variable ?? macroName(text), span }, ...rest], span }, span };
+  }
+  return { kind: "function", name: macroName(text).toLowerCase(), args: [], span };
+}
+
+function parseParenthesizedTable(cursor: Cursor): FromItem {
+  const { start } = cursor;
+  cursor.expect("(");
+  const inner = cursor.start;
+  let table: FromItem = atQuery(cursor)
+    ? { kind: "derived", query: parseQuery(cursor), span: cursor.spanFrom(start) }
+    : parseFrom(cursor);
+  if (table.kind === "derived" && !table.alias && atQueryContinuation(cursor)) {
+    table = { ...table, query: continueQuery(cursor, table.query, inner) };
+  }
+  cursor.expect(")");
+  return table;
+}
+
+function parseTableArgument(cursor: Cursor): ExpressionSyntax {
+  if (atNamedArgument(cursor) || (cursor.atKind("word") && cursor.peek().key === "=")) {
+    cursor.advance();
+    cursor.advance();
+  }
+  if (!atQuery(cursor)) return parseExpression(cursor);
+  const query = parseQuery(cursor);
+  return { kind: "exists", query, span: query.span };
+}
+
+export function parseTableFunction(cursor: Cursor, name: string, start: number): TableFunction {
+  const args = cursor.accept("(", ")") ? [] : cursor.parenthesizedList(parseTableArgument);
+  const ordinality = cursor.accept("with", "ordinality") ? "ordinality" : undefined;
+  return { kind: "function", name: name.toLowerCase(), args, ordinality, span: cursor.spanFrom(start) };
+}
