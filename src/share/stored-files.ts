@@ -18,6 +18,8 @@ const storedFileSchema = v.object({
 });
 
 export type StoredFile = v.InferOutput<typeof storedFileSchema>;
+/** Enough to read a file into a table. */
+export type FileSource = Pick<StoredFile, "id" | "fileName" | "bytes" | "options">;
 type Versioned = { readonly version: unknown };
 
 const fileFormat: Format<StoredFile> = { subject: "A stored file", migrations: [], schema: storedFileSchema };

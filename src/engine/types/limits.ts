@@ -33,6 +33,9 @@ export const MAX_FILE_BYTES = 512 * 1024 * 1024;
 /** Values (rows times columns) in a result that the cross-check compares. */
 export const MAX_CHECKED_VALUES = 30_000_000;
 
+/** Rows of the tables and the result together, in an exported sqllogictest file. */
+export const MAX_TEST_FILE_ROWS = 100_000;
+
 /** Bytes in a permalink, after decompression. */
 export const MAX_LINK_BYTES = 2 * 1024 * 1024;
 

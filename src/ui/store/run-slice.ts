@@ -1,7 +1,7 @@
 import type { Verdict } from "../../check/verdict.ts";
 import { type PackedView, unpackView } from "../../engine/explain/packed-view.ts";
 import type { PlanView } from "../../engine/explain/views.ts";
-import { type Span, SqlError } from "../../engine/types/errors.ts";
+import { type Span, SqlError, type SqlErrorKind } from "../../engine/types/errors.ts";
 import type { Scenario } from "../../share/scenario.ts";
 import { callEngine } from "../../worker/client.ts";
 import type { Activity, Plans, ResultView, RunEvent } from "../../worker/protocol.ts";
@@ -42,7 +42,8 @@ export interface RunSlice {
 }
 
 function failure(scenario: Scenario, error: unknown): Failure {
-  return { scenario, message: (error as Error).message, span: error instanceof SqlError ? error.span : undefined };
+  const { message } = error as Error;
+  return error instanceof SqlError ? { scenario, message, kind: error.kind, span: error.span } : { scenario, message };
 }
 
 function unpack(scenario: Scenario, plans: Plans<PackedView>): Planned {

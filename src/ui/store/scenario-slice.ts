@@ -15,6 +15,8 @@ export interface ScenarioSlice {
   readonly opened?: Link;
   /** The example that the text is, or was before small edits. */
   readonly lesson?: Example;
+  /** The scenario right after an edit that replaced most of the text. */
+  readonly pasted?: Scenario;
   /** Shows and runs something else: a link, an example or a draft. */
   open(link: Link, draftId?: string): void;
   /** Follows typing: plans, but does not run. */
@@ -40,8 +42,15 @@ export const createScenarioSlice: Slice<ScenarioSlice> = (set, get) => {
   function edit(sql: string): void {
     const { draftId, lesson, scenario } = get();
     const { start, end } = changedSpan(scenario.sql, sql);
-    set({ draftId: draftId ?? randomId(), lesson: end - start < scenario.sql.length / 2 ? lesson : undefined });
-    change({ sql: editable(sql) });
+    const replaced = end - start >= scenario.sql.length / 2;
+    const next = { ...scenario, sql: editable(sql) };
+    set({
+      scenario: next,
+      opened: undefined,
+      draftId: draftId ?? randomId(),
+      lesson: replaced ? undefined : lesson,
+      pasted: replaced ? next : undefined,
+    });
   }
 
   return {

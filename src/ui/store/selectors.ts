@@ -1,7 +1,7 @@
 import type { Verdict } from "../../check/verdict.ts";
 import type { CteView } from "../../engine/explain/views.ts";
 import type { Link } from "../../share/link.ts";
-import type { Failure, Result } from "./run-slice.ts";
+import type { Failure, Planned, Result } from "./run-slice.ts";
 import type { State } from "./store.ts";
 
 /** The result, if it came from the plan on screen. */
@@ -14,6 +14,10 @@ export function planIsCurrent({ planned, scenario }: State): boolean {
   return planned?.scenario.sql === scenario.sql;
 }
 
+export function currentPlan({ planned, scenario }: State): Planned | undefined {
+  return planned?.scenario === scenario ? planned : undefined;
+}
+
 const NO_CTES: readonly CteView[] = [];
 
 /** The CTEs, if their spans can be used to edit the text. */
@@ -22,9 +26,9 @@ export function currentCtes(state: State): readonly CteView[] {
 }
 
 export function currentLink(state: State): Link {
-  const { scenario, tab, step, pinned, planned, opened } = state;
+  const { scenario, tab, step, pinned, opened } = state;
   // Until the work is changed, the link goes on recording what its author saw.
-  const decisions = opened?.decisions ?? (planned?.scenario === scenario ? planned.ctes : undefined);
+  const decisions = opened?.decisions ?? currentPlan(state)?.ctes;
   return { scenario, tab, step, pinned, decisions };
 }
 

@@ -1,0 +1,83 @@
+import { refuseOversizedFile } from "../data/import.ts";
+import { AmbiguousFileError } from "../data/import-options.ts";
+import { displayName } from "../engine/catalog/catalog.ts";
+import { plannedRows, plannedStatistics, type Table } from "../engine/catalog/table.ts";
+import { allFunctions } from "../engine/functions/table.ts";
+import { ruleOptions } from "../engine/optimize/rules/index.ts";
+import { sessionOptions } from "../engine/session/option-list.ts";
+import { columnViews } from "../engine/session/rows.ts";
+import { typeName } from "../engine/types/sql-type.ts";
+import { readDbtCatalog } from "../share/dbt-catalog.ts";
+import { mentions } from "../share/mentions.ts";
+import type { FileTable, Scenario } from "../share/scenario.ts";
+import type { FileSource } from "../share/stored-files.ts";
+import { betterDataset } from "./better-dataset.ts";
+import { readForImport } from "./file-tables.ts";
+import type { Job } from "./job.ts";
+import { shownRows } from "./last-run.ts";
+import type { FilePreview, FunctionView, OptionGroups, TableView } from "./protocol.ts";
+import { PAGE_DEFAULTS, planScenario } from "./workspace.ts";
+
+const PREVIEW_ROWS = 6;
+
+function tableView(table: Table): TableView {
+  return {
+    name: displayName(table),
+    columns: table.columns.map(({ name, type }, i) => ({
+      name,
+      type: typeName(type),
+      distinct: plannedStatistics(table, i).distinct,
+    })),
+    rowCount: plannedRows(table),
+    madeUp: table.madeUp === true,
+  };
+}
+
+/** What the menus and the editor need to know, and the import of files. */
+export const dataCalls = {
+  betterDataset,
+
+  options(_job: Job): OptionGroups {
+    const general = sessionOptions.map((option) => ({
+      ...option,
+      default: PAGE_DEFAULTS[option.name] ?? option.default,
+    }));
+    return { rules: ruleOptions, general };
+  },
+
+  functions(_job: Job): FunctionView[] {
+    return allFunctions.flatMap(({ names, usage, summary }) =>
+      names.filter((name) => /^\w+$/.test(name)).map((name) => ({ name, usage, summary })),
+    );
+  },
+
+  /** The tables that the script's query sees, those that it names first. If it fails, those it starts with. */
+  async tables({ signal }: Job, scenario: Scenario): Promise<TableView[]> {
+    const { catalog } = await planScenario(scenario, { signal }).catch(() =>
+      planScenario({ sql: "SELECT 1", options: {}, data: scenario.data }, { signal }),
+    );
+    const named = mentions(scenario.sql);
+    const tables = catalog.tables().sort((a, b) => Number(named(b.name)) - Number(named(a.name)));
+    return tables.map(tableView);
+  },
+
+  async previewFile({ signal, report }: Job<number>, source: FileSource): Promise<FilePreview> {
+    try {
+      const { columns, data } = await readForImport(source, { signal, onProgress: report });
+      const { rowCount } = data;
+      const rows = { names: columns.map(({ name }) => name), columns: columns.map((_, i) => data.column(i)), rowCount };
+      return { columns: columnViews(rows), rowCount, rows: shownRows(rows, 0, PREVIEW_ROWS) };
+    } catch (error) {
+      if (error instanceof AmbiguousFileError) return { question: error.message, choices: error.choices };
+      throw error;
+    }
+  },
+
+  /** Only the tables that `sql` names: a project may have thousands, and these travel in drafts and links. */
+  async dbtTables(_job: Job, file: File, sql: string): Promise<{ tables: FileTable[]; total: number }> {
+    refuseOversizedFile(file.name, file.size);
+    const all = readDbtCatalog(await file.text());
+    const named = mentions(sql);
+    return { tables: all.filter(({ table }) => named(table)), total: all.length };
+  },
+};
