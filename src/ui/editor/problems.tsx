@@ -29,7 +29,6 @@ export function Problems(): ReactNode {
   const hasEmptyTables = useStore((state) => state.scenario.data.files.some((file) => file.id === undefined));
   const unknownNames = failure?.kind === "binder" || failure?.kind === "catalog";
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
     <div className="problems" tabIndex={planned?.warnings.length ? 0 : undefined}>
       {failure && (
         <Notice tone="bad" actions={<Place sql={failure.scenario.sql} span={failure.span} />}>

@@ -31,9 +31,6 @@ export class Boundary extends Component<BoundaryProps, { error?: Error }> {
 }
 
 /** `React.lazy` for a named export. */
-export function lazyNamed<Name extends string, Props>(
-  load: () => Promise<Record<NoInfer<Name>, ComponentType<Props>>>,
-  name: Name,
-): ComponentType<Props> {
-  return lazy(async () => ({ default: (await load())[name] })) as ComponentType<Props>;
+export function lazyNamed<Module, Name extends keyof Module>(load: () => Promise<Module>, name: Name): Module[Name] {
+  return lazy(async () => ({ default: (await load())[name] as ComponentType })) as Module[Name];
 }

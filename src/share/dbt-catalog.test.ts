@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { readDbtCatalog } from "./dbt-catalog.ts";
+
+const columns = { B: { name: "B", type: "NUMBER(38,0)", index: 2 }, a: { name: "dayOf", type: "DATE", index: 1 } };
+
+test("models and sources get their dbt names, their columns in order, and their row counts", () => {
+  const catalog = {
+    nodes: { "model.shop.orders": { columns, stats: { row_count: { value: 6e9 } } }, "model.shop.a_view": { columns } },
+    sources: { "source.shop.raw.events": { columns, stats: { num_rows: { value: "12" } } } },
+  };
+  const expected = [
+    { name: "dayOf", type: "DATE" },
+    { name: "b", type: "NUMBER(38,0)" },
+  ];
+  expect(readDbtCatalog(JSON.stringify(catalog))).toEqual([
+    { table: "orders", columns: expected, rowCount: 6e9 },
+    { table: "a_view", columns: expected, rowCount: 1000 },
+    { schema: "raw", table: "events", columns: expected, rowCount: 12 },
+  ]);
+});
+
+test("any other file is refused with the way to get a catalog", () => {
+  for (const text of ["", "[]", '{"nodes": {"a": 1}}']) expect(() => readDbtCatalog(text)).toThrow(/dbt docs generate/);
+});
