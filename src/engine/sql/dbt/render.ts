@@ -104,7 +104,8 @@ class Renderer {
       at = tag ? tag.end : at + (text[at] === text[open] || (backslashes && text[at] === "\\") ? 2 : 1);
     }
     const unknown = inside.find((edit) => edit.text.startsWith("{{"));
-    if (unknown && text[open] === "'") this.edits.push({ start: open, end: at + 1, text: unknown.text });
+    if (unknown && text[open] === "'" && at < text.length)
+      this.edits.push({ start: open, end: at + 1, text: unknown.text });
     else
       for (const edit of inside)
         this.edits.push({ ...edit, text: text[open] === "'" ? edit.text : asName(edit.text).replaceAll('"', "") });

@@ -1,0 +1,25 @@
+import fc from "fast-check";
+
+const FRAGMENTS =
+  `( ) , ; . * ' " \` [ ] { } {{ }} {% %} :: -> -- /* $1 ? : # 0 -1 1e999 9223372036854775808 '' NULL DEFAULT
+  SELECT FROM WHERE GROUP ORDER BY ALL AS ON USING JOIN LEFT LATERAL UNION WITH RECURSIVE IN NOT EXISTS CASE END OVER()
+  DISTINCT LIMIT INTERVAL VALUES count(*) random() (SELECT(1)) __proto__ constructor 😀 \u0000`.split(/\s+/);
+
+type Edit = [kind: number, at: number, other: number];
+
+function edited(tokens: string[], [kind, at, other]: Edit): string[] {
+  const place = at % tokens.length;
+  const fragment = ` ${FRAGMENTS[other % FRAGMENTS.length]} `;
+  const borrowed = tokens[other % tokens.length];
+  const replacements = [[], [fragment], [fragment, tokens[place]], [borrowed], [borrowed], [tokens[place], borrowed]];
+  return tokens.length > 1 ? tokens.toSpliced(place, 1, ...replacements[kind]) : tokens;
+}
+
+/** One of the scripts, with a few tokens dropped, added or swapped. */
+export function mutations(scripts: readonly string[]): fc.Arbitrary<string> {
+  const place = fc.noBias(fc.nat(100_000));
+  const edits = fc.array(fc.tuple(fc.noBias(fc.nat(5)), place, place), { minLength: 1, maxLength: 2 });
+  return fc
+    .tuple(fc.noBias(fc.constantFrom(...scripts)), edits)
+    .map(([script, chosen]) => chosen.reduce(edited, script.match(/(?:'[^']*'|\w+|\S)\s*/g)).join(""));
+}
