@@ -60,6 +60,8 @@ export interface AggregateOverload extends Signature {
   readonly acceptsNull?: boolean;
   /** The result depends on the order of the rows, beyond floating-point rounding. */
   readonly orderSensitive?: boolean;
+  /** Its state grows with the number of rows. */
+  readonly holdsValues?: boolean;
   /** Set where generated code keeps the state in typed arrays instead of calling `create`. */
   readonly primitive?: "count" | "sum" | "total" | "min" | "max";
   /** For a `sum`, and for any other function of a `total`: the result, from the sum of the values and their number. */

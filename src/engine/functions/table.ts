@@ -14,6 +14,8 @@ import { truncatingFunctions } from "./temporal/truncate.ts";
 import { composingFunctions } from "./text/compose.ts";
 import { encodingFunctions } from "./text/encode.ts";
 import { extractingFunctions } from "./text/extract.ts";
+import { templateFunctions } from "./text/printf.ts";
+import { regexFunctions } from "./text/regex.ts";
 import { windowFunctions } from "./window/index.ts";
 
 function category(name: string, ...lists: (readonly Entry[])[]): ScalarFunction[] {
@@ -21,11 +23,11 @@ function category(name: string, ...lists: (readonly Entry[])[]): ScalarFunction[
 }
 
 const scalarFunctions = [
-  ...category("operator", operators),
-  ...category("numeric", roundingFunctions, mathFunctions),
-  ...category("text", extractingFunctions, composingFunctions, encodingFunctions),
+  ...category("Operator", operators),
+  ...category("Numeric", roundingFunctions, mathFunctions),
+  ...category("Text", extractingFunctions, composingFunctions, regexFunctions, templateFunctions, encodingFunctions),
   ...category(
-    "date and time",
+    "Date and time",
     partFunctions,
     truncatingFunctions,
     differenceFunctions,
@@ -33,12 +35,12 @@ const scalarFunctions = [
     [strftime],
     parsingFunctions,
   ),
-  ...category("general", generalFunctions),
+  ...category("General", generalFunctions),
 ];
 
 export const allFunctions: readonly (ScalarFunction | AggregateFunction | WindowFunction)[] = [
   ...scalarFunctions,
-  ...category("general", syntacticFunctions),
+  ...category("General", syntacticFunctions),
   ...aggregateFunctions,
   ...windowFunctions,
 ];

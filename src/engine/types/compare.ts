@@ -5,7 +5,7 @@ import type { Exact, Interval, NonNullValue, Value } from "./value.ts";
 export type Comparator = (a: NonNullValue, b: NonNullValue) => number;
 
 /** Surrogates stand for code points above all other UTF-16 units, so they move to the top. */
-function codePointRank(unit: number): number {
+export function codePointRank(unit: number): number {
   if (unit < 0xd800) return unit;
   return unit < 0xe000 ? unit + 0x2000 : unit - 0x800;
 }

@@ -1,0 +1,77 @@
+/** Regular expressions with RE2's meaning, and its guarantee that no pattern takes exponential time. */
+
+import type { RE2JS } from "re2js";
+import { invalidInput } from "../declare.ts";
+import { translateToNative } from "./native-regex.ts";
+
+export interface RegexOptions {
+  readonly caseless: boolean;
+  readonly dotAll: boolean;
+  /** The whole text must match. Only `test` heeds this. */
+  readonly whole: boolean;
+}
+
+export interface Match {
+  readonly index: number;
+  /** The whole match, then each group. */
+  readonly groups: readonly (string | null | undefined)[];
+}
+
+export interface Regex {
+  test(text: string): boolean;
+  /** The first match at or after an offset. */
+  find(text: string, from: number): Match | undefined;
+}
+
+let library: typeof RE2JS | undefined;
+
+/** RE2 weighs as much as a third of the engine, so it is fetched only for scripts that may call it. */
+export async function loadRegexEngineFor(script: string): Promise<void> {
+  if (!library && /regexp|rlike|similar|~/i.test(script)) library = (await import("re2js")).RE2JS;
+}
+
+function compileLinear(pattern: string, { caseless, dotAll }: RegexOptions): RE2JS {
+  if (!library) throw new Error("Call loadRegexEngineFor before binding a regular expression");
+  try {
+    return library.compile(pattern, (caseless ? library.CASE_INSENSITIVE : 0) | (dotAll ? library.DOTALL : 0));
+  } catch (error) {
+    return invalidInput(
+      `Invalid regular expression: ${(error as Error).message.replace("error parsing regexp: ", "")}`,
+    );
+  }
+}
+
+function linearRegex(pattern: string, options: RegexOptions): Regex {
+  const compiled = compileLinear(pattern, options);
+  return {
+    test: (text) => (options.whole ? compiled.testExact(text) : compiled.test(text)),
+    find(text, from) {
+      const matcher = compiled.matcher(text);
+      if (!matcher.find(from)) return undefined;
+      const groups = Array.from({ length: compiled.groupCount() + 1 }, (_, group) => matcher.group(group));
+      return { index: matcher.start(), groups };
+    },
+  };
+}
+
+export function compileRegex(pattern: string, options: RegexOptions): Regex {
+  const native = options.caseless ? undefined : translateToNative(pattern, options.dotAll);
+  if (!native) return linearRegex(pattern, options);
+  const { source, maxLength } = native;
+  const tester = new RegExp(options.whole ? `^(?:${source})$` : source, "u");
+  const finder = new RegExp(source, "gu");
+  let linear: Regex | undefined;
+  const forLongText = (): Regex => {
+    linear ??= linearRegex(pattern, options);
+    return linear;
+  };
+  return {
+    test: (text) => (text.length <= maxLength ? tester.test(text) : forLongText().test(text)),
+    find(text, from) {
+      if (text.length > maxLength) return forLongText().find(text, from);
+      finder.lastIndex = from;
+      const groups = finder.exec(text);
+      return groups ? { index: groups.index, groups } : undefined;
+    },
+  };
+}

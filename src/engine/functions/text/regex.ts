@@ -1,0 +1,133 @@
+import { castFor } from "../../types/cast.ts";
+import { SqlError } from "../../types/errors.ts";
+import { BOOLEAN, INTEGER, type SqlType, VARCHAR } from "../../types/sql-type.ts";
+import { constantText, entry, type Form, form, invalidInput, overload, prepared, TOTAL, tailored } from "../declare.ts";
+import type { Argument, ScalarOverload } from "../definition.ts";
+import { advance, checkLength } from "./code-points.ts";
+import { compileRegex, type Match, type Regex } from "./regex-engine.ts";
+
+function escapeRegex(text: string): string {
+  return text.replace(/[^\w\u0080-\u{10ffff}]/gu, (character) => (character === "\0" ? "\\x00" : `\\${character}`));
+}
+
+function optionLetters(arg: Argument | undefined, allowed: string): string {
+  if (!arg) return "";
+  const letters = constantText(arg);
+  if (letters === undefined) throw new SqlError("binder", "The options of a regular expression must be constant text");
+  const unknown = [...letters].find((letter) => !`${allowed} \t\n`.includes(letter));
+  return unknown ? invalidInput(`"${unknown}" is not an option here: use any of ${allowed}`) : letters;
+}
+
+const OPTIONS = "cilmnps";
+
+/** Of two letters that contradict each other, the later one counts. */
+function regexes(pattern: Argument, letters: string, whole = false): (pattern: string) => Regex {
+  const options = { caseless: /i[^c]*$/.test(letters), dotAll: /s[^mnp]*$/.test(letters), whole };
+  return prepared(pattern, (source) => compileRegex(letters.includes("l") ? escapeRegex(source) : source, options));
+}
+
+/** A constant pattern has been compiled, and so cannot fail later. */
+function withOptions(
+  required: readonly SqlType[],
+  resolve: (args: readonly Argument[], parameters: readonly SqlType[]) => ScalarOverload,
+): Form[] {
+  return [required, [...required, VARCHAR]].map((types) =>
+    tailored(types, (args, parameters) => ({ ...resolve(args, parameters), total: args[1].constant !== undefined })),
+  );
+}
+
+function matchForms(whole: boolean): Form[] {
+  return withOptions([VARCHAR, VARCHAR], ([, pattern, options], parameters) => {
+    const regexOf = regexes(pattern, optionLetters(options, OPTIONS), whole);
+    return overload(parameters, BOOLEAN, (text: string, source: string) => regexOf(source).test(text));
+  });
+}
+
+function groupNumber(arg: Argument | undefined): number {
+  if (!arg || arg.constant === null) return 0;
+  if (arg.constant === undefined) throw new SqlError("binder", "The group to extract must be a constant");
+  const group = Number(castFor(arg.type, INTEGER).convert(arg.constant));
+  return group >= 0 && group <= 9 ? group : invalidInput("The group to extract must be between 0 and 9");
+}
+
+function extraction([, pattern, group, options]: readonly Argument[], parameters: readonly SqlType[]): ScalarOverload {
+  const regexOf = regexes(pattern, optionLetters(options, OPTIONS));
+  const number = groupNumber(group);
+  return overload(
+    parameters,
+    VARCHAR,
+    (text: string, source: string) => regexOf(source).find(text, 0)?.groups[number] ?? "",
+  );
+}
+
+/** Undefined when the template names a group that the pattern lacks, or has a stray backslash. */
+function filled(template: string, { groups }: Match): string | undefined {
+  if (!template.includes("\\")) return template;
+  let valid = true;
+  const text = template.replace(/\\(.?)/gs, (_, next: string) => {
+    valid &&= next === "\\" || (/\d/.test(next) && Number(next) < groups.length);
+    return next === "\\" ? next : (groups[Number(next)] ?? "");
+  });
+  return valid ? text : undefined;
+}
+
+function replace(regex: Regex, text: string, template: string, all: boolean): string {
+  let result = "";
+  let copied = 0;
+  let lastEnd = -1;
+  for (let from = 0; from <= text.length && (all || lastEnd < 0); ) {
+    const match = regex.find(text, from);
+    if (!match) break;
+    const end = match.index + (match.groups[0]?.length ?? 0);
+    // An empty match right after another match is passed over.
+    if (end === lastEnd) {
+      from = Math.max(from + 1, advance(text, from, 1));
+      continue;
+    }
+    const replacement = filled(template, match);
+    if (replacement === undefined) return text;
+    checkLength(result.length + replacement.length);
+    result += text.slice(copied, match.index) + replacement;
+    from = copied = lastEnd = end;
+  }
+  return result + text.slice(copied);
+}
+
+const replaceForms = withOptions([VARCHAR, VARCHAR, VARCHAR], ([, pattern, , options], parameters) => {
+  const letters = optionLetters(options, `g${OPTIONS}`);
+  const regexOf = regexes(pattern, letters);
+  const all = letters.includes("g");
+  return overload(parameters, VARCHAR, (text: string, source: string, to: string) =>
+    replace(regexOf(source), text, to, all),
+  );
+});
+
+export const regexFunctions = [
+  entry(
+    "regexp_matches",
+    "regexp_matches(text, pattern[, options])",
+    "Whether any part matches. The option 'i' ignores case, and 's' lets a dot match a new line.",
+    matchForms(false),
+  ),
+  entry(
+    "regexp_full_match",
+    "regexp_full_match(text, pattern[, options])",
+    "Whether the whole text matches, as in SIMILAR TO and ~.",
+    matchForms(true),
+  ),
+  entry(
+    "regexp_extract",
+    "regexp_extract(text, pattern[, group[, options]])",
+    "The first match, or one group of it; empty if there is none.",
+    [tailored([VARCHAR, VARCHAR], extraction), ...withOptions([VARCHAR, VARCHAR, INTEGER], extraction)],
+  ),
+  entry(
+    "regexp_replace",
+    "regexp_replace(text, pattern, to[, options])",
+    "Replaces the first match, or with the option 'g' all. \\1 stands for the first group.",
+    replaceForms,
+  ),
+  entry("regexp_escape", "regexp_escape(text)", "A pattern that matches exactly this text.", [
+    form([VARCHAR], VARCHAR, escapeRegex, TOTAL),
+  ]),
+];
