@@ -1,6 +1,7 @@
 import type { BoundQuery } from "../bind/index.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { planText } from "../explain/plan-text.ts";
+import { loadRegexEngineFor } from "../functions/text/regex-engine.ts";
 import { type Inference, inferTables } from "../infer/index.ts";
 import type { Query } from "../logical/node.ts";
 import type { Explain, Statement } from "../sql/ast.ts";
@@ -69,7 +70,7 @@ class ScriptRunner {
   /** Why the script cannot give a result. With `infer_tables` it goes on, uncommitted, until its plan is made. */
   private refusal?: SqlError;
   /** When work on the current statement began. The first one's includes parsing. */
-  private started = performance.now();
+  private started = 0;
 
   constructor(
     private readonly startCatalog: Catalog,
@@ -84,6 +85,8 @@ class ScriptRunner {
   }
 
   async run(): Promise<ScriptRun> {
+    await loadRegexEngineFor(this.script);
+    this.started = performance.now();
     const statements = parseStatements(this.script);
     const syntax = statements.map((statement) => statement.syntax);
     this.shown = syntax.findLast(hasPlan);

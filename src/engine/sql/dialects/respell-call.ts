@@ -70,6 +70,9 @@ export function respellCall(
   }
   if (syntax.name === "count" && pieces.length > 1) respellCount(cursor, pieces, syntax.distinct);
   if (syntax.name === "sum0") cursor.replaceFrom(name.start, "coalesce(sum", cursor.rangeFrom(name.end), ", 0)");
+  // DuckDB's has a time zone, which our timestamps lack.
+  if (syntax.name === "to_timestamp")
+    cursor.replaceFrom(name.start, "CAST(", cursor.rangeFrom(name.start), " AS TIMESTAMP)");
   const isScalar = !(syntax.distinct || syntax.orderBy || syntax.withinGroup || syntax.filter || syntax.over);
   for (const spelling of SPELLINGS.get(syntax.name) ?? []) {
     if (spelling.renames) {
