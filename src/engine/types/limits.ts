@@ -36,6 +36,9 @@ export const MAX_CHECKED_VALUES = 30_000_000;
 /** Rows of the tables and the result together, in an exported sqllogictest file. */
 export const MAX_TEST_FILE_ROWS = 100_000;
 
+/** Characters in a pasted EXPLAIN plan. */
+export const MAX_PASTED_PLAN_LENGTH = 10_000_000;
+
 /** Bytes in a permalink, after decompression. */
 export const MAX_LINK_BYTES = 2 * 1024 * 1024;
 
