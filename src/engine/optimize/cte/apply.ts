@@ -90,7 +90,7 @@ class Expansion {
   }
 
   #isKept(cte: Cte): boolean {
-    return cte.used && this.verdicts.decision(cte) === "materialized";
+    return this.verdicts.decision(cte) === "materialized";
   }
 
   #nextCopy({ cte }: CteScan): CteCopy {

@@ -1,5 +1,5 @@
 import type { CteView } from "../../explain/views.ts";
-import { enclosed, isRecursive, volatility } from "./facts.ts";
+import { isRecursive, tiedToItsPlace, volatility } from "./facts.ts";
 import { type Cte, isView, writtenReferences } from "./graph.ts";
 import { unused, type Verdicts } from "./verdicts.ts";
 
@@ -22,7 +22,8 @@ export function verdictViews(verdicts: Verdicts): VerdictView[] {
 }
 
 export function cteViews(verdicts: Verdicts): CteView[] {
-  const volatileCall = volatility(enclosed);
+  const volatileCall = volatility();
+  const isTied = tiedToItsPlace();
   return writtenCtes(verdicts).map((cte) => {
     const { name, directive, spans } = cte.definition;
     const references = writtenReferences(cte.references);
@@ -32,6 +33,7 @@ export function cteViews(verdicts: Verdicts): CteView[] {
       references: references.length,
       directive,
       recursive: isRecursive(cte),
+      correlated: isTied(cte),
       volatile: volatileCall(cte) !== undefined,
       reads: cte.reads.filter((read) => !isView(read)).map((read) => read.definition.index),
       spans,

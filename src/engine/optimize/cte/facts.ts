@@ -82,6 +82,14 @@ export function readsOuterRecursion(cte: Cte): boolean {
   return reads(cte);
 }
 
+/** Finds whether a body depends on the query around it, itself or through the CTEs that it reads. */
+export function tiedToItsPlace(): (cte: Cte) => boolean {
+  const outerReads = (cte: Cte): Cte[] =>
+    cte.reads.concat(cte.nested.flatMap(outerReads)).filter((read) => read.owner !== cte);
+  const tied = inherited((cte) => isCorrelated(cte) || readsOuterRecursion(cte) || undefined, outerReads);
+  return (cte) => tied(cte) === true;
+}
+
 /** The CTEs whose bodies give rows without end: they read `stream()` with no LIMIT above it. */
 export function unboundedCtes(graph: CteGraph): Set<Cte> {
   const unbounded = new Set<Cte>();

@@ -53,10 +53,12 @@ export function decideCtes(
   const context = contextFor(graph, settings, alternatives, history);
   const verdicts = decide(context);
   refuseUnboundedProducers(verdicts);
-  const decided = alternatives.applied(verdicts);
+  const applied = alternatives.applied(verdicts);
+  const decided = context.measurements?.correct(applied) ?? applied;
   const isEngine = policies.some(({ name, evidence }) => name === settings.cte_policy && evidence !== "own");
   const warnings = [...volatileCopyWarnings(verdicts), ...(isEngine ? materializationAdvice(verdicts, context) : [])];
-  const record = history && ((run: MeasuredRun): void => history.of(graph).record(verdicts, run));
+  // Another engine's policy pushes less into a producer, so its runs say little about ours.
+  const record = isEngine ? undefined : (run: MeasuredRun): void => history?.of(graph).record(verdicts, run);
   return { query: decided, ctes: cteViews(verdicts), warnings, rule, record };
 }
 

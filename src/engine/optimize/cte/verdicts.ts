@@ -10,8 +10,6 @@ export interface Verdict {
   readonly reason: string;
   /** It rests on our model of another engine's costs. */
   readonly estimate?: boolean;
-  /** Estimated costs decided it, so a measurement may overrule it. */
-  readonly costed?: boolean;
   /** Computed once for the whole statement, even if the body that defines it is copied. */
   readonly global?: boolean;
 }
@@ -36,6 +34,11 @@ export function numeral(count: number): string {
 
 export function times(count: number): string {
   return count === 1 ? "once" : count === 2 ? "twice" : `${numeral(count)} times`;
+}
+
+/** Reads a `signature` back. */
+export function inlinedIn(graph: CteGraph, signature: string): Set<Cte> {
+  return new Set(graph.bodiesFirst.filter((_, position) => signature[position] === "i"));
 }
 
 /**

@@ -4,8 +4,9 @@ import { subqueriesOf } from "../../../logical/node-expressions.ts";
 import { walkPlan } from "../../../logical/node-tree.ts";
 import { enclosed, firstOf, inherited, unboundedCtes, volatility, workOf } from "../facts.ts";
 import type { Cte } from "../graph.ts";
+import type { Measurements } from "../history.ts";
 import { directed, type Policy, type PolicyContext, pushEverything } from "../policy.ts";
-import { inlined, materialized, times, type Verdict, Verdicts } from "../verdicts.ts";
+import { inlined, inlinedIn, materialized, times, type Verdict, Verdicts } from "../verdicts.ts";
 
 /** Beyond this many copies even a cheap body is presumed better stored, which also bounds the plan's size. */
 const MAX_PRESUMED_COPIES = 16;
@@ -13,15 +14,16 @@ const MAX_PRESUMED_COPIES = 16;
 /** Copies that `subplan_reuse` would merge again must win by this much, or they only hide a materialization. */
 const MERGED_COPIES_MARGIN = 1.05;
 
+/** Times that are closer than this count as equal. */
+const NOISE_FACTOR = 1.1;
+const NOISE_MS = 0.2;
+
 /**
  * Starts from a presumption for every CTE. Then, readers first, it tries the opposite for each CTE
  * that is read more than once, optimizes both plans and keeps the cheaper: one optimization per CTE.
  */
 export const cost: Policy = {
-  decide(context) {
-    const verdicts = new CostBasedChoice(context).decide();
-    return context.measurements?.fasterThan(verdicts) ?? verdicts;
-  },
+  decide: (context) => new CostBasedChoice(context).decide(),
   pushdown: pushEverything,
   keepsUnbounded: true,
 };
@@ -40,11 +42,32 @@ class CostBasedChoice {
   }
 
   decide(): Verdicts {
-    const verdicts = new Verdicts(this.context.graph);
-    return verdicts.decideEach(
-      this.#readersFirst,
-      (cte) => this.#settled(cte, verdicts) ?? this.#compare(cte, verdicts) ?? this.#presumed(cte, verdicts),
-    );
+    const start = new Verdicts(this.context.graph);
+    const estimated = this.#complete(start, (cte) => this.#compare(cte, start) ?? this.#presumed(cte, start));
+    return this.#measuredFaster(estimated) ?? estimated;
+  }
+
+  #complete(verdicts: Verdicts, choose: (cte: Cte) => Verdict): Verdicts {
+    return verdicts.decideEach(this.#readersFirst, (cte) => this.#settled(cte, verdicts) ?? choose(cte));
+  }
+
+  /** Goes back to the choices of the fastest earlier run, once the estimated ones have been measured slower. */
+  #measuredFaster(estimated: Verdicts): Verdicts | undefined {
+    const { graph, measurements } = this.context;
+    const ownMs = measurements?.times.get(estimated.signature());
+    if (!measurements || ownMs === undefined) return undefined;
+    const faster = [...measurements.times].filter(([, ms]) => ms * NOISE_FACTOR + NOISE_MS < ownMs);
+    for (const [signature, ms] of faster.sort((a, b) => a[1] - b[1])) {
+      const wasInlined = inlinedIn(graph, signature);
+      const replay = new Verdicts(graph);
+      this.#complete(replay, (cte) => {
+        const [verdict, choice] = wasInlined.has(cte) ? [inlined, "inlining"] : [materialized, "storing"];
+        const measured = `${ms.toFixed(1)} ms against ${ownMs.toFixed(1)} ms`;
+        return verdict(`${readTimes(cte, replay)}, and ${choice} it was faster in earlier runs: ${measured}.`);
+      });
+      if ((measurements.times.get(replay.signature()) ?? ms) < ownMs) return replay;
+    }
+    return undefined;
   }
 
   /** The verdicts that owe nothing to cost. */
@@ -76,25 +99,27 @@ class CostBasedChoice {
     this.#canCompare = once !== undefined;
     const copies = once && this.#optimizeWith(cte, inlined(""), verdicts);
     if (!once || !copies) return undefined;
-    const stored = planCost(once) + (this.context.measurements?.storageCorrection(cte, once) ?? 0);
+    const stored = planCost(once) + storageCorrection(once, cte, this.context.measurements);
     const ratio = planCost(copies) / stored;
     const read = readTimes(cte, verdicts);
     if (ratio * (mergesCopies(copies, cte) ? MERGED_COPIES_MARGIN : 1) < 1) {
       const why = this.#work(cte) ? "each copy is optimized for its own reader" : "its body is cheap";
-      return { ...inlined(`${read}, but ${why}: ${saving("inlining", 1 - ratio)}.`), costed: true };
+      return inlined(`${read}, but ${why}: ${saving("inlining", 1 - ratio)}.`);
     }
     const work = this.#work(cte) ?? "keeps few rows";
     const outcome = mergesCopies(copies, cte)
       ? "its copies would be the same work"
       : saving("storing it", 1 - 1 / ratio);
-    return { ...materialized(`${read} and its body ${work}: ${outcome}.`), costed: true };
+    return materialized(`${read} and its body ${work}: ${outcome}.`);
   }
 
   /** The CTEs that are still open take their presumed verdicts, which follow from this one. */
   #optimizeWith(cte: Cte, verdict: Verdict, verdicts: Verdicts): LogicalNode | undefined {
     const trial = verdicts.copy().set(cte, verdict);
-    trial.decideEach(this.#readersFirst, (open) => this.#settled(open, trial) ?? this.#presumed(open, trial));
-    return this.context.optimized(trial, "user");
+    return this.context.optimized(
+      this.#complete(trial, (open) => this.#presumed(open, trial)),
+      "user",
+    );
   }
 }
 
@@ -117,6 +142,18 @@ function isBareTable({ operators }: Cte): boolean {
       node.kind === "scan" ||
       (node.kind === "project" && node.items.every((item) => item.expression.kind === "column")),
   );
+}
+
+/** What storing the rows that were measured costs beyond storing those that were estimated. */
+function storageCorrection(plan: LogicalNode, { definition }: Cte, measurements?: Measurements): number {
+  const measuredRows = measurements?.rows.get(definition.index);
+  if (measuredRows === undefined) return 0;
+  let correction = 0;
+  walkPlan(plan, (node) => {
+    if (node.kind === "with" && node.cte === definition)
+      correction += planCost({ ...node, measuredRows }) - planCost(node);
+  });
+  return correction;
 }
 
 /** Whether the optimizer went on to share a part of the CTE's copies. */

@@ -9,6 +9,8 @@ import { type Cte, type CteGraph, isView } from "../graph.ts";
 import { directed, type Policy } from "../policy.ts";
 import { inlined, materialized, times, type Verdict, Verdicts } from "../verdicts.ts";
 
+const DELETED: Verdict = { decision: "unused", reason: "Its only readers are in a part that is provably empty." };
+
 /**
  * DuckDB 1.4.3 decides the innermost and last CTE first, and pastes each inlined body at once. It
  * does so again after filter pushdown has deleted the parts of the plan that are provably empty.
@@ -20,7 +22,9 @@ export const duckdb: Policy = {
     const empty = findEmptyParts(first);
     if (!empty) return first;
     const second = new Verdicts(graph, ({ scan }) => empty.deleted.has(scan));
-    return decidePass(second, (cte) => empty.bodies.has(cte), first);
+    decidePass(second, (cte) => empty.bodies.has(cte), first);
+    for (const cte of graph.bodiesFirst.filter((cte) => cte.used && second.runs(cte) === 0)) second.set(cte, DELETED);
+    return second;
   },
   pushdown: (settings) => ({ filters: !isDisabled(settings, "cte_filter_pusher") }),
 };
@@ -51,7 +55,7 @@ function decidePass(verdicts: Verdicts, isEmpty: (cte: Cte) => boolean, earlier?
   function decide(cte: Cte): Verdict {
     const count = verdicts.count(cte);
     const read = `Read ${times(count)}`;
-    if (count === 0) return { decision: "unused", reason: "Its only readers are in a part that is provably empty." };
+    if (count === 0) return DELETED;
     if (count === 1 && cte.definition.directive !== "materialized") {
       return inlined(earlier ? "Read once, after the provably empty parts are deleted." : "Read only once.");
     }

@@ -1,6 +1,6 @@
 import type { LogicalNode } from "../../../logical/node.ts";
 import type { Settings } from "../../../types/option.ts";
-import { everyPart, firstOf, inherited, isCorrelated, readsOuterRecursion, workOf } from "../facts.ts";
+import { everyPart, firstOf, inherited, tiedToItsPlace, workOf } from "../facts.ts";
 import type { Cte } from "../graph.ts";
 import { ignoringDirective, type Policy, pushEverything } from "../policy.ts";
 import { inlined, materialized, times, unused, type Verdict, Verdicts } from "../verdicts.ts";
@@ -10,10 +10,10 @@ export const presto: Policy = {
   decide({ graph, settings }) {
     const verdicts = new Verdicts(graph);
     const scansTable = inherited((cte) => cte.operators.find((node) => node.kind === "scan"), everyPart);
-    const needsItsPlace = inherited((cte) => isCorrelated(cte) || readsOuterRecursion(cte) || undefined, everyPart);
+    const isTied = tiedToItsPlace();
     for (const cte of graph.bodiesFirst.toReversed()) {
       const verdict = cte.used ? decide(cte, verdicts.count(cte), settings, Boolean(scansTable(cte))) : unused(cte);
-      verdicts.set(cte, { ...verdict, global: verdict.decision === "materialized" && !needsItsPlace(cte) });
+      verdicts.set(cte, { ...verdict, global: verdict.decision === "materialized" && !isTied(cte) });
     }
     return verdicts;
   },

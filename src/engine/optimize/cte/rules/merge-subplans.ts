@@ -2,7 +2,7 @@ import { passOn } from "../../../logical/build.ts";
 import { definedBy, renameReads } from "../../../logical/copy.ts";
 import type { Assignment, ColumnId, ColumnRef } from "../../../logical/expression.ts";
 import { substitute } from "../../../logical/expression-tree.ts";
-import type { Aggregate, CteScan, IdSource, LogicalNode, Scan, SetOperation } from "../../../logical/node.ts";
+import type { Aggregate, Branch, CteScan, IdSource, LogicalNode, Scan, SetOperation } from "../../../logical/node.ts";
 import { inputsOf, outputOf, withInputs } from "../../../logical/node-tree.ts";
 import { expressionKey } from "../../../logical/properties.ts";
 import { type Recursive, recurse } from "../../../logical/tree.ts";
@@ -10,17 +10,13 @@ import { callKey } from "./digest.ts";
 
 /**
  * Column pruning leaves two uses of one subplan with different columns. This widens `base` until it
- * also gives those of `other`, which must have the same rows by their digests. It returns where
- * each column of `other` is now found.
+ * also gives those of `other`, which must have the same rows by their digests. The result's
+ * `columns` stand for the output of `other`.
  */
-export function mergeSubplans(base: LogicalNode, other: LogicalNode, ids: IdSource): Merged {
+export function mergeSubplans(base: LogicalNode, other: LogicalNode, ids: IdSource): Branch {
   const merger = new Merger(ids);
-  return { plan: recurse(merger.merge(base, other)), found: merger.found };
-}
-
-interface Merged {
-  readonly plan: LogicalNode;
-  readonly found: ReadonlyMap<ColumnId, ColumnRef>;
+  const plan = recurse(merger.merge(base, other));
+  return { plan, columns: outputOf(other).map((column) => merger.found.get(column.id) ?? column) };
 }
 
 class Merger {

@@ -1,0 +1,76 @@
+import type { CteCopy, LogicalNode } from "../../../logical/node.ts";
+import { inputsOf } from "../../../logical/node-tree.ts";
+import { foldTree } from "../../../logical/tree.ts";
+import type { Settings } from "../../../types/option.ts";
+import { type Digest, Digester } from "./digest.ts";
+
+/** A subplan, and the places of its first and last node when the whole plan is listed inputs first. */
+export interface Occurrence {
+  readonly node: LogicalNode;
+  readonly first: number;
+  readonly last: number;
+}
+
+interface Entry extends Occurrence {
+  readonly inputs: readonly Entry[];
+  /** Its operators and tables alone: cheap to work out, and equal wherever digests are. */
+  readonly outline: number;
+  /** Its operators, without projections. */
+  readonly size: number;
+  digest?: Digest;
+}
+
+/** The sets of subplans that give the same rows, the largest subplans first. */
+export function findRepeats(plan: LogicalNode, settings: Settings): Occurrence[][] {
+  const digester = new Digester();
+  const entries = listEntries(plan, digester);
+  const outlines = groupBy(
+    entries.filter(({ node }) => node.kind !== "project"),
+    (entry) => entry.outline,
+  );
+  const isRepeated = (entry: Entry): boolean => (outlines.get(entry.outline)?.length ?? 0) > 1;
+  if (!entries.some((entry) => entry.size > 1 && isRepeated(entry))) return [];
+  for (const entry of entries.filter(isRepeated)) {
+    const inputs = entry.inputs.flatMap((input) => input.digest ?? []);
+    const tag = entry.inputs.length === 0 ? protectedCopies(entry.node.origin.copies, settings) : "";
+    if (inputs.length === entry.inputs.length) entry.digest = digester.digest(entry.node, inputs, tag);
+  }
+  const candidates = entries.filter(({ node, size, digest }) => digest && size > 1 && node.kind !== "project");
+  return [...groupBy(candidates, (entry) => entry.digest?.rows).values()]
+    .filter((group) => group.length > 1)
+    .sort((a, b) => b[0].size - a[0].size);
+}
+
+function listEntries(plan: LogicalNode, digester: Digester): Entry[] {
+  const entries: Entry[] = [];
+  foldTree<LogicalNode, Entry>(plan, inputsOf, (node, inputs) => {
+    const last = entries.length;
+    const source = node.kind === "scan" ? digester.number(node.table) : "id" in node ? node.id : "";
+    const outline =
+      node.kind === "project"
+        ? inputs[0].outline
+        : digester.number(`${node.kind}${source}:${inputs.map((i) => i.outline)}`);
+    const size = inputs.reduce((sum, input) => sum + input.size, node.kind === "project" ? 0 : 1);
+    entries.push({ node, inputs, outline, size, first: inputs[0]?.first ?? last, last });
+    return entries[last];
+  });
+  return entries;
+}
+
+/** Copies that a directive asked for, or that another policy than `cost` made, must stay copies. */
+function protectedCopies(copies: readonly CteCopy[], settings: Settings): string {
+  return copies
+    .filter(({ cte }) => cte.directive || settings.cte_policy !== "cost")
+    .map(({ cte, ordinal }) => `${cte.index}.${ordinal}`)
+    .join();
+}
+
+function groupBy<Key>(entries: readonly Entry[], keyOf: (entry: Entry) => Key): Map<Key, Entry[]> {
+  const groups = new Map<Key, Entry[]>();
+  for (const entry of entries) {
+    const group = groups.get(keyOf(entry));
+    if (group) group.push(entry);
+    else groups.set(keyOf(entry), [entry]);
+  }
+  return groups;
+}

@@ -1,0 +1,114 @@
+import { copyBranch } from "../../../logical/copy.ts";
+import { planCost } from "../../../logical/cost.ts";
+import { linkEstimates } from "../../../logical/estimates/index.ts";
+import type { ColumnId, ColumnRef } from "../../../logical/expression.ts";
+import type { CteScan, IdSource, LogicalNode, With } from "../../../logical/node.ts";
+import { inputsOf, outputOf, withInputs } from "../../../logical/node-tree.ts";
+import { foldTree } from "../../../logical/tree.ts";
+import { defineRule, type RuleContext } from "../../rule.ts";
+import { findRepeats, type Occurrence } from "./find-repeats.ts";
+import { mergeSubplans } from "./merge-subplans.ts";
+
+/** Each round may reveal repeats between a shared body and the rest of the plan. */
+const MAX_ROUNDS = 3;
+
+/**
+ * Runs a repeated subplan once, where that is cheaper. The result lives no longer than the query.
+ *
+ *   Join                    With shared_1
+ *     Aggregate(t)    ->      Aggregate(t)
+ *     Aggregate(t)            Join(shared_1, shared_1)
+ */
+export const subplanReuse = defineRule({
+  name: "subplan_reuse",
+  summary: "Run identical subplans once and let their readers share the rows",
+  apply(original, context) {
+    let plan = original;
+    for (let round = 0, shared = 0; round < MAX_ROUNDS; round++) {
+      const shares = chooseShares(plan, context, shared);
+      if (shares.length === 0) break;
+      plan = linkEstimates(replace(plan, shares));
+      shared += shares.length;
+    }
+    return plan;
+  },
+});
+
+interface Share {
+  readonly producer: Omit<With, "input">;
+  readonly occurrences: readonly Occurrence[];
+  /** One for each occurrence. */
+  readonly readers: readonly CteScan[];
+}
+
+function chooseShares(plan: LogicalNode, { settings, query }: RuleContext, earlier: number): Share[] {
+  const shares: Share[] = [];
+  const replaced = new Set<number>();
+  for (const repeat of findRepeats(plan, settings)) {
+    const occurrences = repeat.filter(({ last }) => !replaced.has(last));
+    if (occurrences.length < 2) continue;
+    const share = shareOf(occurrences, query.ids, `shared_${earlier + shares.length + 1}`);
+    if (!isCheaper(share)) continue;
+    shares.push(share);
+    for (const { first, last } of occurrences) for (let place = first; place <= last; place++) replaced.add(place);
+  }
+  return shares;
+}
+
+function shareOf(occurrences: readonly Occurrence[], ids: IdSource, name: string): Share {
+  const id = ids.next();
+  const cte = { index: id, name, source: "shared" } as const;
+  const [{ node: base }, ...others] = occurrences;
+  let { plan, columns } = copyBranch({ plan: base, columns: outputOf(base) }, ids);
+  const sources = [columns];
+  for (const { node } of others) {
+    ({ plan, columns } = mergeSubplans(plan, node, ids));
+    sources.push(columns);
+  }
+  const stored = [...new Map<ColumnId, ColumnRef>(sources.flat().map((column) => [column.id, column])).values()];
+  const positionOf = new Map(stored.map((column, position) => [column.id, position]));
+  const readers = occurrences.map(({ node }, i): CteScan => {
+    const positions = sources[i].map((column) => positionOf.get(column.id) ?? -1);
+    return { kind: "cteScan", origin: node.origin, id, cte, columns: outputOf(node), positions };
+  });
+  const body = { plan, columns: stored };
+  return { producer: { kind: "with", origin: base.origin, id, cte, body, automatic: true }, occurrences, readers };
+}
+
+function isCheaper({ producer, occurrences, readers }: Share): boolean {
+  const costOfAll = (plans: readonly LogicalNode[], wrap: (input: LogicalNode) => LogicalNode): number => {
+    const branches = plans.map((plan) => ({ plan, columns: [] }));
+    return planCost(
+      wrap({ kind: "setOperation", origin: producer.origin, operator: "union", all: true, branches, columns: [] }),
+    );
+  };
+  const apart = costOfAll(
+    occurrences.map(({ node }) => node),
+    (input) => input,
+  );
+  return costOfAll(readers, (input) => linkEstimates({ ...producer, input })) < apart;
+}
+
+/** Puts each producer directly above the lowest node that has all its readers below it. */
+function replace(root: LogicalNode, shares: readonly Share[]): LogicalNode {
+  const readers = new Map(shares.flatMap((share) => share.occurrences.map(({ last }, i) => [last, share.readers[i]])));
+  const endingAt = new Map(shares.map((share) => [share.occurrences.at(-1)?.last, share]));
+  let place = -1;
+  type Rebuilt = { plan: LogicalNode; first: number; waiting: Share[] };
+  return foldTree<LogicalNode, Rebuilt>(root, inputsOf, (node, inputs) => {
+    place++;
+    const first = inputs[0]?.first ?? place;
+    let plan =
+      readers.get(place) ??
+      withInputs(
+        node,
+        inputs.map((input) => input.plan),
+      );
+    const waiting: Share[] = [];
+    for (const share of inputs.flatMap((input) => input.waiting).concat(endingAt.get(place) ?? [])) {
+      if (first <= share.occurrences[0].first) plan = { ...share.producer, input: plan };
+      else waiting.push(share);
+    }
+    return { plan, first, waiting };
+  }).plan;
+}
