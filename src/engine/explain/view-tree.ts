@@ -18,3 +18,31 @@ export function sameCopy(a: CteCopyView, b: CteCopyView): boolean {
 export function copyText({ ordinal, total }: CteCopyView): string {
   return total > 1 ? `copy ${ordinal} of ${total}` : "inlined";
 }
+
+/** The same for all kinds and methods of join, and likewise for aggregates. */
+export function operatorFamily({ operator }: PlanView): string {
+  return /join|aggregate/i.exec(operator)?.[0].toLowerCase() ?? operator;
+}
+
+/**
+ * Visits a plan as a forest, parents first: the main query, then each producer with its body.
+ * Sequences, which only hold those together, are passed over. `visit` makes the parent of a node's children.
+ */
+export function mapForest<Made>(plan: PlanView, visit: (view: PlanView, parent: Made | undefined) => Made): Made[] {
+  const made: Made[] = [];
+  const roots = [plan];
+  for (const root of roots) {
+    const stack: { view: PlanView; parent?: Made }[] = [{ view: root }];
+    for (let next = stack.pop(); next; next = stack.pop()) {
+      const { view, parent } = next;
+      if (view.cteRole === "sequence") {
+        for (const producer of view.children.slice(0, -1)) roots.push(producer);
+        stack.push({ view: view.children[view.children.length - 1], parent });
+      } else {
+        made.push(visit(view, parent));
+        for (const child of view.children.toReversed()) stack.push({ view: child, parent: made[made.length - 1] });
+      }
+    }
+  }
+  return made;
+}

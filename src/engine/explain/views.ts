@@ -60,6 +60,8 @@ export interface CteView {
   readonly directive?: "materialized" | "not materialized";
   readonly recursive: boolean;
   readonly volatile: boolean;
+  /** Its body reads a column of an outer query or the rounds of a recursion around it, itself or through other CTEs. */
+  readonly correlated: boolean;
   /** The indexes of the CTEs that its body reads, once per reference. */
   readonly reads: readonly number[];
   readonly spans?: { readonly name: Span; readonly directive: Span; readonly body: Span };

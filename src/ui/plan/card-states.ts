@@ -1,11 +1,12 @@
+import type { Change } from "../../engine/explain/plan-diff.ts";
 import type { PlanView } from "../../engine/explain/views.ts";
-import type { CardState, Mark } from "./canvas/card-shape.tsx";
+import type { CardState } from "./canvas/card-shape.tsx";
 import type { Item } from "./scene/outline.ts";
 
 export interface Highlights {
   readonly active?: Item;
   readonly found: readonly Item[];
-  readonly marks?: ReadonlyMap<number, Mark>;
+  readonly marks?: ReadonlyMap<number, Change>;
   isLit(view: PlanView): boolean;
 }
 

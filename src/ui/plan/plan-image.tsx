@@ -13,12 +13,17 @@ import { wiresOf } from "./scene/wires.ts";
 const MARGIN = 24;
 const WRAP_AT = 1400;
 
+interface ImageStyle {
+  readonly css: string;
+  readonly theme?: string;
+}
+
 export interface PlanImage extends Size {
   readonly svg: string;
 }
 
-/** The whole plan, unfolded, as an SVG document that needs nothing outside itself but `css`. */
-export function planImage(plan: PlanView, profile: Profile | undefined, css: string): PlanImage {
+/** The whole plan, unfolded, as an SVG document that needs nothing outside itself. */
+export function planImage(plan: PlanView, profile: Profile | undefined, { css, theme }: ImageStyle): PlanImage {
   const outline = outlineOf(plan);
   const face = remember((item: Item) => faceOf(item, Boolean(profile)));
   const scene = layOut({ outline, face, wrapAt: WRAP_AT }, allOpen(outline));
@@ -30,6 +35,7 @@ export function planImage(plan: PlanView, profile: Profile | undefined, css: str
     <svg
       xmlns="http://www.w3.org/2000/svg"
       className="plan-drawing"
+      data-theme={theme}
       viewBox={`${x} ${y} ${width} ${height}`}
       {...{ width, height }}
     >

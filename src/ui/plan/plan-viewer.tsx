@@ -1,11 +1,11 @@
 import { ChartNoAxesGantt, FoldVertical, Maximize2, Minimize2, SearchIcon, UnfoldVertical } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useCallback, useMemo, useState } from "react";
+import type { Change } from "../../engine/explain/plan-diff.ts";
 import type { PlanView, Profile } from "../../engine/explain/views.ts";
 import { Boundary, lazyNamed } from "../kit/boundary.tsx";
 import { classes, IconButton } from "../kit/controls.tsx";
 import { useCamera } from "./canvas/camera.ts";
 import { Canvas } from "./canvas/canvas.tsx";
-import type { Mark } from "./canvas/card-shape.tsx";
 import { cardStates } from "./card-states.ts";
 import { ColouringSelect, HeatLegend } from "./colouring.tsx";
 import { focusTest, setFocus, useFocus } from "./focus.ts";
@@ -30,7 +30,7 @@ export interface PlanViewerProps {
   /** Leaves room on the cards for a profile that is yet to come. */
   readonly measured?: boolean;
   /** By node id. The opening view shows them. */
-  readonly marks?: ReadonlyMap<number, Mark>;
+  readonly marks?: ReadonlyMap<number, Change>;
   /** Its spans and CTEs are those of the text in the editor. */
   readonly linked?: boolean;
 }

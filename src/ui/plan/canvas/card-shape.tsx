@@ -1,4 +1,5 @@
 import { memo, type ReactNode } from "react";
+import type { Change } from "../../../engine/explain/plan-diff.ts";
 import { copyText } from "../../../engine/explain/view-tree.ts";
 import { classes } from "../../kit/controls.tsx";
 import { formatCount } from "../../kit/format.ts";
@@ -10,14 +11,11 @@ import type { Reading } from "../scene/readings.ts";
 import { fitText, textWidth } from "../scene/text.ts";
 import { useGlide } from "./use-glide.ts";
 
-/** What a comparison or an optimizer step did to a node. */
-export type Mark = "added" | "removed" | "moved" | "changed";
-
 export interface CardState {
   readonly lit?: boolean;
   readonly active?: boolean;
   readonly found?: boolean;
-  readonly mark?: Mark;
+  readonly mark?: Change;
   /** Some of the nodes folded into it are marked or found. */
   readonly hidesNews?: boolean;
 }
@@ -84,7 +82,7 @@ export const CardShape = memo(function CardShape(props: CardShapeProps): ReactNo
   );
 });
 
-function spokenName({ item, face }: Card, reading: Reading, mark: Mark | undefined): string {
+function spokenName({ item, face }: Card, reading: Reading, mark: Change | undefined): string {
   const { operator, detail } = item.view;
   const copies = [...item.frames, ...item.tags].slice(0, 3).map((copy) => `${copy.name}: ${copyText(copy)}`);
   const parts = [

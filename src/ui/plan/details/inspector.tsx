@@ -6,6 +6,7 @@ import { DirectiveSwitch } from "../../ctes/directive-switch.tsx";
 import { IconButton } from "../../kit/controls.tsx";
 import { Badge, CteName } from "../../kit/feedback.tsx";
 import { formatBytes, formatCompact, formatCount, formatMs, plural } from "../../kit/format.ts";
+import { CodeBlock } from "../../kit/text-blocks.tsx";
 import { useStore } from "../../store/store.ts";
 import { estimateError, HEAT_STEPS, totalMs } from "../scene/readings.ts";
 import { Drawer } from "./drawer.tsx";
@@ -55,7 +56,6 @@ export function Inspector({ view, profile, linked, onClose }: InspectorProps): R
         {profile?.pipelines.map(
           (pipeline, index) =>
             pipeline.nodes.includes(view.id) && (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a pipeline is known by its number
               <PipelineFact key={index} number={index + 1} pipeline={pipeline} total={totalMs(profile.pipelines)} />
             ),
         )}
@@ -139,10 +139,7 @@ function PipelineFact({
       {code && (
         <details>
           <summary>Generated code</summary>
-          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-          <pre className="code-block" tabIndex={0}>
-            {code}
-          </pre>
+          <CodeBlock label={`Code of pipeline ${number}`}>{code}</CodeBlock>
         </details>
       )}
     </Fact>
@@ -154,7 +151,6 @@ function Columns({ columns }: { columns: readonly ColumnView[] }): ReactNode {
     <Fact label={plural(columns.length, "column")}>
       <ul className="columns">
         {columns.map(({ name, type }, position) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: names may repeat, and the list never reorders
           <li key={position}>
             <code>{name}</code> <span className="muted">{type}</span>
           </li>

@@ -12,7 +12,7 @@ export function TimelineDrawer(props: { plan: PlanView; profile?: Profile; onClo
   const { plan, profile, onClose } = props;
   return (
     <Drawer label="Timeline" heading={<h3 className="spacer">Pipeline timeline</h3>} onClose={onClose}>
-      {profile ? <Timeline plan={plan} profile={profile} /> : <p className="muted">Run the query to see it.</p>}
+      <Timeline plan={plan} profile={profile} />
     </Drawer>
   );
 }
@@ -46,8 +46,9 @@ function routeOf(views: readonly PlanView[]): string {
   return stops.length > 2 ? `${stops[0]} → … → ${stops.at(-1)}` : stops.join(" → ");
 }
 
-export function Timeline({ plan, profile }: { plan: PlanView; profile: Profile }): ReactNode {
-  const lanes = useMemo(() => lanesOf(plan, profile), [plan, profile]);
+export function Timeline({ plan, profile }: { plan: PlanView; profile?: Profile }): ReactNode {
+  const lanes = useMemo(() => profile && lanesOf(plan, profile), [plan, profile]);
+  if (!lanes) return <p className="muted">Run the query to see when each pipeline ran.</p>;
   const end = lanes.reduce((last, lane) => Math.max(last, lane.startMs + lane.ms), 0);
   const share = (ms: number): string => `${end > 0 ? (100 * ms) / end : 0}%`;
   return (

@@ -1,3 +1,4 @@
+import { mapForest } from "../../../engine/explain/view-tree.ts";
 import type { CteCopyView, PlanView } from "../../../engine/explain/views.ts";
 
 /** A plan node in the place where it is drawn. */
@@ -55,26 +56,12 @@ export function ancestorsOf(item: Item): Item[] {
 }
 
 function collectItems(plan: PlanView): Item[] {
-  const items: Item[] = [];
   const uses = new Map<string, number>();
-  const roots = [plan];
-  for (const root of roots) {
-    const stack: { view: PlanView; parent?: Item }[] = [{ view: root }];
-    for (let next = stack.pop(); next; next = stack.pop()) {
-      const { view, parent } = next;
-      if (view.cteRole === "sequence" && view.children.length > 0) {
-        for (const producer of view.children.slice(0, -1)) roots.push(producer);
-        stack.push({ view: view.children[view.children.length - 1], parent });
-        continue;
-      }
-      const words = `${view.operator} ${view.detail.slice(0, KEY_DETAIL_LENGTH)}`;
-      uses.set(words, (uses.get(words) ?? 0) + 1);
-      const item = newItem(view, `${words}#${uses.get(words)}`, parent);
-      items.push(item);
-      for (const child of view.children.toReversed()) stack.push({ view: child, parent: item });
-    }
-  }
-  return items;
+  return mapForest<Item>(plan, (view, parent) => {
+    const words = `${view.operator} ${view.detail.slice(0, KEY_DETAIL_LENGTH)}`;
+    uses.set(words, (uses.get(words) ?? 0) + 1);
+    return newItem(view, `${words}#${uses.get(words)}`, parent);
+  });
 }
 
 function newItem(view: PlanView, key: string, parent: Item | undefined): Item {

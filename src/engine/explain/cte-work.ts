@@ -1,0 +1,71 @@
+import { mapForest, sameCopy } from "./view-tree.ts";
+import type { PlanView, Profile } from "./views.ts";
+
+/** What one CTE cost in one run. */
+export interface CteWork {
+  runs: number;
+  /** Over all its runs. Absent when joins were reordered across its edge, so that no one node gives its rows. */
+  rows?: number;
+  bytesWritten: number;
+  bytesRead: number;
+  /** The time of the pipelines that are all its own. */
+  ownMs: number;
+  /** The time of the pipelines in which it is fused with the query around it. Its part of that cannot be known. */
+  sharedMs: number;
+}
+
+/** By the index of the CTE's definition. A CTE with no entry is not in the plan. */
+export function cteWork(physical: PlanView, profile: Profile): Map<number, CteWork> {
+  const works = new Map<number, CteWork>();
+  const workOf = (cteIndex: number): CteWork => {
+    const work = works.get(cteIndex) ?? { runs: 0, rows: 0, bytesWritten: 0, bytesRead: 0, ownMs: 0, sharedMs: 0 };
+    works.set(cteIndex, work);
+    return work;
+  };
+  const producers = new Map<number | undefined, number>();
+  const seenCopies = new Set<string>();
+  const nodes = mapForest<PlanView>(physical, (view, parent) => {
+    if (view.cteRole === "producer" && view.cteIndex !== undefined) {
+      producers.set(view.cteId, view.cteIndex);
+      workOf(view.cteIndex);
+      return view;
+    }
+    const beginning = view.copies.filter((copy) => !parent?.copies.some((other) => sameCopy(copy, other)));
+    for (const { cteIndex, ordinal } of beginning) {
+      addCopy(workOf(cteIndex), profile.rows[view.id], seenCopies.has(`${cteIndex} ${ordinal}`));
+      if (profile.rows[view.id] !== undefined) seenCopies.add(`${cteIndex} ${ordinal}`);
+    }
+    return view;
+  });
+  for (const { cteIndex, runs, rows, bytesWritten, bytesRead } of profile.producers) {
+    const work = workOf(cteIndex);
+    work.runs += runs;
+    work.rows = (work.rows ?? 0) + rows;
+    work.bytesWritten += bytesWritten;
+    work.bytesRead += bytesRead;
+  }
+  const byId = new Map(nodes.map((view) => [view.id, view]));
+  for (const pipeline of profile.pipelines) {
+    const producer = pipeline.cteId === undefined ? undefined : producers.get(pipeline.cteId);
+    if (producer !== undefined) workOf(producer).ownMs += pipeline.ms;
+    for (const [cteIndex, count] of nodesByCte(pipeline.nodes.flatMap((id) => byId.get(id) ?? []))) {
+      workOf(cteIndex)[count === pipeline.nodes.length ? "ownMs" : "sharedMs"] += pipeline.ms;
+    }
+  }
+  return works;
+}
+
+function addCopy(work: CteWork, rows: number | undefined, isScattered: boolean): void {
+  if (rows === undefined) return;
+  if (!isScattered) work.runs++;
+  work.rows = isScattered || work.rows === undefined ? undefined : work.rows + rows;
+}
+
+function nodesByCte(views: readonly PlanView[]): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const view of views) {
+    for (const cteIndex of new Set(view.copies.map((copy) => copy.cteIndex)))
+      counts.set(cteIndex, (counts.get(cteIndex) ?? 0) + 1);
+  }
+  return counts;
+}

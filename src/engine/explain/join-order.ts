@@ -1,0 +1,38 @@
+import { foldTree } from "../logical/tree.ts";
+import { childViews, operatorFamily, viewNodes } from "./view-tree.ts";
+import type { PlanView } from "./views.ts";
+
+const isJoin = (view: PlanView): boolean => operatorFamily(view) === "join";
+
+interface Input {
+  readonly text: string;
+  readonly joined: boolean;
+}
+
+/** Each tree of joins in a line, such as "(orders ⋈ customers) ⋈ nations". */
+export function joinOrders(plan: PlanView): string[] {
+  const orders: string[] = [];
+  const finish = (inputs: readonly Input[]): void => {
+    for (const { text, joined } of inputs) if (joined) orders.push(text);
+  };
+  const top = foldTree<PlanView, Input>(plan, childViews, (view, inputs) => {
+    if (isJoin(view))
+      return { text: inputs.map(({ text, joined }) => (joined ? `(${text})` : text)).join(" ⋈ "), joined: true };
+    if (inputs.length === 1) return inputs[0];
+    if (view.cteRole === "sequence") {
+      finish(inputs.slice(0, -1));
+      return inputs[inputs.length - 1];
+    }
+    finish(inputs);
+    return { text: view.table ?? view.cte ?? view.operator.toLowerCase(), joined: false };
+  });
+  finish([top]);
+  return orders.reverse();
+}
+
+/** How many joins use each method. */
+export function joinMethods(plan: PlanView): Map<string, number> {
+  const methods = new Map<string, number>();
+  for (const { operator } of viewNodes(plan).filter(isJoin)) methods.set(operator, (methods.get(operator) ?? 0) + 1);
+  return new Map([...methods].sort());
+}

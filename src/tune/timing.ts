@@ -1,0 +1,42 @@
+import { executePlan, type PlannedQuery } from "../engine/session/planning.ts";
+import type { ScriptRun } from "../engine/session/script.ts";
+import { SqlError } from "../engine/types/errors.ts";
+import { type Timing, timingOf } from "./noise.ts";
+
+/** A browser's clock resolves 0.1 to 1 ms, so shorter work is repeated until it has taken this long. */
+const SAMPLE_MS = 12;
+
+export function plannedOf({ planned }: ScriptRun): PlannedQuery {
+  if (!planned) throw new SqlError("invalid_input", "The script has no query");
+  return planned;
+}
+
+/** Lets the worker read its messages, since a short query never does. */
+export async function breathe(signal: AbortSignal): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve));
+  if (signal.aborted) throw new SqlError("cancelled", "Cancelled");
+}
+
+/** The time of one execution. */
+export async function sampleTime(planned: PlannedQuery, signal: AbortSignal): Promise<number> {
+  await breathe(signal);
+  const started = performance.now();
+  for (let runs = 1; ; runs++) {
+    await executePlan(planned, { signal });
+    const elapsed = performance.now() - started;
+    if (elapsed >= SAMPLE_MS) return elapsed / runs;
+  }
+}
+
+/** Times plans in turns, so that a busy machine slows them all alike. */
+export async function timeInTurns<Subject>(
+  subjects: readonly Subject[],
+  rounds: number,
+  sample: (subject: Subject) => Promise<number>,
+): Promise<Timing[]> {
+  const samples = subjects.map((): number[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [i, subject] of subjects.entries()) samples[i].push(await sample(subject));
+  }
+  return samples.map(timingOf);
+}

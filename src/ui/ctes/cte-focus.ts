@@ -1,0 +1,7 @@
+import type { CteView } from "../../engine/explain/views.ts";
+import { pointsAt } from "../plan/focus.ts";
+
+/** Lights up a CTE's definition, its uses and its nodes while the pointer is on an element. */
+export function pointsAtCte({ index, spans, referenceSpans }: CteView): ReturnType<typeof pointsAt> {
+  return pointsAt({ cteIndex: index, spans: spans ? [spans.name, spans.body, ...referenceSpans] : referenceSpans });
+}

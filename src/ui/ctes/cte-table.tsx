@@ -1,0 +1,108 @@
+import { Table2 } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { type CteWork, cteWork } from "../../engine/explain/cte-work.ts";
+import type { CteView, Profile } from "../../engine/explain/views.ts";
+import { IconButton } from "../kit/controls.tsx";
+import { Badge, CteName } from "../kit/feedback.tsx";
+import { formatBytes, formatCount, formatMs } from "../kit/format.ts";
+import type { Planned } from "../store/run-slice.ts";
+import { cteClass } from "../theme/cte-color.ts";
+import { pointsAtCte } from "./cte-focus.ts";
+import { CtePreview } from "./cte-preview.tsx";
+import { Decision } from "./decision.tsx";
+import { DirectiveSwitch } from "./directive-switch.tsx";
+
+const MEASURES = ["Times run", "Rows", "Stored", "Time"];
+
+export function CteTable({ planned, profile }: { planned: Planned; profile?: Profile }): ReactNode {
+  const works = useMemo(() => profile && cteWork(planned.physical, profile), [planned, profile]);
+  const [previewed, setPreviewed] = useState<number>();
+  const preview = planned.ctes.find((cte) => cte.index === previewed);
+  return (
+    <>
+      <table className="table cte-table" aria-label="CTE decisions">
+        <thead>
+          <tr>
+            <th>CTE</th>
+            <th className="number">References</th>
+            <th>Decision</th>
+            <th>Reason</th>
+            {MEASURES.map((label) => (
+              <th key={label} className="number">
+                {label}
+              </th>
+            ))}
+            <th>Directive</th>
+            <th>Preview</th>
+          </tr>
+        </thead>
+        <tbody>
+          {planned.ctes.map((cte) => (
+            <tr key={cte.index} className={cteClass(cte.index)} {...pointsAtCte(cte)}>
+              <th scope="row">
+                <CteName cte={cte} />
+              </th>
+              <td className="number">{formatCount(cte.references)}</td>
+              <td>
+                <Decision {...cte} />
+              </td>
+              <td className="reason">
+                {cte.reason} {cte.recursive && <Badge>recursive</Badge>}{" "}
+                {cte.volatile && <Badge tone="warn">volatile</Badge>}
+              </td>
+              <Measures cte={cte} work={works?.get(cte.index)} wasRun={Boolean(works)} />
+              <td>
+                <DirectiveSwitch cte={cte} />
+              </td>
+              <td>
+                <IconButton
+                  icon={Table2}
+                  label={`Preview the rows of ${cte.name}`}
+                  onClick={() => setPreviewed(cte.index)}
+                />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {preview && <CtePreview cte={preview} scenario={planned.scenario} onClose={() => setPreviewed(undefined)} />}
+    </>
+  );
+}
+
+function Measures({ cte, work, wasRun }: { cte: CteView; work?: CteWork; wasRun: boolean }): ReactNode {
+  if (!work?.runs) {
+    const isGone = wasRun && !work && cte.decision !== "unused";
+    return (
+      <td colSpan={MEASURES.length} className="number muted">
+        {isGone ? "Nothing of it is left in the plan" : wasRun ? "Never ran" : "Not run yet"}
+      </td>
+    );
+  }
+  const isStored = work.bytesWritten > 0 || cte.decision === "materialized";
+  return (
+    <>
+      <td className="number">{formatCount(work.runs)}</td>
+      <td
+        className="number"
+        title={work.rows === undefined ? "Its joins were reordered with those around it" : undefined}
+      >
+        {work.rows === undefined ? "–" : formatCount(work.rows)}
+      </td>
+      <td className="number">
+        {isStored ? formatBytes(work.bytesWritten) : "–"}
+        {isStored && <span className="muted">, {formatBytes(work.bytesRead)} read</span>}
+      </td>
+      <td className="number" title={work.sharedMs > 0 ? "It shares a loop with the query around it" : undefined}>
+        {timeText(work)}
+      </td>
+    </>
+  );
+}
+
+/** Fused work cannot be split, so it gives a range. */
+function timeText({ ownMs, sharedMs }: CteWork): string {
+  const [least, most] = [formatMs(ownMs), formatMs(ownMs + sharedMs)];
+  if (least === most) return most;
+  return ownMs < 0.1 ? `up to ${most}` : `${least} to ${most}`;
+}
