@@ -90,6 +90,18 @@ export class App {
     return Buffer.concat(await (await download.createReadStream()).toArray());
   }
 
+  async pickFile(name: string, content: string): Promise<void> {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.choose("Data", "Import a file")]);
+    await chooser.setFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+  }
+
+  async importFile(name: string, content: string): Promise<void> {
+    await this.pickFile(name, content);
+    await this.button("Import").click();
+    await expect(this.page.getByRole("dialog")).toBeHidden();
+    await this.settled();
+  }
+
   async expectCells(...texts: string[]): Promise<void> {
     await expect(this.results.getByRole("cell")).toHaveText(texts);
   }

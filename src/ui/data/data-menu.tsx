@@ -2,7 +2,6 @@ import "./data.css";
 import { Check, Database, FileJson, Scaling, Table2, Trash2, Upload } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { datasetChoices, datasetLabel } from "../../data/datasets.ts";
-import { IMPORT_EXTENSIONS } from "../../data/import.ts";
 import type { FileTable } from "../../share/scenario.ts";
 import type { StoredFile } from "../../share/stored-files.ts";
 import { callEngine } from "../../worker/client.ts";
@@ -10,6 +9,7 @@ import { Button, IconButton } from "../kit/controls.tsx";
 import { formatBytes, plural } from "../kit/format.ts";
 import { MenuItem } from "../kit/overlay.tsx";
 import { useStore } from "../store/store.ts";
+import { pickFiles } from "./drop-target.tsx";
 
 const DATASET_HINTS = {
   shop: "Customers, orders and products: small and readable",
@@ -17,13 +17,13 @@ const DATASET_HINTS = {
   none: "Only your files, and tables made up from the query",
 };
 
-function pickFiles(accept: string, multiple: boolean, onPick: (files: File[]) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept, multiple });
-  input.addEventListener("change", () => onPick([...(input.files ?? [])]));
+function pickDbtCatalog(): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept: ".json" });
+  input.addEventListener("change", () => input.files?.length && loadDbtCatalog(input.files[0]));
   input.click();
 }
 
-async function loadDbtCatalog([file]: File[]): Promise<void> {
+async function loadDbtCatalog(file: File): Promise<void> {
   const { scenario, setData, toast } = useStore.getState();
   try {
     const { tables, total } = await callEngine("dbtTables", [file, scenario.sql]);
@@ -40,7 +40,7 @@ async function loadDbtCatalog([file]: File[]): Promise<void> {
 export function DataMenu(): ReactNode {
   const data = useStore((state) => state.scenario.data);
   const storedFiles = useStore((state) => state.storedFiles);
-  const { setData, offerFiles, refreshFiles } = useStore.getState();
+  const { setData, refreshFiles } = useStore.getState();
   // Another tab may have changed them.
   useEffect(() => void refreshFiles(), [refreshFiles]);
   return (
@@ -65,11 +65,7 @@ export function DataMenu(): ReactNode {
       {storedFiles.map((file) => (
         <StoredFileRow key={file.id} file={file} attached={data.files.some(({ id }) => id === file.id)} />
       ))}
-      <MenuItem
-        icon={Upload}
-        hint="CSV, TSV, Parquet or JSON. Or drop one on the page"
-        onClick={() => pickFiles(IMPORT_EXTENSIONS.join(), true, offerFiles)}
-      >
+      <MenuItem icon={Upload} hint="CSV, TSV, Parquet or JSON. Or drop one on the page" onClick={pickFiles}>
         Import a file…
       </MenuItem>
       <h2 className="menu-heading">What if it were big</h2>
@@ -80,11 +76,7 @@ export function DataMenu(): ReactNode {
       >
         Set row and distinct counts
       </MenuItem>
-      <MenuItem
-        icon={FileJson}
-        hint="Types and row counts of the tables in the query"
-        onClick={() => pickFiles(".json", false, loadDbtCatalog)}
-      >
+      <MenuItem icon={FileJson} hint="Types and row counts of the tables in the query" onClick={pickDbtCatalog}>
         Load dbt's catalog.json…
       </MenuItem>
     </>

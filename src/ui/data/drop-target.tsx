@@ -1,11 +1,18 @@
 import { type ReactNode, useEffect, useState } from "react";
+import { IMPORT_EXTENSIONS } from "../../data/import.ts";
 import { Boundary, lazyNamed } from "../kit/boundary.tsx";
 import { Empty } from "../kit/feedback.tsx";
 import { useStore } from "../store/store.ts";
 
 const ImportDialog = lazyNamed(() => import("./import-dialog.tsx"), "ImportDialog");
 
-/** Takes files that are dropped anywhere on the page, and shows the import of those that wait. */
+const FILE_PICKER = "file-picker";
+
+export function pickFiles(): void {
+  document.getElementById(FILE_PICKER)?.click();
+}
+
+/** Takes files that are picked, or dropped anywhere on the page, and shows the import of those that wait. */
 export function DropTarget(): ReactNode {
   const [over, setOver] = useState(false);
   const incoming = useStore((state) => state.incoming.at(0));
@@ -26,6 +33,17 @@ export function DropTarget(): ReactNode {
 
   return (
     <>
+      <input
+        id={FILE_PICKER}
+        type="file"
+        hidden
+        multiple
+        accept={IMPORT_EXTENSIONS.join()}
+        onChange={({ target }) => {
+          useStore.getState().offerFiles(target.files ?? []);
+          target.value = "";
+        }}
+      />
       {over && (
         <div className="drop-hint">
           <Empty title="Drop to import as a table">
