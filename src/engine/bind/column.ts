@@ -6,6 +6,7 @@ import { type Span, type SqlError, unsupported } from "../types/errors.ts";
 import { MAX_NESTING_DEPTH, MAX_PLAN_NODES, overLimit } from "../types/limits.ts";
 import { VARCHAR } from "../types/sql-type.ts";
 import { didYouMean } from "../types/suggest.ts";
+import { bindLiteral } from "./convert.ts";
 import { type Field, textsOf } from "./namespace.ts";
 import { enclosingScopes, readColumn, type Scope } from "./scope.ts";
 import { binderError } from "./statement.ts";
@@ -33,7 +34,13 @@ export function bindColumn(syntax: ColumnName, scope: Scope): Expression {
     if (field) return readColumn(next, field.expression, span);
   }
   const value = qualifier.length === 0 ? SESSION_VALUES.get(name.toLowerCase()) : undefined;
-  return value ? constant(value, VARCHAR) : bindStructure(syntax, scope);
+  if (value) return constant(value, VARCHAR);
+  // In BigQuery and MySQL, double quotes make a string.
+  const isString =
+    syntax.mayBeString === "likely"
+      ? scope.env.statement.plansUnknown
+      : syntax.mayBeString && scope.env.statement.forgiving;
+  return isString ? bindLiteral({ kind: "literal", type: "string", text: name, span }) : bindStructure(syntax, scope);
 }
 
 export function bindPosition({ position, span }: ColumnPosition, scope: Scope): Expression {

@@ -177,6 +177,8 @@ export interface With extends Node<"with"> {
   readonly input: LogicalNode;
   /** Set once a policy has kept it without a directive. */
   readonly automatic?: boolean;
+  /** The rows that an earlier run stored, which replace the estimate. */
+  readonly measuredRows?: number;
 }
 
 /** Reads the body of a `with`, or (`workingScan`) the previous round of a `recursion`. */

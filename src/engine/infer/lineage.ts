@@ -1,0 +1,108 @@
+import { knownValue } from "../bind/convert.ts";
+import type { Table } from "../catalog/table.ts";
+import { constant } from "../logical/build.ts";
+import { evaluateConstant } from "../logical/evaluate.ts";
+import type { ColumnId, ColumnRef, Expression } from "../logical/expression.ts";
+import { columnsRead, mapExpression, someExpression } from "../logical/expression-tree.ts";
+import type { CteId, LogicalNode } from "../logical/node.ts";
+import type { Value } from "../types/value.ts";
+
+/** A column of a base table. */
+export interface Origin {
+  readonly table: Table;
+  readonly position: number;
+}
+
+/** How a value is computed from one column of a base table, and nothing else. */
+export interface Trace {
+  readonly origin: Origin;
+  readonly steps: readonly Expression[];
+}
+
+/** A union multiplies traces, and a chain of CTEs lengthens them. Past these they are not followed. */
+const MOST_TRACES = 8;
+const MOST_STEPS = 16;
+
+/** Aggregates whose result is near the values that they read. */
+const FAITHFUL_AGGREGATES = new Set(["min", "max", "avg", "sum", "any_value", "first", "last"]);
+
+/** Fails as the query would on that value. */
+export function follow({ steps }: Trace, value: Value): Value {
+  return steps.reduce((input, step) => evaluateConstant(step, () => input), value);
+}
+
+/** Follows the columns of a plan back to base tables. Nodes must be added inputs first. */
+export class Lineage {
+  readonly #traces = new Map<ColumnId, readonly Trace[]>();
+  readonly #constants = new Map<ColumnId, Expression>();
+  readonly #bodies = new Map<CteId, readonly ColumnRef[]>();
+
+  constructor(private readonly originOf: (table: Table, position: number) => Origin) {}
+
+  /** Call it before adding the nodes that read the CTE. */
+  declare(node: LogicalNode): void {
+    if (node.kind === "with") this.#bodies.set(node.id, node.body.columns);
+    if (node.kind === "recursion") this.#bodies.set(node.id, node.seed.columns);
+  }
+
+  add(node: LogicalNode): void {
+    switch (node.kind) {
+      case "scan":
+        for (const [i, { id }] of node.columns.entries()) {
+          this.#traces.set(id, [{ origin: this.originOf(node.table, node.positions[i]), steps: [] }]);
+        }
+        break;
+      case "project":
+        for (const { column, expression } of node.items) this.#define(column, [expression]);
+        break;
+      case "aggregate":
+        for (const { column, expression } of node.groups) this.#define(column, [expression]);
+        for (const { column, name, args } of node.calls) if (FAITHFUL_AGGREGATES.has(name)) this.#define(column, args);
+        break;
+      case "setOperation":
+        for (const [i, column] of node.columns.entries())
+          this.#define(
+            column,
+            node.branches.map(({ columns }) => columns[i]),
+          );
+        break;
+      case "cteScan":
+      case "workingScan":
+      case "recursion":
+        for (const [i, column] of node.columns.entries())
+          this.#define(column, this.#bodies.get(node.id)?.slice(i, i + 1) ?? []);
+        break;
+    }
+  }
+
+  /** With the columns that are constants, such as those of a CTE of parameters, replaced by them. */
+  simplify(expression: Expression): Expression {
+    return mapExpression(expression, (part) => {
+      if (part.kind === "column") return this.#constants.get(part.id) ?? part;
+      const isScalar = part.kind === "subquery" && part.form === "scalar" && part.value.kind === "constant";
+      return isScalar ? part.value : part;
+    });
+  }
+
+  /** None unless the expression depends on exactly one column. */
+  trace(expression: Expression): readonly Trace[] {
+    if (expression.kind === "column") return this.#traces.get(expression.id) ?? [];
+    const [id, another] = columnsRead(expression);
+    if (id === undefined || another !== undefined || someExpression(expression, isUnpredictable)) return [];
+    const traces = (this.#traces.get(id) ?? []).filter(({ steps }) => steps.length < MOST_STEPS);
+    return traces.map(({ origin, steps }) => ({ origin, steps: [...steps, expression] }));
+  }
+
+  #define(column: ColumnRef, written: readonly Expression[]): void {
+    const sources = written.map((source) => this.simplify(source));
+    const value = sources.length === 1 ? knownValue(sources[0]) : undefined;
+    if (value !== undefined) this.#constants.set(column.id, constant(value, column.type));
+    this.#traces.set(column.id, sources.flatMap((source) => this.trace(source)).slice(0, MOST_TRACES));
+  }
+}
+
+function isUnpredictable(part: Expression): boolean {
+  return (
+    part.kind === "subquery" || part.kind === "opaque" || (part.kind === "call" && part.overload.volatile === true)
+  );
+}

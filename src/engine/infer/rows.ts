@@ -1,0 +1,135 @@
+import { attempt } from "../bind/convert.ts";
+import { columnOf } from "../catalog/column-builder.ts";
+import type { Table, TableColumn } from "../catalog/table.ts";
+import { TableData } from "../catalog/table-data.ts";
+import type { Value } from "../types/value.ts";
+import { snakeCase } from "./kinds.ts";
+import { follow, type Origin } from "./lineage.ts";
+import { Random } from "./random.ts";
+import { convert, isKeyName, keyValue, ordinaryValue, suggestedValues, type Typed } from "./sample-values.ts";
+import type { Wish, Wishes } from "./wishes.ts";
+
+/**
+ * Row n of each table joins row n of every other and satisfies the filters, so that any number of joins
+ * still gives rows. The later rows are looser: some fail the filters, and foreign keys repeat.
+ */
+const ROW_COUNT = 120;
+const ALIGNED_ROWS = 60;
+
+/** A filter on a joined column makes its values repeat, and joins multiply, so it gets only these first rows. */
+const FILTERED_KEY_ROWS = 8;
+
+/** The share of a table's rows that join nothing, for the sake of NOT EXISTS and outer joins. */
+const STRAY_SHARE = 0.08;
+
+/** A condition on a column beyond these is ignored. */
+const MOST_WISHES = 48;
+
+function columnAt({ table, position }: Origin): TableColumn {
+  return table.columns[position];
+}
+
+/** The same numbers for the same names, whatever else the script holds. */
+function randomFor(...seeds: readonly (string | number)[]): Random {
+  let seed = 0;
+  for (const character of seeds.join("/")) seed = (Math.imul(seed, 31) + character.charCodeAt(0)) | 0;
+  return new Random(seed);
+}
+
+export function fillTables(tables: readonly Table[], wishes: Wishes): Table[] {
+  const families = new Map<Origin, Family>();
+  return tables.map((table) => {
+    const columns = table.columns.map(({ type }, position) => {
+      const origin = wishes.originOf(table, position);
+      const members = wishes.joined.get(origin) ?? [origin];
+      const family = families.get(members[0]) ?? new Family(members, wishes);
+      families.set(members[0], family);
+      return columnOf(type, family.valuesFor(origin));
+    });
+    return { ...table, data: new TableData(columns, ROW_COUNT).prepare() };
+  });
+}
+
+/** Columns that are joined with one another, and so draw on the same values; or one column alone. */
+class Family {
+  readonly #lead: TableColumn;
+  readonly #wishes: readonly Wish[];
+  readonly #verdicts = new Map<Wish, Map<Value, boolean>>();
+  /** The one column whose values repeat, so that joins cannot multiply rows. */
+  readonly #foreignKey?: Origin;
+  readonly #values: readonly Value[];
+
+  constructor(
+    private readonly members: readonly Origin[],
+    wishes: Wishes,
+  ) {
+    const real = members.find(({ table }) => !table.madeUp);
+    const lead = real ?? members.find((member) => columnAt(member).type.kind !== "varchar") ?? members[0];
+    this.#lead = columnAt(lead);
+    this.#wishes = members.flatMap((member) => wishes.byOrigin.get(member) ?? []).slice(0, MOST_WISHES);
+    const isJoined = wishes.joined.has(lead);
+    this.#foreignKey = members.find(
+      (member) => member.table.madeUp && !isPrimaryKey(member) && (isJoined || isKeyName(this.#lead.name)),
+    );
+
+    const random = randomFor(lead.table.name, this.#lead.name);
+    const sample = real?.table.data.statistics(real.position).sample ?? [];
+    const ordinary = Array.from({ length: ROW_COUNT }, (_, row) => {
+      if (sample.length > 0) return sample[Math.floor((row * sample.length) / ROW_COUNT)];
+      return isJoined || isKeyName(this.#lead.name) ? keyValue(this.#lead, row) : ordinaryValue(this.#lead, random);
+    });
+    const suggested = this.#wishes.flatMap(({ trace }) => suggestedValues(trace, this.#lead.type));
+    const pool = [...new Set([...suggested, ...ordinary.slice(0, 24)])];
+    const isFiltered = (row: number): boolean =>
+      isJoined ? row < FILTERED_KEY_ROWS : row < ALIGNED_ROWS || row % 2 === 0;
+    this.#values = ordinary.map((value, row) => (isFiltered(row) ? this.#satisfy(row, value, pool, random) : value));
+  }
+
+  valuesFor(origin: Origin): Value[] {
+    const column = columnAt(origin);
+    const random = randomFor(origin.table.name, column.name);
+    const strays = randomFor(origin.table.name);
+    return this.#values.map((aligned, row) => {
+      const isStray = strays.next() < STRAY_SHARE && row >= FILTERED_KEY_ROWS && this.members.length > 1;
+      if (isStray) return keyValue(column, ROW_COUNT + random.between(0, 9 * ROW_COUNT));
+      const repeats = origin === this.#foreignKey && row >= ALIGNED_ROWS;
+      const value = repeats ? this.#values[Math.floor(random.next() ** 2 * ALIGNED_ROWS)] : aligned;
+      return value === null ? null : (convert(this.#typed(value), column.type) ?? ordinaryValue(column, random));
+    });
+  }
+
+  #typed(value: Value): Typed {
+    return { type: this.#lead.type, value };
+  }
+
+  /** Grants the wishes in this row's order of precedence, skipping each that contradicts those before. */
+  #satisfy(row: number, ordinary: Value, pool: readonly Value[], random: Random): Value {
+    const precedence = (wish: Wish): number => randomFor(row, wish.site).next() + (wish.filters ? 0 : 1);
+    const isActive = (wish: Wish): boolean =>
+      wish.branches.every(({ choice, index, count }) => randomFor(choice, row).between(0, count - 1) === index) &&
+      (wish.filters || precedence(wish) < 1.4);
+    let choices = [ordinary, ...pool];
+    for (const wish of this.#wishes.filter(isActive).sort((a, b) => precedence(a) - precedence(b))) {
+      const granted = choices.filter((value) => this.#grants(wish, value));
+      if (granted.length > 0) choices = granted;
+    }
+    return choices[0] === ordinary ? ordinary : random.pick(choices);
+  }
+
+  #grants(wish: Wish, value: Value): boolean {
+    const verdicts = this.#verdicts.get(wish) ?? new Map<Value, boolean>();
+    const { trace } = wish;
+    const verdict =
+      verdicts.get(value) ??
+      attempt(() => follow(trace, convert(this.#typed(value), columnAt(trace.origin).type))) === true;
+    this.#verdicts.set(wish, verdicts.set(value, verdict));
+    return verdict;
+  }
+}
+
+/** `id`, or `customer_id` in `customers`. */
+function isPrimaryKey(origin: Origin): boolean {
+  const entity = snakeCase(columnAt(origin).name).replace(/^[a-z]{1,2}_(?=.+(id|key|sk)$)|_?(id|key|sk)$/g, "");
+  const table = snakeCase(origin.table.name).replace(/^(dim|stg|raw|fct|fact)_|_dim$/, "");
+  return table.startsWith(entity) && (entity === "" || table.length <= entity.length + 2);
+}

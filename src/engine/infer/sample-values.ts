@@ -1,0 +1,107 @@
+import { knownValue } from "../bind/convert.ts";
+import type { TableColumn } from "../catalog/table.ts";
+import { walkExpression } from "../logical/expression-tree.ts";
+import { dateFrom, MICROS_PER_DAY, MICROS_PER_MINUTE } from "../types/calendar.ts";
+import { castFor } from "../types/cast.ts";
+import { DATE, DOUBLE, INTEGER, isNumeric, type SqlType, VARCHAR } from "../types/sql-type.ts";
+import type { Value } from "../types/value.ts";
+import { snakeCase } from "./kinds.ts";
+import type { Trace } from "./lineage.ts";
+import type { Random } from "./random.ts";
+
+export interface Typed {
+  readonly type: SqlType;
+  readonly value: Value;
+}
+
+const FIRST_DAY = dateFrom(2024, 1, 1);
+
+/** Constants beyond these, as in a long IN list, are not tried. */
+const MOST_CONSTANTS = 12;
+
+/** Null where it does not convert. */
+export function convert({ type, value }: Typed, to: SqlType): Value {
+  return value === null ? null : castFor(type, to).attempt(value);
+}
+
+export function isKeyName(name: string): boolean {
+  return /(id|key|sk)$/i.test(name);
+}
+
+/** The nth of a run of distinct values, for a column that rows are joined on. */
+export function keyValue({ name, type }: TableColumn, n: number): Value {
+  if (type.kind === "varchar") return `${label(name)} ${n + 1}`;
+  if (type.kind === "date" || type.kind === "timestamp") return convert({ type: DATE, value: FIRST_DAY + n }, type);
+  if (type.kind === "time") return n * MICROS_PER_MINUTE;
+  if (type.kind === "interval") return { months: 0, days: n + 1, micros: 0 };
+  return type.kind === "boolean" ? n % 2 === 0 : convert({ type: INTEGER, value: n + 1 }, type);
+}
+
+/** A value for a column of which the query asks nothing. There are few enough that groups have several rows. */
+export function ordinaryValue(column: TableColumn, random: Random): Value {
+  switch (column.type.kind) {
+    case "varchar":
+      return keyValue(column, random.between(0, 4));
+    case "decimal":
+      return random.between(100, 50_000);
+    case "date":
+      return FIRST_DAY + random.between(0, 179);
+    case "timestamp":
+      return (FIRST_DAY + random.between(0, 179)) * MICROS_PER_DAY + random.between(0, 1439) * MICROS_PER_MINUTE;
+    default:
+      return /year$/i.test(column.name) && column.type.kind === "integer"
+        ? random.between(2022, 2024)
+        : keyValue(column, random.between(0, 11));
+  }
+}
+
+function label(name: string): string {
+  return snakeCase(name)
+    .replace(/^[a-z]{1,2}_/, "")
+    .replaceAll("_", " ");
+}
+
+/** Values that may satisfy a condition: the constants in it, and their neighbours. */
+export function suggestedValues({ steps }: Trace, type: SqlType): Value[] {
+  const constants: Typed[] = [];
+  for (const step of steps) {
+    walkExpression(step, (part) => {
+      const value = part.kind === "isNull" ? null : knownValue(part);
+      if (value !== undefined) constants.push({ type: part.type, value });
+      return value === undefined;
+    });
+  }
+  return constants
+    .slice(-MOST_CONSTANTS)
+    .flatMap((found) =>
+      found.value === null ? [null] : neighbours(found, type).flatMap((near) => convert(near, type) ?? []),
+    );
+}
+
+function neighbours(found: Typed, target: SqlType): Typed[] {
+  const { type, value } = found;
+  if (typeof value === "string") return [value, ...textsLike(value)].map((text) => ({ type: VARCHAR, value: text }));
+  const days = (base: number, offsets: readonly number[]): Typed[] =>
+    offsets.map((offset) => ({ type: DATE, value: base + offset }));
+  if (type.kind === "date" || type.kind === "timestamp") {
+    return [found, ...days(Number(convert(found, DATE)), [-40, -10, -3, -1, 1, 2, 5, 12, 25, 45])];
+  }
+  if (!isNumeric(type)) return [found];
+  const number = Number(convert(found, DOUBLE));
+  if (target.kind === "date" || target.kind === "timestamp") {
+    const year = number >= 1900 && number <= 2200 ? Math.floor(number) : 2024;
+    return days(
+      dateFrom(year, 1, 1),
+      Array.from({ length: 24 }, (_, i) => 15 * i + 3),
+    );
+  }
+  const near = [number - 1, number + 1, number / 2, number * 1.1, number * 2];
+  return [found, ...(target.kind === "varchar" ? [] : near.map((each) => ({ type: DOUBLE, value: each })))];
+}
+
+/** Texts that match it as a LIKE pattern, or as a plain regular expression. */
+function textsLike(pattern: string): string[] {
+  const filled = pattern.replace(/^%+|%+$/g, "").replaceAll("%", " ");
+  const [firstChoice] = pattern.replace(/[()^$\\]|\.[*+]/g, "").split("|");
+  return [filled, firstChoice];
+}

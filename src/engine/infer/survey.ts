@@ -1,0 +1,149 @@
+import { attempt } from "../bind/convert.ts";
+import { type BindContext, bindQuery, bindType } from "../bind/index.ts";
+import { displayName, isView, type Relation, type RelationName, relationName } from "../catalog/catalog.ts";
+import type { TableColumn } from "../catalog/table.ts";
+import type { ColumnDefinition, QualifiedName, TableFunction } from "../sql/ast.ts";
+import { type Span, SqlError } from "../types/errors.ts";
+import { VARCHAR } from "../types/sql-type.ts";
+import { nearest } from "../types/suggest.ts";
+import { Attribution } from "./attribution.ts";
+import { ANY_KIND, kindsByName, kindsOf, typeFor } from "./kinds.ts";
+import { Derived, Draft, orderedColumns, type Source } from "./sources.ts";
+import { Term, TypeSolver } from "./type-solver.ts";
+
+export interface MissingTable extends RelationName {
+  readonly draft: Draft;
+  /** Its first mention. */
+  readonly span: Span;
+  /** Tells, once the script has been read, whether the name is more likely a slip for that of a CTE. */
+  readonly isSlip: () => boolean;
+}
+
+export interface CteEntry {
+  readonly name: string;
+  readonly source: Source;
+  isRead?: boolean;
+}
+
+/** What one pass over a script learns about the tables that it lacks. */
+export class Survey {
+  readonly solver = new TypeSolver();
+  readonly attribution = new Attribution(this.solver);
+  readonly missing = new Map<string, MissingTable>();
+  readonly functions = new Map<TableFunction, Draft>();
+  readonly #defined = new Map<string, Source>();
+  /** The branches of each set operation. Their stars must come out equally wide. */
+  readonly #unions: (readonly Source[])[] = [];
+
+  constructor(private readonly context: BindContext) {}
+
+  define(name: QualifiedName, source: Source): void {
+    this.#defined.set(keyOf(relationName(name)), source);
+  }
+
+  /** A table of the script, of the catalog, or a missing one. A near miss gets no columns, and so fails to bind. */
+  table(written: QualifiedName, ctes: () => CteEntry[]): Source {
+    const name = relationName(written);
+    const key = keyOf(name);
+    const { catalog } = this.context;
+    const defined =
+      this.#defined.get(key) ?? this.#defined.get(key.replace(/^public\./, "")) ?? this.#defined.get(`public.${key}`);
+    const relation = defined ? undefined : catalog.find(name);
+    const known = defined ?? (relation ? this.#existing(relation) : this.missing.get(key)?.draft);
+    if (known) return known;
+    if (nearest(key, [...catalog.relations().map(displayName), ...this.#defined.keys()])) return new Derived([]);
+    const visible = written.parts.length === 1 ? ctes() : [];
+    const isSlip = (): boolean =>
+      nearest(
+        key,
+        visible.flatMap((cte) => (cte.isRead ? [] : cte.name)),
+      ) !== undefined;
+    const draft = new Draft(name.name);
+    this.missing.set(key, { ...name, draft, span: written.span, isSlip });
+    return draft;
+  }
+
+  unite(branches: readonly Source[]): void {
+    this.#unions.push(branches);
+  }
+
+  /** Settles every column's table and type. */
+  conclude(): void {
+    this.attribution.resolve();
+    const drafts = [...this.missing.values()].map(({ draft }) => draft);
+    const countColumns = (): number => drafts.reduce((sum, draft) => sum + draft.columns().length, 0);
+    for (let before = -1; before < countColumns(); ) {
+      before = countColumns();
+      for (const branches of this.#unions) widen(branches);
+      if (before < countColumns()) continue;
+      drafts.find((draft) => draft.columns().length === 0)?.provide("id");
+    }
+    for (const branches of this.#unions) this.#matchTypes(branches);
+    for (const { name, term } of drafts.concat([...this.functions.values()]).flatMap((draft) => draft.columns())) {
+      this.solver.prefer(term, kindsByName(name), "name");
+      this.solver.prefer(term, ANY_KIND, "default");
+    }
+    this.solver.solve();
+  }
+
+  columnsOf(draft: Draft): TableColumn[] {
+    const rank = ({ name }: TableColumn): number => this.attribution.ranks.get(name.toLowerCase()) ?? -1;
+    return draft
+      .columns()
+      .map(({ name, term }) => ({ name, type: typeFor(term.kinds) }))
+      .sort((a, b) => rank(a) - rank(b));
+  }
+
+  #existing(relation: Relation): Source {
+    if (!isView(relation)) return knownSource(relation.columns);
+    const query = attempt(() => bindQuery(relation.query, this.context));
+    if (query instanceof SqlError) return new Derived([]);
+    return knownSource(query.columns.map(({ type }, i) => ({ name: relation.columnNames[i] ?? query.names[i], type })));
+  }
+
+  #matchTypes([first, ...others]: readonly Source[]): void {
+    const columns = orderedColumns(first);
+    for (const other of others) {
+      const isOpen = first.drafts().length > 0 || other.drafts().length > 0;
+      const theirs = orderedColumns(other);
+      for (const [i, { name, term }] of columns.entries()) {
+        const match = isOpen ? other.find(name.toLowerCase()) : theirs[i]?.term;
+        if (match) this.solver.alike(term, match);
+      }
+    }
+  }
+}
+
+function keyOf(name: RelationName): string {
+  return displayName(name).toLowerCase();
+}
+
+export function knownSource(columns: readonly TableColumn[]): Source {
+  return new Derived(columns.map(({ name, type }) => ({ name, term: new Term(kindsOf(type)) })));
+}
+
+export function declaredColumns(columns: readonly ColumnDefinition[]): TableColumn[] {
+  return columns.map((column) => {
+    const type = attempt(() => bindType(column.type));
+    return { name: column.name.text, type: type instanceof SqlError ? VARCHAR : type };
+  });
+}
+
+/** Gives each branch that is narrower than the widest the names that it lacks, and those behind stars to all. */
+function widen(branches: readonly Source[]): void {
+  const open = branches.filter((branch) => branch.drafts().length > 0);
+  const starred = open.flatMap((branch) =>
+    branch
+      .drafts()
+      .flatMap((draft) => draft.columns().filter(({ name, term }) => branch.find(name.toLowerCase()) === term)),
+  );
+  const closed = branches.find((branch) => !open.includes(branch));
+  for (const branch of open) {
+    const give = (name: string): void => {
+      if (!branch.find(name.toLowerCase())) branch.drafts(name.toLowerCase())[0]?.provide(name);
+    };
+    if (!closed) for (const { name } of starred) give(name);
+    const wanted = closed ? orderedColumns(closed) : [];
+    for (const { name } of wanted) if (orderedColumns(branch).length < wanted.length) give(name);
+  }
+}

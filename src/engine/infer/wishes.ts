@@ -1,0 +1,90 @@
+import type { Table } from "../catalog/table.ts";
+import type { Expression } from "../logical/expression.ts";
+import { walkExpression } from "../logical/expression-tree.ts";
+import type { LogicalNode } from "../logical/node.ts";
+import { expressionsOf, nestedPlansOf } from "../logical/node-expressions.ts";
+import { foldTree } from "../logical/tree.ts";
+import { Lineage, type Origin, type Trace } from "./lineage.ts";
+
+/** One of the `count` branches of the OR numbered `choice`. */
+interface Branch {
+  readonly choice: number;
+  readonly index: number;
+  readonly count: number;
+}
+
+/** Where a condition stands. Rows take turns at serving the places that contradict one another. */
+interface Site {
+  readonly site: number;
+  /** It filters rows. Otherwise it is in a CASE or the like, and should hold for some rows only. */
+  readonly filters: boolean;
+  readonly branches: readonly Branch[];
+}
+
+/** A condition on one column: following the trace should give TRUE. */
+export interface Wish extends Site {
+  readonly trace: Trace;
+}
+
+/** What the queries of a script ask of the rows of their tables. */
+export class Wishes {
+  readonly byOrigin = new Map<Origin, Wish[]>();
+  /** For each column that is joined, all the columns that should share its values. */
+  readonly joined = new Map<Origin, Origin[]>();
+  readonly #origins = new Map<Table, Origin[]>();
+  #numbers = 0;
+
+  originOf(table: Table, position: number): Origin {
+    const origins = this.#origins.get(table) ?? table.columns.map((_, each) => ({ table, position: each }));
+    this.#origins.set(table, origins);
+    return origins[position];
+  }
+
+  read(plan: LogicalNode): void {
+    const lineage = new Lineage((table, position) => this.originOf(table, position));
+    const enter = (node: LogicalNode): readonly LogicalNode[] => {
+      lineage.declare(node);
+      return nestedPlansOf(node);
+    };
+    foldTree<LogicalNode, void>(plan, enter, (node) => {
+      lineage.add(node);
+      const note = (condition: Expression, filters: boolean): void =>
+        this.#note(lineage.simplify(condition), { site: this.#numbers++, filters, branches: [] }, lineage);
+      if (node.kind === "filter") note(node.predicate, true);
+      if (node.kind === "join") note(node.condition, true);
+      for (const call of node.kind === "aggregate" ? node.calls : []) if (call.filter) note(call.filter, false);
+      for (const expression of node.kind === "values" ? [] : expressionsOf(node)) {
+        walkExpression(expression, (part) => {
+          for (const { when } of part.kind === "case" ? part.branches : []) note(when, false);
+        });
+      }
+    });
+  }
+
+  #note(condition: Expression, site: Site, lineage: Lineage): void {
+    const traces = condition.kind === "and" ? [] : lineage.trace(condition);
+    for (const trace of traces) {
+      this.byOrigin.set(trace.origin, [...(this.byOrigin.get(trace.origin) ?? []), { ...site, trace }]);
+    }
+    if (traces.length > 0) return;
+    if (condition.kind === "and") {
+      for (const operand of condition.operands) this.#note(operand, site, lineage);
+    } else if (condition.kind === "or") {
+      const choice = this.#numbers++;
+      for (const [index, operand] of condition.operands.entries()) {
+        const branches = [...site.branches, { choice, index, count: condition.operands.length }];
+        this.#note(operand, { ...site, branches }, lineage);
+      }
+    } else if (condition.kind === "subquery" && condition.form === "any") {
+      this.#note(condition.value, site, lineage);
+    } else if (condition.kind === "comparison" && ["=", "is not distinct from"].includes(condition.operator)) {
+      const sides = [condition.left, condition.right].map((side) => lineage.trace(side));
+      if (sides.every((side) => side.length > 0)) this.#join(sides.flat().map(({ origin }) => origin));
+    }
+  }
+
+  #join(origins: readonly Origin[]): void {
+    const members = [...new Set(origins.flatMap((origin) => this.joined.get(origin) ?? origin))];
+    for (const member of members) this.joined.set(member, members);
+  }
+}
