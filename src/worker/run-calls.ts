@@ -1,16 +1,13 @@
 import { displayName } from "../engine/catalog/catalog.ts";
 import { type PackedView, packView } from "../engine/explain/packed-view.ts";
 import type { Inference } from "../engine/infer/index.ts";
-import { CteHistory } from "../engine/optimize/cte/index.ts";
 import type { PlannedQuery } from "../engine/session/planning.ts";
 import { columnViews } from "../engine/session/rows.ts";
 import type { Scenario } from "../share/scenario.ts";
 import type { Job } from "./job.ts";
 import { keepRun, shownRows } from "./last-run.ts";
 import { PAGE_ROWS, type Plans, type ResultView, type RunEvent } from "./protocol.ts";
-import { planScenario, runScenario } from "./workspace.ts";
-
-const history = new CteHistory();
+import { history, planScenario, runScenario } from "./workspace.ts";
 
 function plansOf({ explanation, settings }: PlannedQuery, inference?: Inference): Plans<PackedView> {
   const { logical, physical, ctes, steps, warnings } = explanation;
@@ -28,7 +25,7 @@ function plansOf({ explanation, settings }: PlannedQuery, inference?: Inference)
 export const runCalls = {
   /** Undefined for a script that has no query. */
   async plan({ signal }: Job, scenario: Scenario): Promise<Plans<PackedView> | undefined> {
-    const { planned, inference } = await planScenario(scenario, { signal, history });
+    const { planned, inference } = await planScenario(scenario, { signal });
     return planned && plansOf(planned, inference);
   },
 

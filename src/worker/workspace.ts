@@ -1,6 +1,7 @@
 import { datasetLabel, loadDataset } from "../data/datasets.ts";
 import { Catalog, displayName } from "../engine/catalog/catalog.ts";
 import type { Table } from "../engine/catalog/table.ts";
+import { CteHistory } from "../engine/optimize/cte/index.ts";
 import { planScript, runScript, type ScriptControls, type ScriptRun } from "../engine/session/script.ts";
 import type { Options } from "../engine/types/option.ts";
 import type { AssumedCount, DataChoice, Scenario } from "../share/scenario.ts";
@@ -15,6 +16,9 @@ export const PAGE_DEFAULTS: Options = { infer_tables: true };
 export interface ScenarioControls extends ScriptControls {
   onLoading?(activity: Activity): void;
 }
+
+/** What the runs that the user asked for have measured. Every plan reads it, so that all tabs show the same one. */
+export const history = new CteHistory();
 
 // Two of each, for a comparison with a pinned scenario.
 const datasets = new Recent<Table[]>(2);
@@ -67,7 +71,7 @@ async function withTables(
 }
 
 export function planScenario(scenario: Scenario, controls: ScenarioControls = {}): Promise<ScriptRun> {
-  return withTables(planScript, scenario, controls);
+  return withTables(planScript, scenario, { history, ...controls });
 }
 
 export function runScenario(scenario: Scenario, controls: ScenarioControls = {}): Promise<ScriptRun> {

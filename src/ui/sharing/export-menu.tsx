@@ -1,11 +1,11 @@
 import "./sharing.css";
 import { Braces, FileCheck2, Image, Sheet, Spline, Text } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { exportPlan } from "../../share/export-plan.ts";
 import { callEngine } from "../../worker/client.ts";
 import { Segmented } from "../kit/controls.tsx";
 import { download } from "../kit/download.ts";
 import { MenuItem } from "../kit/overlay.tsx";
+import { exportPlan } from "../plan/export-plan.ts";
 import { currentResult } from "../store/selectors.ts";
 import { useStore } from "../store/store.ts";
 

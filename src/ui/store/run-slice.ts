@@ -46,7 +46,7 @@ function failure(scenario: Scenario, error: unknown): Failure {
   return error instanceof SqlError ? { scenario, message, kind: error.kind, span: error.span } : { scenario, message };
 }
 
-function unpack(scenario: Scenario, plans: Plans<PackedView>): Planned {
+export function unpackPlans(scenario: Scenario, plans: Plans<PackedView>): Planned {
   return { ...plans, scenario, logical: unpackView(plans.logical), physical: unpackView(plans.physical) };
 }
 
@@ -74,7 +74,7 @@ export const createRunSlice: Slice<RunSlice> = (set, get) => {
     let planned: Planned | undefined;
     const isCurrent = (): boolean => get().scenario === scenario;
     function onProgress(event: RunEvent): void {
-      if (event.kind === "planned") planned = unpack(scenario, event.plans);
+      if (event.kind === "planned") planned = unpackPlans(scenario, event.plans);
       if (event.kind !== "planned") set({ activity: event });
       else if (isCurrent()) set({ planned, planError: undefined, activity: undefined });
     }
@@ -111,7 +111,7 @@ export const createRunSlice: Slice<RunSlice> = (set, get) => {
       const signal = planning.begin();
       try {
         const plans = await callEngine("plan", [scenario], { signal });
-        set({ planned: plans && unpack(scenario, plans), planError: undefined });
+        set({ planned: plans && unpackPlans(scenario, plans), planError: undefined });
       } catch (error) {
         if (!signal.aborted) set({ planError: failure(scenario, error) });
       }
