@@ -3,9 +3,12 @@ import { findAggregate, findScalar } from "../functions/table.ts";
 import { constant } from "../logical/build.ts";
 import type { AggregateCall, Expression, SortKey } from "../logical/expression.ts";
 import type { CallSyntax } from "../sql/ast.ts";
+import { identityKey } from "../types/compare.ts";
 import { type Span, unsupported } from "../types/errors.ts";
-import { DOUBLE } from "../types/sql-type.ts";
+import { DOUBLE, VARCHAR } from "../types/sql-type.ts";
+import type { Value } from "../types/value.ts";
 import { bindArguments, callScalar, resolveCall, unknownFunction } from "./call.ts";
+import { rowItems } from "./comparison.ts";
 import { castTo, knownValue } from "./convert.ts";
 import { bindAll, bindCondition, bindLoosely, bindSortKeys } from "./expression.ts";
 import { enclosingScopes, type Scope } from "./scope.ts";
@@ -77,9 +80,9 @@ export function bindAggregateParts(syntax: CallSyntax, scope: Scope): AggregateP
   const name = ORDERED_SET_AGGREGATES.get(syntax.name) ?? syntax.name;
   const definition = findAggregate(name);
   if (!definition) statement.unknown(unknownFunction(syntax));
-  const written = name === "count" && syntax.args[0]?.kind === "star" && !distinct ? [] : syntax.args;
   const operands = {
-    args: definition ? bindArguments(written, scope) : bindLoosely(written, scope),
+    args:
+      name === "count" ? bindCounted(syntax, scope) : (definition ? bindArguments : bindLoosely)(syntax.args, scope),
     orderBy: bindSortKeys(syntax.withinGroup ?? syntax.orderBy ?? [], scope),
   };
   const filter = syntax.filter && bindCondition(syntax.filter, scope);
@@ -88,6 +91,24 @@ export function bindAggregateParts(syntax: CallSyntax, scope: Scope): AggregateP
   const resolved = definition && resolveCall(definition, args, span, statement);
   const call = resolved ?? { overload: opaqueAggregate(name, args, span), args };
   return { ...call, name: definition?.names[0] ?? name, distinct, filter, orderBy };
+}
+
+/** `count(t.*)` counts rows. In `count(DISTINCT (a, b))` the row is never NULL, so a key of its values stands for it. */
+function bindCounted({ args, distinct }: CallSyntax, scope: Scope): Expression[] {
+  const [first] = args;
+  if (first?.kind === "star" && !distinct) return [];
+  if (first?.kind !== "row" || args.length > 1) return bindArguments(args, scope);
+  const values = bindAll(rowItems(first), scope);
+  const evaluate = (...row: Value[]): string =>
+    JSON.stringify(row.map((value) => (value === null ? null : String(identityKey(value)))));
+  const overload = {
+    parameters: values.map(({ type }) => type),
+    returns: VARCHAR,
+    evaluate,
+    acceptsNull: true,
+    total: true,
+  };
+  return [{ kind: "call", type: VARCHAR, name: "row", overload, args: values }];
 }
 
 interface Operands {

@@ -1,7 +1,7 @@
 import { constant } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
 import { someExpression } from "../logical/expression-tree.ts";
-import type { ColumnName, ColumnPosition, Identifier } from "../sql/ast.ts";
+import type { ColumnName, ColumnPosition, ExpressionSyntax, Identifier } from "../sql/ast.ts";
 import { type Span, type SqlError, unsupported } from "../types/errors.ts";
 import { MAX_NESTING_DEPTH, MAX_PLAN_NODES, overLimit } from "../types/limits.ts";
 import { VARCHAR } from "../types/sql-type.ts";
@@ -10,6 +10,7 @@ import { bindLiteral } from "./convert.ts";
 import { type Field, textsOf } from "./namespace.ts";
 import { enclosingScopes, readColumn, type Scope } from "./scope.ts";
 import { binderError } from "./statement.ts";
+import { bareName } from "./syntax-tree.ts";
 
 /** Names that give a value when no column has them. */
 export const SESSION_VALUES: ReadonlyMap<string, string> = new Map([
@@ -30,7 +31,8 @@ export function bindColumn(syntax: ColumnName, scope: Scope): Expression {
     const field = findField(name, qualifier, span, next);
     const mayBeAlias = qualifier.length === 0 && (!field || yieldsToAlias(field, next));
     const alias = mayBeAlias ? bindAlias(name, span, next) : undefined;
-    if (alias) return alias;
+    // A subquery reads what the query around it has grouped, and cannot compute it anew.
+    if (alias) return (next !== scope && next.allowsAggregates && next.level.groups?.columnFor(alias)) || alias;
     if (field) return readColumn(next, field.expression, span);
   }
   const value = qualifier.length === 0 ? SESSION_VALUES.get(name.toLowerCase()) : undefined;
@@ -48,6 +50,16 @@ export function bindPosition({ position, span }: ColumnPosition, scope: Scope): 
   const field = fields[position - 1];
   if (!field) throw binderError(`There is no column #${position}: the FROM clause has ${fields.length}`, span);
   return readColumn(scope, field.expression, span);
+}
+
+/** The columns of the table that a name means, when it means no column or alias. */
+export function columnsOfTable(syntax: ExpressionSyntax, { level, aliases }: Scope): ColumnName[] | undefined {
+  const name = bareName(syntax);
+  if (syntax.kind !== "column" || name === undefined) return undefined;
+  if (aliases?.positions.has(name) || level.namespace.candidates(name).length > 0) return undefined;
+  const { parts, span } = syntax;
+  const table = level.namespace.relations.find((relation) => relation.answersTo(parts));
+  return table?.fields.map((field) => ({ kind: "column", parts: [...parts, { text: field.name, span }], span }));
 }
 
 /** Stars over made-up tables can give two tables a column that only one of them really has. */

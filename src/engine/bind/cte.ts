@@ -76,7 +76,8 @@ export function cteNames(scope: CteScope | undefined): string[] {
 export function scanCte(binding: CteBinding, alias: string | undefined, span: Span, statement: StatementState): Branch {
   const { kind, id, cte, names, types } = binding;
   binding.isRead = true;
-  const columns = names.map((name, position) => statement.column(name, types[position], alias ?? cte.name));
+  const columns = types.map((type, position) => statement.column(names[position] ?? "fresh", type, alias ?? cte.name));
   const positions = columns.map((_, position) => position);
-  return { plan: { kind, origin: statement.origin(span), id, cte, alias, columns, positions }, columns };
+  const scan = { plan: { kind, origin: statement.origin(span), id, cte, alias, columns, positions }, columns };
+  return binding.view?.(scan) ?? scan;
 }

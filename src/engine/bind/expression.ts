@@ -4,8 +4,8 @@ import type { CastSyntax, ExpressionSyntax, OpaqueSyntax, OrderItem } from "../s
 import { SqlError, unsupported } from "../types/errors.ts";
 import { BOOLEAN, VARCHAR } from "../types/sql-type.ts";
 import { bindCall, bindOperator } from "./call.ts";
-import { bindColumn, bindPosition } from "./column.ts";
-import { bindBetween, bindComparison, bindInList, bindIsTest } from "./comparison.ts";
+import { bindColumn, bindPosition, columnsOfTable } from "./column.ts";
+import { bindBetween, bindComparison, bindInList, bindIsTest, rowItems } from "./comparison.ts";
 import { bindCase } from "./conditional.ts";
 import { attempt, bindLiteral, bindType, castTo } from "./convert.ts";
 import type { Scope } from "./scope.ts";
@@ -75,7 +75,18 @@ export function sortKey(expression: Expression, item: OrderItem): SortKey {
 }
 
 export function bindSortKeys(items: readonly OrderItem[], scope: Scope): SortKey[] {
-  return items.map((item) => sortKey(bindExpression(item.expression, scope), item));
+  return spreadRows(items, scope).map((item) => sortKey(bindExpression(item.expression, scope), item));
+}
+
+/** A row, or a table's name, sorts by its values in turn. Within a row NULL is the greatest value. */
+export function spreadRows(items: readonly OrderItem[], scope: Scope): OrderItem[] {
+  return items.flatMap((item) => {
+    const { expression, descending } = item;
+    const values = expression.kind === "row" ? rowItems(expression) : columnsOfTable(expression, scope);
+    // A literal in a row is a value, where alone it would be a position.
+    const varying = values?.filter(({ kind }) => kind !== "literal");
+    return varying?.map((value) => ({ expression: value, descending, nullsFirst: descending })) ?? item;
+  });
 }
 
 function bindCast(syntax: CastSyntax, scope: Scope): Expression {

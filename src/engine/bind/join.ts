@@ -11,7 +11,7 @@ import { coalesce } from "./conditional.ts";
 import { bindCondition } from "./expression.ts";
 import { bindFromItem, type FromClause, type Source } from "./from.ts";
 import { numberRows } from "./limit.ts";
-import type { Field, Namespace } from "./namespace.ts";
+import { type Field, Namespace } from "./namespace.ts";
 import { filter } from "./projection.ts";
 import { type Environment, inside, plainScope } from "./scope.ts";
 import { sorted } from "./select.ts";
@@ -45,7 +45,7 @@ export function bindJoin(left: Source, syntax: JoinSyntax, env: Environment, cla
     lateral,
     ordered: clause.ordered,
   };
-  const visible = type === "semi" || type === "anti" ? left.namespace : namespace;
+  const visible = type === "semi" || type === "anti" ? left.namespace.joinedWith(Namespace.empty, merges) : namespace;
   if (syntax.method === "asof") return { plan: asOf(join, span, statement), namespace: visible };
   return { plan: syntax.method === "positional" ? positional(join, span, statement) : join, namespace: visible };
 }

@@ -64,16 +64,16 @@ export class Namespace {
     return new Namespace(relations, merged);
   }
 
-  /** Every field that `name` or `qualifier.name` could mean. */
+  /** Every field that `name` or `qualifier.name` could mean. A bare name means a merged column if there is one. */
   candidates(name: string, qualifier: readonly Identifier[] = []): Field[] {
     const found: Field[] = [];
     for (const relation of this.relations) {
-      if (qualifier.length > 0 && !relation.answersTo(qualifier)) continue;
-      const own = relation.field(name);
-      const field = own && qualifier.length === 0 ? (this.merged.get(own) ?? own) : own;
-      if (field && !found.includes(field)) found.push(field);
+      const field = qualifier.length === 0 || relation.answersTo(qualifier) ? relation.field(name) : undefined;
+      if (field) found.push(field);
     }
-    return found;
+    if (qualifier.length > 0 || this.merged.size === 0) return found;
+    const wholes = new Set(found.flatMap((field) => this.merged.get(field) ?? []));
+    return wholes.size > 0 ? [...wholes] : found;
   }
 
   find(name: string, qualifier: readonly Identifier[], span: Span): Field | undefined {

@@ -1,7 +1,7 @@
 import type { CteDefinition, LogicalNode } from "../logical/node.ts";
 import type { CteSyntax, SetOperationSyntax } from "../sql/ast.ts";
-import { unsupported } from "../types/errors.ts";
 import { stored, withCtes } from "./cte.ts";
+import { bindKeyedRecursion } from "./keyed-recursion.ts";
 import { tableColumnNames, textsOf } from "./namespace.ts";
 import { conform, typesOf } from "./projection.ts";
 import { bindQueryBody } from "./query.ts";
@@ -28,7 +28,6 @@ export function bindRecursion(syntax: CteSyntax, cte: CteDefinition, env: Enviro
 function bindUnion(syntax: CteSyntax, union: SetOperationSyntax, cte: CteDefinition, env: Environment): Result {
   const { statement } = env;
   const { operands, all, span } = union;
-  if (syntax.usingKey) throw unsupported("USING KEY", syntax.span);
   const seeds = operands.slice(0, -1).map((operand) => bindQueryBody(operand, env));
   const first = seeds.length === 1 ? seeds[0] : combine(union, seeds, statement);
   const seed = stored(first, operands[0].span, statement);
@@ -37,6 +36,7 @@ function bindUnion(syntax: CteSyntax, union: SetOperationSyntax, cte: CteDefinit
 
   const self: CteBinding = { kind: "workingScan", id: statement.ids.next(), cte, names, types: seedTypes };
   const last = operands[operands.length - 1];
+  if (syntax.usingKey) return bindKeyedRecursion(syntax.usingKey, union, seed, self, env);
   const ctes = { bindings: new Map([[cte.name.toLowerCase(), self]]), outer: env.ctes };
   const written = bindQueryBody(last, { ...env, ctes });
   if (!self.isRead && statement.forgiving) return combine(union, [...seeds, written], statement);

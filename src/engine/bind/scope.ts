@@ -14,6 +14,8 @@ export interface CteBinding {
   readonly cte: CteDefinition;
   readonly names: readonly string[];
   readonly types: readonly SqlType[];
+  /** What a reader sees of the scanned rows, if not all of them as they are. */
+  readonly view?: (scan: Branch) => Branch;
   isRead?: boolean;
 }
 

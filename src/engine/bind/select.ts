@@ -5,8 +5,9 @@ import type { ExpressionSyntax, QuerySyntax, Select } from "../sql/ast.ts";
 import { type Span, SqlError } from "../types/errors.ts";
 import { BOOLEAN } from "../types/sql-type.ts";
 import { Aggregation } from "./aggregation.ts";
+import { rowItems } from "./comparison.ts";
 import { attempt, castTo } from "./convert.ts";
-import { bindCondition, bindExpression, sortKey } from "./expression.ts";
+import { bindCondition, bindExpression, sortKey, spreadRows } from "./expression.ts";
 import { bindFrom } from "./from.ts";
 import { bindGroupBy, Groups } from "./groups.ts";
 import { filter, project } from "./projection.ts";
@@ -43,8 +44,10 @@ export function bindSelect(select: Select, env: Environment, ordering: Ordering 
   const list = new SelectList(aliases, late("SELECT"), select.groupBy === "all");
   let having = select.having && bindCondition(select.having, { ...late("HAVING"), allowsWindows: false });
   let qualify = select.qualify && bindCondition(select.qualify, late("QUALIFY"));
-  const distinctOn = select.distinctOn?.flatMap((term) => list.positionsFor(term, late("DISTINCT ON")));
-  const order = ordering.orderBy.flatMap((item) =>
+  const distinctOn = select.distinctOn
+    ?.flatMap(rowItems)
+    .flatMap((term) => list.positionsFor(term, late("DISTINCT ON")));
+  const order = spreadRows(ordering.orderBy, late("ORDER BY")).flatMap((item) =>
     list.positionsFor(item.expression, late("ORDER BY")).map((position) => ({ position, item })),
   );
 

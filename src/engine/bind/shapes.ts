@@ -20,7 +20,10 @@ export class Shapes {
 
   noteSubquery(plan: LogicalNode, syntax: QuerySyntax, columns: readonly ColumnRef[]): void {
     this.#subqueries.set(plan, syntax);
-    for (const [position, column] of columns.entries()) this.#subqueryColumns.set(column.id, `result ${position}`);
+    for (const [position, column] of columns.entries()) {
+      this.#subqueryColumns.set(column.id, `result ${position}`);
+      this.#known.delete(column);
+    }
   }
 
   of(root: Expression): number {

@@ -10,8 +10,10 @@ import { bindAll, bindLoosely } from "./expression.ts";
 import { named, type Source } from "./from.ts";
 import { numberRows } from "./limit.ts";
 import { Namespace, Relation } from "./namespace.ts";
+import { project } from "./projection.ts";
 import { type Environment, plainScope, type Scope } from "./scope.ts";
 import { binderError, type StatementState, UNKNOWN, withHint } from "./statement.ts";
+import { syntaxText } from "./syntax-text.ts";
 
 export const SERIES_FUNCTIONS: readonly Series["name"][] = ["range", "generate_series", "stream"];
 
@@ -21,6 +23,7 @@ export function bindTableFunction(syntax: TableFunction, env: Environment): Sour
   const scope = plainScope(env, "the arguments of a table function");
   const name = SERIES_FUNCTIONS.find((each) => each === syntax.name);
   if (name) return bindSeries(name, syntax, scope);
+  if (syntax.name === "repeat" && syntax.args.length === 2) return bindRepeat(syntax, scope);
   const error = unsupported(`The table function ${syntax.name.toUpperCase()}`, syntax.span);
   env.statement.unknown(withHint(error, syntax.name, SERIES_FUNCTIONS));
   const inferred = env.statement.context.functionColumns?.get(syntax) ?? [
@@ -56,6 +59,15 @@ function bindSeries(name: Series["name"], syntax: TableFunction, scope: Scope): 
   const synonyms = statement.plansUnknown ? [{ name: qualifier, expression: column }] : [];
   const relation = new Relation([qualifier], [{ name: column.name, expression: column }], synonyms);
   return { plan: series, namespace: new Namespace([relation]) };
+}
+
+/** `repeat(value, count)` is a series that gives the value in place of its numbers. */
+function bindRepeat(syntax: TableFunction, scope: Scope): Source {
+  const { args, alias, name, span } = syntax;
+  const series = bindSeries("range", { ...syntax, args: args.slice(1), alias: undefined }, scope);
+  const names = [alias?.columns[0]?.text ?? syntaxText(args[0])];
+  const { plan, columns } = project(series.plan, bindAll(args.slice(0, 1), scope), names, span, scope.env.statement);
+  return named(plan, columns, names, [name], alias);
 }
 
 function seriesBounds({ name, span }: TableFunction, given: readonly Expression[], statement: StatementState): Bounds {

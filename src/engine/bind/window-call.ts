@@ -7,6 +7,7 @@ import { BIGINT } from "../types/sql-type.ts";
 import { didYouMean } from "../types/suggest.ts";
 import { bindAggregateParts, callShape, opaqueAggregate } from "./aggregate-call.ts";
 import { bindArguments, callScalar, resolveCall } from "./call.ts";
+import { rowItems } from "./comparison.ts";
 import { castTo, knownValue, unify } from "./convert.ts";
 import { bindAll, bindExpression, bindSortKeys } from "./expression.ts";
 import type { Level, PendingWindow, Scope } from "./scope.ts";
@@ -27,7 +28,7 @@ export function bindWindowCall(syntax: CallSyntax, over: WindowSyntax, scope: Sc
   if (!scope.allowsWindows) throw binderError(`A window function cannot be used in ${scope.clause}`, syntax.span);
   const within = { ...scope, clause: "another window function", allowsWindows: false };
   const window = withBase(over, level);
-  const partitionBy = bindAll(window.partitionBy, within);
+  const partitionBy = bindAll(window.partitionBy.flatMap(rowItems), within);
   const { frame, orderBy } = bindFrame(window.frame, bindSortKeys(window.orderBy, within), window.span, within);
   const parts = { ...bindFunction(syntax, within), frame, ignoreNulls: syntax.ignoreNulls ?? false };
   const bounds = [frame.start, frame.end].map((end) => [end.kind, "offset" in end && statement.shapes.of(end.offset)]);
