@@ -37,6 +37,8 @@ export default defineConfig({
     target: "es2023",
     assetsInlineLimit: 0,
     reportCompressedSize: false,
+    // One file compresses better than the dozens into which the lazy parts would cut the first load.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: "page", tags: ["$initial"] }] } } },
     // Monaco is one large chunk, loaded after the first plans.
     chunkSizeWarningLimit: 4000,
   },

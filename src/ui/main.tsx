@@ -6,7 +6,9 @@ import { createRoot } from "react-dom/client";
 import { App } from "./app/app.tsx";
 import { listenForShortcuts } from "./app/commands.ts";
 import { startSession } from "./app/session.ts";
+import { loadFontsInTurn } from "./theme/fonts.ts";
 
 await startSession();
 listenForShortcuts();
+loadFontsInTurn();
 createRoot(document.getElementById("root") as HTMLElement).render(<App />);

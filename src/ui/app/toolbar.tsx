@@ -47,7 +47,12 @@ export function Toolbar(): ReactNode {
         >
           <DataMenu />
         </Popover>
-        <Popover width={420} trigger={menuButton(<>Options {changed > 0 && <Badge tone="info">{changed}</Badge>}</>)}>
+        {/* Over the editor, so that both plans stay in sight while options change them. */}
+        <Popover
+          width={420}
+          leftwards
+          trigger={menuButton(<>Options {changed > 0 && <Badge tone="info">{changed}</Badge>}</>)}
+        >
           <OptionsPanel />
         </Popover>
       </div>

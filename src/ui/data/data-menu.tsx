@@ -12,7 +12,7 @@ import { useStore } from "../store/store.ts";
 import { pickFiles } from "./drop-target.tsx";
 
 const DATASET_HINTS = {
-  shop: "Customers, orders and products: small and readable",
+  shop: "A few customers, orders and products",
   tpch: undefined,
   none: "Only your files, and tables made up from the query",
 };
@@ -65,7 +65,7 @@ export function DataMenu(): ReactNode {
       {storedFiles.map((file) => (
         <StoredFileRow key={file.id} file={file} attached={data.files.some(({ id }) => id === file.id)} />
       ))}
-      <MenuItem icon={Upload} hint="CSV, TSV, Parquet or JSON. Or drop one on the page" onClick={pickFiles}>
+      <MenuItem icon={Upload} hint="CSV, TSV, Parquet or JSON; dropping works too" onClick={pickFiles}>
         Import a file…
       </MenuItem>
       <h2 className="menu-heading">What if it were big</h2>

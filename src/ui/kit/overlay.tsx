@@ -1,17 +1,19 @@
 import { type LucideIcon, X } from "lucide-react";
 import { type ComponentProps, type CSSProperties, type MouseEvent, type ReactNode, useId, useState } from "react";
 import { Boundary } from "./boundary.tsx";
-import { IconButton } from "./controls.tsx";
+import { classes, IconButton } from "./controls.tsx";
 
 interface PopoverProps {
   readonly width?: number;
+  /** Extends to the left of its button, and not to the right. */
+  readonly leftwards?: boolean;
   /** Draws the button that opens it; spread the properties on that button. */
   trigger(properties: ComponentProps<"button">): ReactNode;
   /** Mounted only while it is open, so it may be lazy. */
   readonly children: ReactNode;
 }
 
-export function Popover({ width = 320, trigger, children }: PopoverProps): ReactNode {
+export function Popover({ width = 320, leftwards, trigger, children }: PopoverProps): ReactNode {
   const id = useId();
   const [open, setOpen] = useState(false);
   return (
@@ -20,7 +22,7 @@ export function Popover({ width = 320, trigger, children }: PopoverProps): React
       <div
         id={id}
         popover="auto"
-        className="popover"
+        className={classes("popover", leftwards && "leftwards")}
         style={{ "--popover-width": `${width}px` } as CSSProperties}
         onBeforeToggle={(event) => setOpen(event.newState === "open")}
       >

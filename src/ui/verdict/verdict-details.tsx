@@ -23,7 +23,7 @@ export function VerdictDetails({ verdict, tone }: { verdict: Verdict; tone: Tone
         </div>
       ))}
       {difference && (
-        <div className="difference">
+        <div className="differing-rows">
           <RowsTable caption="Planground gave" columns={columns} rows={difference.ours} />
           <RowsTable caption="DuckDB gave" columns={columns} rows={difference.duckDb} />
         </div>

@@ -10,6 +10,7 @@ languages.register({ id: LANGUAGE });
 languages.setLanguageConfiguration(LANGUAGE, {
   comments: { lineComment: "--", blockComment: ["/*", "*/"] },
   brackets: [["(", ")"]],
+  colorizedBracketPairs: [],
   wordPattern: /[\p{L}\p{N}_]+/gu,
 });
 

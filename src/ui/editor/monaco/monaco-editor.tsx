@@ -20,9 +20,10 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   lineHeight: 19,
   codeLensFontSize: 11.5,
   padding: { top: 8, bottom: 8 },
-  lineNumbersMinChars: 3,
+  lineNumbersMinChars: 4,
   lineDecorationsWidth: 13,
   folding: false,
+  renderFinalNewline: "on",
   minimap: { enabled: false },
   guides: { indentation: false },
   overviewRulerBorder: false,
@@ -48,13 +49,10 @@ function mount(host: HTMLElement): () => void {
   applyTheme(theme);
   const model = editor.createModel(scenario.sql, LANGUAGE);
   model.setEOL(editor.EndOfLineSequence.LF);
-  model.updateOptions({
-    tabSize: 2,
-    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-  });
+  model.updateOptions({ tabSize: 2 });
   const fonts = { fontFamily: tokenValue("font-mono"), codeLensFontFamily: tokenValue("font-sans") };
   const view = editor.create(host, { ...OPTIONS, ...fonts, model });
-  document.fonts.ready.then(editor.remeasureFonts);
+  document.fonts.addEventListener("loadingdone", editor.remeasureFonts);
 
   const selection = takeSelection();
   if (selection) {

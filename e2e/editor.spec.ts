@@ -1,0 +1,65 @@
+import { expect, test } from "./page.ts";
+
+const QUERY = `WITH big AS (SELECT * FROM orders WHERE total > 500)
+SELECT count(*) AS pairs
+FROM big a JOIN big b ON a.id = b.id`;
+
+test("an error is marked at its span, and the last good plan stays", async ({ app }) => {
+  await app.open(QUERY);
+  await app.setSql("SELECT id,\n  totl FROM orders");
+  await expect(app.editor.getByRole("alert")).toContainText(/Did you mean "total".*Line 2/);
+  await expect(app.editor.locator(".squiggly-error")).toHaveCount(1);
+  await expect(app.logical).toContainText("Out of date");
+  await expect(app.logical).toContainText("big");
+  await app.button("Line 2").click();
+  await (await app.monaco()).pressSequentially("total");
+  await expect(app.editor.getByRole("alert")).toBeHidden();
+  await expect(app.logical).not.toContainText("Out of date");
+});
+
+test("a warning is marked at its span", async ({ app }) => {
+  await app.open("WITH r AS (SELECT random() AS x) SELECT * FROM r a, r b", { options: { cte_policy: "inline" } });
+  await expect(app.editor.locator(".squiggly-warning").first()).toBeVisible();
+});
+
+test("the decision shows above a CTE, and flipping it there is an edit that can be undone", async ({ app }) => {
+  await app.open(QUERY, { options: { cte_policy: "materialize" } });
+  await expect(app.editor.getByText("materialized, 2 references")).toBeVisible();
+  await app.editor.getByText("Inline", { exact: true }).click();
+  await expect(app.editor).toContainText("AS NOT MATERIALIZED");
+  await expect(app.ctes).toContainText("inlined");
+  await (await app.monaco()).press("ControlOrMeta+z");
+  await expect(app.editor).not.toContainText("NOT MATERIALIZED");
+  await expect(app.ctes).toContainText("materialized");
+});
+
+test("columns, CTEs and functions are completed", async ({ app, page }) => {
+  await app.open(`${QUERY}, customers c WHERE true`);
+  const input = await app.monaco();
+  await input.press("ControlOrMeta+End");
+  for (const [typed, offered] of [
+    [" AND c.sig", "signed_up"],
+    [" < date_tr", "date_trunc"],
+    [" AND EXISTS (FROM bi", "big"],
+  ]) {
+    await input.pressSequentially(typed);
+    await page.locator(".suggest-widget .monaco-list-row", { hasText: offered }).first().click();
+  }
+  await expect(app.editor).toContainText("c.signed_up < date_trunc");
+});
+
+test("a reference leads to its definition, the text can be formatted, and Tab can leave the editor", async ({
+  app,
+  page,
+}) => {
+  await app.open(QUERY);
+  const input = await app.monaco();
+  await app.editor.locator(".sql-cte").last().click();
+  await input.press("F12");
+  await expect(app.editor.locator(".active-line-number")).toHaveText("1");
+  await app.button("Format the SQL").click();
+  await expect(app.editor.locator(".view-line").first()).toHaveText("WITH");
+  await input.press("Escape");
+  await page.keyboard.press("Tab");
+  await expect(input).not.toBeFocused();
+});
