@@ -26,6 +26,7 @@ type Fields = v.InferOutput<typeof nodeSchema>;
 /** The CTEs that a node can read, innermost first. PostgreSQL gives only their names, which may repeat. */
 interface Scope {
   readonly cte: ForeignCte;
+  readonly estimatedRows?: number;
   readonly outer?: Scope;
 }
 
@@ -75,7 +76,7 @@ function partsBelow(part: Part, assembler: Assembler): Part[] {
     if (!name?.startsWith("CTE ")) return { fields, within: part.within };
     const defines = assembler.define(name.slice("CTE ".length), true);
     const { scope } = part;
-    part.scope = { cte: defines, outer: scope };
+    part.scope = { cte: defines, estimatedRows: fields["Plan Rows"], outer: scope };
     return { fields, defines, within: defines, scope };
   });
   return children.map((child) => (child.defines ? child : { ...child, scope: part.scope }));
@@ -104,9 +105,16 @@ function roleOf({ fields, scope, within }: Part, assembler: Assembler): Partial<
   const type = fields["Node Type"];
   if (within && type === "Recursive Union") return assembler.roleIn(within, "recursion");
   if (within && type === "WorkTable Scan") return assembler.roleIn(within, "working");
-  let found = type === "CTE Scan" ? scope : undefined;
-  while (found && found.cte.name !== fields["CTE Name"]) found = found.outer;
-  return found ? assembler.roleIn(found.cte, "reader") : {};
+  const cte = type === "CTE Scan" && cteRead(fields, scope);
+  return cte ? assembler.roleIn(cte, "reader") : {};
+}
+
+/** When PostgreSQL merges query levels, two CTEs of one name can both be in scope. Only their estimates tell them apart. */
+function cteRead(fields: Fields, innermost: Scope | undefined): ForeignCte | undefined {
+  const namesakes = [];
+  for (let scope = innermost; scope; scope = scope.outer)
+    if (scope.cte.name === fields["CTE Name"]) namesakes.push(scope);
+  return (namesakes.find((scope) => scope.estimatedRows === fields["Plan Rows"]) ?? namesakes[0])?.cte;
 }
 
 /** As PostgreSQL's text format names it. */

@@ -8,6 +8,7 @@ import { fitText } from "../plan/scene/text.ts";
 import { cteClass } from "../theme/cte-color.ts";
 import { pointsAtCte } from "./cte-focus.ts";
 import { type Dependency, dependenciesOf, MAIN_QUERY } from "./dependencies.ts";
+import "./cte-graph.css";
 
 const WIDTH = 164;
 const HEIGHT = 42;

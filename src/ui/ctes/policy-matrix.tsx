@@ -9,6 +9,7 @@ import { cteClass } from "../theme/cte-color.ts";
 import { pointsAtCte } from "./cte-focus.ts";
 import { Decision } from "./decision.tsx";
 import { useVerdicts } from "./use-verdicts.ts";
+import "./policy-matrix.css";
 
 export function PolicyMatrix({ planned }: { planned: Planned }): ReactNode {
   const { value, error, pending } = useVerdicts(planned);

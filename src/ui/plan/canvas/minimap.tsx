@@ -25,7 +25,7 @@ export function Minimap({ scene, sight, onPick }: MinimapProps): ReactNode {
     onPick({ x: x + across * width, y: y + down * height });
   };
   return (
-    <div className="minimap">
+    <div className="plan-minimap">
       <svg
         aria-hidden="true"
         width={Math.max(SMALLEST_SIDE, width * scale)}

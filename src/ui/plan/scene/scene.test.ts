@@ -1,0 +1,139 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { chain, copy, inlined, node, producer, reader, scan, sequence } from "../../../engine/explain/testing/views.ts";
+import { faceOf, SMALL_FONT } from "./face.ts";
+import { allOpen, openToFit, standIns } from "./folding.ts";
+import { overlap } from "./geometry.ts";
+import { layOut } from "./layout.ts";
+import { ancestorsOf, outlineOf } from "./outline.ts";
+import { readerOf } from "./readings.ts";
+import { fitText, shortenExpression, textWidth } from "./text.ts";
+import { wiresOf } from "./wires.ts";
+
+const inputOf = (plan) => ({ outline: outlineOf(plan), face: (item) => faceOf(item, true), wrapAt: 520 });
+const ROOM = { width: 520, height: 520 };
+
+const { tree } = fc.letrec((tie) => ({
+  tree: fc.oneof(
+    { maxDepth: 6, depthSize: "large" },
+    fc.string({ maxLength: 40 }).map((name) => scan(name)),
+    fc.nat(2).map(reader),
+    fc
+      .tuple(
+        fc.constantFrom("Project: a", "Filter: p", "Hash join: k"),
+        fc.array(tie("tree"), { minLength: 1, maxLength: 3 }),
+      )
+      .map(([title, children]) => node(title, children)),
+    fc.tuple(tie("tree"), fc.nat(1000)).map(([body, n]) => inlined(body, copy(3 + n, 1, 2))),
+  ),
+}));
+const plans = fc.tuple(tree, tree, tree).map(([main, a, b]) => sequence(producer(0, a), producer(1, b), main));
+
+const within = (inner, outer) =>
+  inner.x >= outer.x - 0.01 &&
+  inner.y >= outer.y &&
+  inner.x + inner.width <= outer.x + outer.width + 0.01 &&
+  inner.y + inner.height <= outer.y + outer.height;
+
+test("no two cards overlap, and a frame holds its own cards and touches no others", () => {
+  const holds = (plan, fitted) => {
+    const input = inputOf(plan);
+    const scene = layOut(input, fitted ? openToFit(input, ROOM, []) : allOpen(input.outline));
+    const cards = [...scene.cards.values()];
+    return cards.every(
+      (card) =>
+        within(card, scene.bounds) &&
+        cards.every((other) => {
+          if (other !== card && overlap(card, other)) return false;
+          if (!card.frame) return true;
+          const isInside = other === card || ancestorsOf(other.item).includes(card.item);
+          return isInside ? within(other, card.frame) : !overlap(other, card.frame);
+        }),
+    );
+  };
+  fc.assert(fc.property(plans, fc.boolean(), holds), { seed: 1, numRuns: 150 });
+});
+
+test("a materialized CTE is drawn once, below all its readers and linked to each", () => {
+  const plan = sequence(
+    producer(0, scan("t")),
+    producer(1, node("Filter", [reader(0)])),
+    node("Join", [reader(0), reader(1)]),
+  );
+  const input = inputOf(plan);
+  const scene = layOut(input, allOpen(input.outline));
+  const links = wiresOf(input.outline, scene, standIns(input.outline, scene.cards)).filter((wire) => wire.reader);
+  expect(input.outline.layers.map((layer) => layer.map((item) => item.view.cte))).toEqual([
+    [undefined],
+    ["c1"],
+    ["c0"],
+  ]);
+  expect(links.map((link) => link.source.view.cte).sort()).toEqual(["c0", "c0", "c1"]);
+  expect(links.every(({ from, to }) => from.y < to.y)).toBe(true);
+});
+
+test("a copy is framed while it is whole, and marked node by node once a join has split it", () => {
+  const [whole, split] = [copy(0, 1, 2), copy(0, 2, 2)];
+  const inner = node("Join: inner", [inlined(scan("a"), split), scan("other")]);
+  const plan = node("Union", [
+    inlined(node("Join: whole", [scan("a"), scan("b")]), whole),
+    node("Join: split", [inner, inlined(scan("b"), split)], { copies: [split] }),
+  ]);
+  const marked = outlineOf(plan).items.filter((item) => item.frames.length + item.tags.length > 0);
+  expect(marked.map((item) => `${item.view.detail} ${item.frames.length > 0 ? "framed" : "tagged"}`)).toEqual([
+    "whole framed",
+    "split tagged",
+    "a framed",
+    "b tagged",
+  ]);
+});
+
+test("a small plan opens whole, and a large one is folded to fit", () => {
+  const small = inputOf(chain(5));
+  expect(layOut(small, openToFit(small, ROOM, [])).cards.size).toBe(5);
+  const large = inputOf(chain(1000));
+  const { bounds, cards } = layOut(large, openToFit(large, ROOM, []));
+  expect(bounds.height).toBeLessThanOrEqual(ROOM.height);
+  expect(cards.size).toBe(10);
+});
+
+test("the way to a wanted node is opened, however deep it is", () => {
+  const input = inputOf(chain(300));
+  const wanted = input.outline.items[250];
+  expect(layOut(input, openToFit(input, ROOM, [wanted])).cards.has(wanted)).toBe(true);
+});
+
+test("a plan 10,000 deep is laid out", () => {
+  const input = inputOf(chain(10_000));
+  const tops = [...layOut(input, allOpen(input.outline)).cards.values()].map((card) => card.y);
+  expect(new Set(tops.slice(1).map((top, i) => top - tops[i]))).toEqual(new Set([52]));
+});
+
+test("text is cut to its room, between whole characters", () => {
+  const cut = fitText("😀".repeat(200), SMALL_FONT, 100);
+  expect(textWidth(cut, SMALL_FONT)).toBeLessThanOrEqual(100);
+  expect(cut).toMatch(/^(😀)+…$/u);
+});
+
+test("table names give way in a long expression, but not in strings or a self-join", () => {
+  expect(shortenExpression("orders.site = 'www.example.org'", SMALL_FONT, 10)).toBe("site = 'www.example.org'");
+  expect(shortenExpression("this.month = last.month", SMALL_FONT, 10)).toBe("this.month = last.month");
+});
+
+test("a fused operator shows its pipeline's time under that pipeline's number, and one that never ran says so", () => {
+  const [source, sink, idle] = [scan("a"), node("Sort"), scan("b")];
+  const pipelines = [
+    { nodes: [source.id, sink.id], startMs: 0, ms: 9 },
+    { nodes: [sink.id], startMs: 9, ms: 1 },
+  ];
+  const profile = { rows: { [source.id]: 1000, [sink.id]: 10 }, pipelines, producers: [] };
+  expect([source, sink, idle].map(readerOf(profile, "time"))).toMatchObject([
+    { actual: "9.0 ms", estimate: "P1", heat: 4 },
+    { actual: "9.0 ms", estimate: "P1", heat: 4 },
+    { actual: "", estimate: "never ran", heat: 0 },
+  ]);
+  expect([source, sink].map(readerOf(profile, "error"))).toMatchObject([
+    { actual: "100×", estimate: "low", heat: 4 },
+    { heat: 0 },
+  ]);
+});
