@@ -23,3 +23,5 @@ export class AmbiguousFileError extends SqlError {
     super("invalid_input", message);
   }
 }
+
+export const IMPORT_EXTENSIONS = [".csv", ".tsv", ".txt", ".parquet", ".json", ".jsonl", ".ndjson"];

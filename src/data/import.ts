@@ -4,8 +4,6 @@ import type { TableContents } from "./contents.ts";
 import type { ImportOptions } from "./import-options.ts";
 import { type LoadControl, Progress } from "./progress.ts";
 
-export const IMPORT_EXTENSIONS = [".csv", ".tsv", ".txt", ".parquet", ".json", ".jsonl", ".ndjson"];
-
 /** Call this before reading a file's bytes, so that the refusal is immediate. */
 export function refuseOversizedFile(fileName: string, byteLength: number): void {
   if (byteLength <= MAX_FILE_BYTES) return;

@@ -1,11 +1,11 @@
 import type { Column } from "../engine/catalog/column.ts";
 import { columnOf } from "../engine/catalog/column-builder.ts";
 import type { Table } from "../engine/catalog/table.ts";
+import { Random } from "../engine/infer/random.ts";
 import { DATE, decimal, INTEGER, type SqlType, VARCHAR } from "../engine/types/sql-type.ts";
 import type { Value } from "../engine/types/value.ts";
 import { day } from "./calendar.ts";
 import { sampleTable } from "./contents.ts";
-import { Random } from "./random.ts";
 
 /** Departments, their categories, and each product's price in cents. */
 const RANGE = {

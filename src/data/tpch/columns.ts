@@ -1,8 +1,8 @@
 import type { Column } from "../../engine/catalog/column.ts";
 import { dictionaryColumn, encodeColumn } from "../../engine/catalog/column-builder.ts";
+import { Random } from "../../engine/infer/random.ts";
 import { decimal, INTEGER, type SqlType, VARCHAR } from "../../engine/types/sql-type.ts";
 import type { Progress } from "../progress.ts";
-import { Random } from "../random.ts";
 import { COMMENT_WORDS } from "./vocabulary.ts";
 
 export const MONEY = decimal(15, 2);

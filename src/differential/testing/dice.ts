@@ -1,4 +1,4 @@
-import { Random } from "../../data/random.ts";
+import { Random } from "../../engine/infer/random.ts";
 
 export class Dice extends Random {
   #names = 0;

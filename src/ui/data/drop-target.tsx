@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
-import { IMPORT_EXTENSIONS } from "../../data/import.ts";
+import { IMPORT_EXTENSIONS } from "../../data/import-options.ts";
 import { Boundary, lazyNamed } from "../kit/boundary.tsx";
 import { Empty } from "../kit/feedback.tsx";
 import { useStore } from "../store/store.ts";
