@@ -63,7 +63,10 @@ function exactToExact(from: SqlType, to: SqlType): Route {
 
 function floatingToExact(from: SqlType, to: SqlType): Route {
   if (to.kind !== "decimal") {
-    return checked(to, (value: number) => (Number.isFinite(value) ? wholeToExact(roundHalfEven(value)) : null));
+    const min = Number(exactRange(to).min);
+    return checked(to, (value: number) =>
+      value >= min && value < Infinity ? wholeToExact(roundHalfEven(value)) : null,
+    );
   }
   const power = Number(powerOfTen(to.scale));
   const limit = Number(powerOfTen(to.precision));

@@ -152,5 +152,5 @@ export function comparisonType(a: Argument, b: Argument, ordering = false): SqlT
   const type = commonOfTwo(a, b) ?? (ordering ? undefined : higherRanked(a.type, b.type));
   if (type?.kind === "decimal" && isNumeric(a.type) && isNumeric(b.type)) return commonDecimal(a.type, b.type, true);
   if (type?.kind !== "varchar") return type;
-  return [a.type, b.type].find((side) => isNumeric(side) || side.kind === "boolean") ?? type;
+  return [a.type, b.type].find(({ kind }) => kind !== "varchar" && kind !== "null") ?? type;
 }

@@ -1,4 +1,4 @@
-import { intervalMicros } from "./interval.ts";
+import { intervalRank } from "./interval.ts";
 import type { SqlType } from "./sql-type.ts";
 import type { Exact, Interval, NonNullValue, Value } from "./value.ts";
 
@@ -33,7 +33,7 @@ function compareOrdered(a: Exact | boolean, b: Exact | boolean): number {
 }
 
 function compareIntervals(a: Interval, b: Interval): number {
-  return compareOrdered(intervalMicros(a), intervalMicros(b));
+  return compareOrdered(intervalRank(a), intervalRank(b));
 }
 
 export function comparatorFor(type: SqlType): Comparator {
@@ -52,5 +52,5 @@ export function comparatorFor(type: SqlType): Comparator {
 
 /** A Map key that two values of one type share exactly when SQL finds them equal. */
 export function identityKey(value: Value): string | number | bigint | boolean | null {
-  return typeof value === "object" && value !== null ? intervalMicros(value) : value;
+  return typeof value === "object" && value !== null ? intervalRank(value) : value;
 }

@@ -36,10 +36,20 @@ function formatDouble(value: number): string {
   return Number.isInteger(value) ? `${value}.0` : String(value);
 }
 
-/** Writes the fewest digits that read back as the same FLOAT. */
+/** Whether a decimal lies exactly halfway from a FLOAT to the next FLOAT, or to the next decimal of its length. */
+function isTie(value: number, shorter: number, digits: number): boolean {
+  const mirrored = 2 * shorter - value;
+  const nearest = Math.fround(shorter);
+  if (shorter !== value && Math.fround(mirrored) === mirrored && (nearest === value || nearest === mirrored))
+    return true;
+  return nearest === value && /50*e/.exec(value.toExponential(30).slice(digits + 1))?.index === 0;
+}
+
+/** Writes the fewest digits that read back as the same FLOAT. On a tie, DuckDB writes the DOUBLE instead. */
 function formatFloat(value: number): string {
   for (let digits = 1; digits <= 9 && value !== 0; digits++) {
     const shorter = Number(value.toPrecision(digits));
+    if (isTie(value, shorter, digits)) break;
     if (Math.fround(shorter) === value) return formatDouble(shorter);
   }
   return formatDouble(value);

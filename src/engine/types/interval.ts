@@ -1,5 +1,5 @@
 import { MICROS_PER_DAY, MICROS_PER_HOUR, MICROS_PER_MINUTE, MICROS_PER_SECOND } from "./calendar.ts";
-import { addExact, INT32, INT64, inRange, multiplyExact } from "./exact.ts";
+import { addExact, divideExact, INT32, INT64, inRange, multiplyExact, remainderExact } from "./exact.ts";
 import type { Exact, Interval } from "./value.ts";
 
 export const DAYS_PER_MONTH = 30;
@@ -10,7 +10,19 @@ export function validInterval(months: Exact, days: Exact, micros: Exact): Interv
   return fits ? { months: Number(months), days: Number(days), micros } : null;
 }
 
-/** The length with months of 30 days, by which intervals are compared. */
+/**
+ * Orders intervals as DuckDB does: time carries into days and days into months, and then fields are compared in turn.
+ * So 30 days equal 1 month, but "1 month -1 day" is more than 29 days.
+ */
+export function intervalRank({ months, days, micros }: Interval): Exact {
+  const allDays = days + Number(divideExact(micros, MICROS_PER_DAY));
+  const allMonths = months + Math.trunc(allDays / DAYS_PER_MONTH);
+  // The lesser fields can have either sign, so each gets twice its range.
+  const dayRank = allMonths * 2 * DAYS_PER_MONTH + (allDays % DAYS_PER_MONTH);
+  return addExact(multiplyExact(dayRank, 2 * MICROS_PER_DAY), remainderExact(micros, MICROS_PER_DAY));
+}
+
+/** The length with months of 30 days. */
 export function intervalMicros({ months, days, micros }: Interval): Exact {
   return addExact(multiplyExact(months * DAYS_PER_MONTH + days, MICROS_PER_DAY), micros);
 }

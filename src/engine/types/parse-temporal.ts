@@ -19,10 +19,10 @@ interface Prefix<T> {
   readonly rest: string;
 }
 
-const DATE = /^[ \t-\r]*(-?)(\d+)([ /\\-])(\d\d?)\3(\d\d?)([ \t-\r]\(bc\))?(?!\d)/i;
+const DATE = /^[ \t-\r]*(-?)(\d+)([ /\\-])(\d\d?)\3(\d\d?)([ \t-\r]\(bc\))?/i;
 const SPECIAL_DATE = /^[ \t-\r]*(-?)(?:(epoch)|infinity|inf)[ \t-\r]*$/i;
 const CLOCK = /^[ \t-\r]*(\d{1,9}):(?:$|(\d\d?)(?:$|:(?:$|(\d\d?)(?:\.(\d*))?)))/;
-const ZONE = /^(?:Z|([+-])(\d\d)(?::?(\d\d)(?::(\d\d))?|:)?| (?:[uU][tT][cC])?)?[ \t-\r]*$/;
+const ZONE = /^(?:Z|[+-]\d\d(?::\d\d:\d\d|:?(?:\d\d)?)| (?:[uU][tT][cC])?)?[ \t-\r]*$/;
 
 function readDate(text: string): Prefix<number> | null {
   const match = DATE.exec(text);
@@ -32,9 +32,10 @@ function readDate(text: string): Prefix<number> | null {
   }
   const [whole, minus, digits, , month, day, beforeChrist] = match;
   const year = Number(minus + digits);
-  if (beforeChrist && year <= 0) return null;
+  const rest = text.slice(whole.length);
+  if ((beforeChrist && year <= 0) || /^\d/.test(rest)) return null;
   const value = validDate(beforeChrist ? 1 - year : year, Number(month), Number(day));
-  return value === null ? null : { value, rest: text.slice(whole.length) };
+  return value === null ? null : { value, rest };
 }
 
 /** Reads hours, minutes and seconds. There may be more than 24 hours. */
@@ -48,22 +49,14 @@ export function readClock(text: string): Prefix<Exact> | null {
   return { value: addExact(multiplyExact(Number(hours), MICROS_PER_HOUR), withinHour), rest: text.slice(whole.length) };
 }
 
-/** Microseconds ahead of UTC. */
-function parseZone(text: string): number | null {
-  const match = ZONE.exec(text);
-  if (!match) return null;
-  const [, sign, hours = 0, minutes = 0, seconds = 0] = match;
-  return (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) * MICROS_PER_SECOND * (sign === "-" ? -1 : 1);
-}
-
+/** A TIMESTAMP has no time zone: an offset is accepted and, as in DuckDB, dropped. */
 export function parseTimestamp(text: string): Exact | null {
   const date = readDate(text);
   if (!date) return null;
   if (date.rest === "") return validTimestamp(date.value, 0);
   const time = readClock(date.rest.replace(/^T/, ""));
   if (!time || time.value > MICROS_PER_DAY) return null;
-  const offset = parseZone(time.rest);
-  return offset === null ? null : validTimestamp(date.value, addExact(time.value, -offset));
+  return ZONE.test(time.rest) ? validTimestamp(date.value, time.value) : null;
 }
 
 export function parseDate(text: string): number | null {

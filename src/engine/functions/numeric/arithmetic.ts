@@ -132,11 +132,14 @@ function integerDivisions(operation: ExactOperation): Form[] {
   );
 }
 
-const floatingRemainders = floatingForms("%", (a, b) => a % b);
+function doubleUnlessZero(operation: DoubleOperation, type = DOUBLE): Form {
+  const evaluate = (a: number, b: number): number | null => (b === 0 ? null : operation(a, b));
+  return form([type, type], type, evaluate, { total: true, givesNull: true });
+}
 
 const decimalRemainder = tailored(TWO_DECIMALS, (args) => {
   const common = coveringDecimal(args[0].type, args[1].type);
-  if (common.precision > MAX_DECIMAL_PRECISION) return floatingRemainders[1].resolve(args);
+  if (common.precision > MAX_DECIMAL_PRECISION) return doubleUnlessZero((a, b) => a % b).resolve(args);
   return exactDivision(remainderExact, atScaleOf(common, args), common, args[1]);
 });
 
@@ -187,14 +190,15 @@ export const numericDivision = floatingForms("/", (a, b) => a / b);
 
 export const wholeDivision = [
   ...integerDivisions(divideExact),
-  form([FLOAT, FLOAT], FLOAT, (a: number, b: number) => (b === 0 ? null : Math.fround(a / b)), {
-    total: true,
-    givesNull: true,
-  }),
-  form([DOUBLE, DOUBLE], DOUBLE, (a: number, b: number) => (b === 0 ? null : a / b), { total: true, givesNull: true }),
+  doubleUnlessZero((a, b) => Math.fround(a / b), FLOAT),
+  doubleUnlessZero((a, b) => a / b),
 ];
 
-export const remainder = [...integerDivisions(remainderExact), ...floatingRemainders, decimalRemainder];
+export const remainder = [
+  ...integerDivisions(remainderExact),
+  ...floatingForms("%", (a, b) => a % b),
+  decimalRemainder,
+];
 
 export const absoluteValue = signForms("abs", absExact, Math.abs);
 

@@ -102,7 +102,12 @@ export const mathFunctions = [
   real("sin", "The sine.", Math.sin, isInfinite),
   real("cos", "The cosine.", Math.cos, isInfinite),
   real("tan", "The tangent.", Math.tan, isInfinite),
-  real("cot", "The cotangent.", (x) => 1 / Math.tan(x), isInfinite),
+  real(
+    "cot",
+    "The cotangent.",
+    (x) => 1 / Math.tan(x),
+    (x) => x === 0 || isInfinite(x),
+  ),
   real("asin", "The inverse sine.", Math.asin, beyondOne),
   real("acos", "The inverse cosine.", Math.acos, beyondOne),
   real("atan", "The inverse tangent.", Math.atan),

@@ -1,4 +1,5 @@
 import {
+  DATE_INFINITY,
   MICROS_PER_DAY,
   MICROS_PER_HOUR,
   MICROS_PER_MINUTE,
@@ -11,7 +12,6 @@ import { castFor } from "../../types/cast.ts";
 import {
   addExact,
   divideExact,
-  divideRounded,
   INT64,
   inRange,
   multiplyExact,
@@ -65,26 +65,22 @@ function intervalConstructor(plural: string, unit: Unit): Entry {
 /** `convert` turns microseconds into the wanted unit. */
 function epochForms(convert: (micros: Exact) => Exact): Form[] {
   const sinceEpoch = (micros: Exact): Exact => bigint(convert(micros));
+  const ofInterval = (interval: Interval): Exact =>
+    bigint(addExact(convert(intervalMicros({ ...interval, micros: 0 })), convert(interval.micros)));
   return [
     form(
       [DATE],
       BIGINT,
-      whenFinite(DATE, (date) => sinceEpoch(bigint(multiplyExact(date, MICROS_PER_DAY)))),
+      whenFinite(DATE, (date) => sinceEpoch(multiplyExact(date, MICROS_PER_DAY))),
       { givesNull: true },
     ),
     form([TIMESTAMP], BIGINT, whenFinite(TIMESTAMP, sinceEpoch), { givesNull: true }),
     form([TIME], BIGINT, sinceEpoch, TOTAL),
-    form([INTERVAL], BIGINT, (interval: Interval) => sinceEpoch(intervalMicros(interval))),
+    form([INTERVAL], BIGINT, ofInterval),
   ];
 }
 
 const fromMillis = form([BIGINT], TIMESTAMP, (millis: Exact) => bigint(multiplyExact(millis, 1000), "TIMESTAMP"));
-
-function intervalMillis(interval: Interval): Exact {
-  return bigint(
-    addExact(divideExact(intervalMicros({ ...interval, micros: 0 }), 1000), divideRounded(interval.micros, 1000)),
-  );
-}
 
 const toDate: Resolver = (args) => {
   if (args.length !== 1) return undefined;
@@ -96,7 +92,7 @@ export const constructingFunctions = [
   entry("date", "date(value)", "The same as CAST(value AS DATE).", toDate),
   entry("make_date", "make_date(year, month, day)", "A date from its parts, or from days since 1970.", [
     form([BIGINT, BIGINT, BIGINT], DATE, makeDate),
-    form([INTEGER], DATE, (days: number) => days, TOTAL),
+    form([INTEGER], DATE, (days: number) => (days < -DATE_INFINITY ? outOfRange("DATE") : days)),
   ]),
   entry("make_time", "make_time(hour, minute, seconds)", "A time from its parts.", [
     form([BIGINT, BIGINT, DOUBLE], TIME, makeTime),
@@ -118,8 +114,7 @@ export const constructingFunctions = [
     [form([DOUBLE], TIMESTAMP, (seconds: number) => timestampFrom(0, wholeMicros(seconds * MICROS_PER_SECOND)))],
   ),
   entry("epoch_ms", "epoch_ms(value)", "The milliseconds since 1970; given a number, the reverse.", [
-    ...epochForms((micros) => divideExact(micros, 1000)).slice(0, -1),
-    form([INTERVAL], BIGINT, intervalMillis),
+    ...epochForms((micros) => divideExact(micros, 1000)),
     fromMillis,
   ]),
   entry(

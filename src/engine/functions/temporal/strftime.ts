@@ -94,6 +94,7 @@ function parseFormat(format: string): FormatItem[] {
 /** A NULL format gives no items: the call is never evaluated. */
 export function constantFormat({ constant }: Argument): FormatItem[] {
   if (constant === undefined) throw new SqlError("binder", "The format of a date must be a constant");
+  if (constant === "") invalidInput("The format of a date cannot be empty");
   return constant === null ? [] : parseFormat(String(constant));
 }
 

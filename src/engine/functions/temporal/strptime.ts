@@ -82,29 +82,58 @@ function readerOf(item: FormatItem): Reader {
   return letter === "z" ? offsetReader : numberReader(letter);
 }
 
-/** A month or a day settles the date; failing that a day of the year, or a week and a day of the week. */
-function dateFromFields({ Y, m, d, j, G, V, u, U, W, w }: Fields): number | null {
-  const year = Y ?? 1900;
-  if (m !== undefined || d !== undefined) return validDate(year, m ?? 1, d ?? 1);
-  if (j !== undefined) return dateFrom(year, 1, j);
-  if (Y === undefined && (G ?? V) !== undefined) return isoYearStart(G ?? 1900) + 7 * ((V ?? 1) - 1) + (u ?? 1) - 1;
-  const newYear = dateFrom(year, 1, 1);
-  const week = U ?? W;
-  if (week === undefined) return newYear;
-  const firstWeekday = U === undefined ? 1 : 0;
-  const firstWeek = newYear + modulo(firstWeekday - isoWeekday(newYear), 7);
-  return firstWeek + 7 * (week - 1) + (w === undefined ? 0 : modulo(w - firstWeekday, 7));
+/** The fields that settle the date. */
+type Reckoning = "unknown" | "year" | "month and day" | "day of year" | "week" | "ISO week" | "conflict";
+
+/** A month or a day outranks the other ways to give a date, and those cannot be mixed. */
+function reckon(sofar: Reckoning, letter: string): Reckoning {
+  if (sofar === "conflict") return sofar;
+  if (sofar === "month and day" || "md".includes(letter)) return "month and day";
+  if ("Yy".includes(letter)) return sofar === "unknown" || sofar === "ISO week" ? "year" : sofar;
+  if ("GV".includes(letter))
+    return sofar === "year" ? sofar : sofar === "unknown" || sofar === "ISO week" ? "ISO week" : "conflict";
+  if (!"UWj".includes(letter)) return sofar;
+  if (sofar !== "unknown" && sofar !== "year") return "conflict";
+  return letter === "j" ? "day of year" : "week";
 }
 
-function timestampFromFields(fields: Fields): Exact | null {
+function reckoningOf(format: readonly FormatItem[]): Reckoning {
+  const letters = format.flatMap((item) => (typeof item === "string" ? [] : item.letter));
+  const reckoning = letters.reduce(reckon, "unknown");
+  const isRepeated = (letter: string): boolean => letters.indexOf(letter) !== letters.lastIndexOf(letter);
+  return isRepeated("u") || (reckoning === "ISO week" && ["G", "V"].some(isRepeated)) ? "conflict" : reckoning;
+}
+
+function dateFromFields(reckoning: Reckoning, fields: Fields): number | null {
+  const { Y = 1900, m = 1, d = 1, j = 1, G = 1900, V = 1, u = 1, U, W = 0, w } = fields;
+  switch (reckoning) {
+    case "conflict":
+      return null;
+    case "day of year":
+      return dateFrom(Y, 1, j);
+    case "ISO week":
+      return isoYearStart(G) + 7 * (V - 1) + u - 1;
+    case "week": {
+      const newYear = dateFrom(Y, 1, 1);
+      const firstWeekday = U === undefined ? 1 : 0;
+      const firstWeek = newYear + modulo(firstWeekday - isoWeekday(newYear), 7);
+      return firstWeek + 7 * ((U ?? W) - 1) + (w === undefined ? 0 : modulo(w - firstWeekday, 7));
+    }
+    default:
+      return validDate(Y, m, d);
+  }
+}
+
+function timestampFromFields(reckoning: Reckoning, fields: Fields): Exact | null {
   const { H = 0, M = 0, S = 0, f = 0, p, z = 0 } = fields;
-  const date = dateFromFields(fields);
+  const date = dateFromFields(reckoning, fields);
   if (date === null || (p !== undefined && H > 12)) return null;
   const hour = p === undefined ? H : (H % 12) + 12 * (p - 1);
   return validTimestamp(date, (hour * 3600 + M * 60 + S - z) * MICROS_PER_SECOND + f);
 }
 
 function parserOf(format: readonly FormatItem[]): (text: string) => Exact | null {
+  const reckoning = reckoningOf(format);
   const readers = [matching(`${SPACES}*`, ""), ...format.map(readerOf), matching(`${SPACES}*$`, "")];
   return (text) => {
     if (/^\s*(?:-?infinity|epoch)\s*$/i.test(text)) return parseTimestamp(text);
@@ -114,7 +143,7 @@ function parserOf(format: readonly FormatItem[]): (text: string) => Exact | null
       offset = read(text, offset, fields);
       if (offset < 0) return null;
     }
-    return timestampFromFields(fields);
+    return timestampFromFields(reckoning, fields);
   };
 }
 

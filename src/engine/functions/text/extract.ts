@@ -16,7 +16,7 @@ function substring(text: string, start: Exact, length: Exact = MAX_POSITION): st
   if (start > 0 && length >= 0) return sliceCodePoints(text, start - 1, start - 1 + length);
   const size = countCodePoints(text);
   if (start === 0) return length > 1 ? sliceCodePoints(text, 0, length - 1) : "";
-  const anchor = start > 0 ? Math.min(start - 1, size) : Math.max(size + start, 0);
+  const anchor = start > 0 ? start - 1 : Math.max(size + start, 0);
   return sliceCodePoints(text, Math.max(0, anchor + Math.min(length, 0)), anchor + Math.max(length, 0));
 }
 

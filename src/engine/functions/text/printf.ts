@@ -15,6 +15,8 @@ interface Slot {
   readonly width: number;
   readonly precision?: number;
   readonly letter: string;
+  /** A negative integer is written in two's complement. */
+  readonly unsigned?: boolean;
 }
 
 type Template = readonly (string | Slot)[];
@@ -38,6 +40,7 @@ function parsePrintf(format: string): Template {
       width: Number(width),
       precision: precision === undefined ? undefined : Number(precision),
       letter: "iu".includes(letter) ? "d" : letter,
+      unsigned: "uxXob".includes(letter),
     };
   });
 }
@@ -114,11 +117,16 @@ function writeNumber(value: Exact, type: SqlType, slot: Slot): string {
   return letter < "a" && letter !== "" ? text.toUpperCase() : text;
 }
 
+function unsigned(value: Exact): Exact {
+  return value < 0 ? BigInt.asUintN(64, BigInt(value)) : value;
+}
+
 function write(value: NonNullValue, type: SqlType, slot: Slot): string {
   const asText = slot.letter === "" || slot.letter === "s";
   if (slot.letter === "c" && isInteger(type)) return padded(String.fromCharCode(Number(value) & 0x7f), slot, "<");
   if (type.kind === "boolean" && !asText) return writeNumber(Number(value), type, slot);
-  if (isNumeric(type)) return writeNumber(value as Exact, type, slot.letter === "s" ? { ...slot, letter: "" } : slot);
+  if (isNumeric(type))
+    return writeNumber(slot.unsigned && type !== DOUBLE ? unsigned(value as Exact) : (value as Exact), type, slot);
   const text = asText ? formatterFor(type)(value) : mismatch(slot, "text");
   return padded(sliceCodePoints(text, 0, slot.precision ?? Infinity), slot, "<");
 }
