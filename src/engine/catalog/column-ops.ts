@@ -1,6 +1,6 @@
 import type { SqlType } from "../types/sql-type.ts";
 import type { Value } from "../types/value.ts";
-import { arrayFor, type Column, isNumberArray, type NumberArray, storedBounds } from "./column.ts";
+import { arrayFor, type Column, isNumberArray, type NumberArray, spanningBounds, storedBounds } from "./column.ts";
 import { columnOf, placeholderFor } from "./column-builder.ts";
 import { Dictionary } from "./dictionary.ts";
 
@@ -57,9 +57,7 @@ export function concatenate(type: SqlType, given: readonly Column[]): Column {
   if (type.kind === "varchar" || !parts.every((part) => isNumberArray(part.values))) {
     return { ...whole, values: concatenateObjects(parts, length) };
   }
-  const bounds = parts
-    .map((part) => part.bounds)
-    .reduce((a, b) => a && b && { min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) });
+  const bounds = spanningBounds(parts);
   return { ...whole, bounds, values: concatenateNumbers({ ...whole, bounds }, parts) };
 }
 

@@ -61,3 +61,10 @@ export function valueAt(column: Column, row: number): Value {
   if (column.dictionary) return column.dictionary.entries[stored as number];
   return column.type.kind === "boolean" ? stored === 1 : stored;
 }
+
+/** Bounds that hold all the parts, if each has some. */
+export function spanningBounds(parts: readonly { readonly bounds?: Bounds }[]): Bounds | undefined {
+  return parts
+    .map((part) => part.bounds)
+    .reduce((a, b) => a && b && { min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) });
+}

@@ -6,7 +6,7 @@ export interface Pipeline {
   readonly stages: readonly Stage[];
 }
 
-function isStage(node: PhysicalNode): node is Stage {
+export function isStage(node: PhysicalNode): node is Stage {
   const { kind } = node;
   return (
     kind === "filter" || kind === "project" || kind === "streamingJoin" || kind === "series" || kind === "sequence"

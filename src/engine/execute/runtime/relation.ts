@@ -1,7 +1,8 @@
-import type { Column } from "../../catalog/column.ts";
+import { type Column, isNumberArray } from "../../catalog/column.ts";
 import { columnOf } from "../../catalog/column-builder.ts";
 import { bytesOfColumn, concatenate, gather } from "../../catalog/column-ops.ts";
 import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
+import type { CteScan } from "../../logical/node.ts";
 
 /**
  * A column seen through a list of row numbers. Joins, filters and sorts pass on row numbers, and
@@ -102,4 +103,26 @@ export function bytesOfRelation({ vectors }: Relation): number {
     counted.add(column).add(rows ?? column);
   }
   return bytes;
+}
+
+/** The bytes of `flatten(vector)`, apart from strings, which it shares. */
+export function bytesToFlatten({ column, rows }: Vector): number {
+  return (rows ?? column).length * (isNumberArray(column.values) ? column.values.BYTES_PER_ELEMENT : 8);
+}
+
+/** The rows of a CTE or a recursion, whose readers know the columns by position. */
+export interface Positional {
+  readonly relation: Relation;
+  readonly columns: readonly ColumnRef[];
+}
+
+export function readPositions(
+  { relation, columns }: Positional,
+  reader: Pick<CteScan, "columns" | "positions">,
+): Relation {
+  return rename(
+    relation,
+    reader.positions.map((position) => columns[position]),
+    reader.columns,
+  );
 }

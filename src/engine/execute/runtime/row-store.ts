@@ -24,7 +24,16 @@ export class RowStore {
     this.#chargeLists();
     const needed = Math.min(this.count + rows, this.mostRows);
     if (needed <= this.#capacity) return;
-    const capacity = Math.min(Math.max(needed, 2 * this.#capacity), this.mostRows);
+    this.#grow(Math.min(Math.max(needed, 2 * this.#capacity), this.mostRows));
+  }
+
+  /** Adds rows of zeros. */
+  extendTo(count: number): void {
+    if (count > this.#capacity) this.#grow(count);
+    this.count = count;
+  }
+
+  #grow(capacity: number): void {
     for (const [i, old] of this.buffers.entries()) {
       this.account((capacity - this.#capacity) * old.BYTES_PER_ELEMENT);
       this.buffers[i] = new (old.constructor as BufferKind)(capacity);

@@ -27,9 +27,9 @@ function wordsOfDoubles(values: NumberArray): Uint32Array[] {
   for (let row = 0; row < values.length; row++) {
     double[0] = values[row] + 0;
     const negative = halves[1] >> 31;
-    const isNaN = Number.isNaN(values[row]);
-    high[row] = isNaN ? -1 : halves[1] ^ (negative | (1 << 31));
-    low[row] = isNaN ? 0 : halves[0] ^ negative;
+    const isGreatest = Number.isNaN(values[row]);
+    high[row] = isGreatest ? -1 : halves[1] ^ (negative | (1 << 31));
+    low[row] = isGreatest ? 0 : halves[0] ^ negative;
   }
   return [high, low];
 }

@@ -56,7 +56,7 @@ function resolveJoining(args: readonly Argument[]): AggregateOverload | undefine
       throw overLimit("The length of a text", MAX_TEXT_LENGTH);
     return a + separator + b;
   });
-  return { ...joining, parameters: args.map(() => VARCHAR), orderSensitive: true };
+  return { ...joining, parameters: args.map(() => VARCHAR), orderSensitive: true, holdsValues: true };
 }
 
 export const foldFunctions: readonly AggregateFunction[] = [

@@ -36,7 +36,13 @@ class Mode implements Accumulator {
 export const frequencyFunctions: readonly AggregateFunction[] = [
   defineAggregate(["mode"], "value", "The most frequent value.", (args) =>
     args.length === 1
-      ? { parameters: [args[0].type], returns: args[0].type, orderSensitive: true, create: () => new Mode() }
+      ? {
+          parameters: [args[0].type],
+          returns: args[0].type,
+          orderSensitive: true,
+          holdsValues: true,
+          create: () => new Mode(),
+        }
       : undefined,
   ),
 ];

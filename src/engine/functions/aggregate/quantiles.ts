@@ -106,7 +106,7 @@ function quantile(parameters: SqlType[], fraction: number, pick: Pick): Aggregat
   const ascending = comparatorFor(parameters[0]);
   const fromTop = fraction < 0 || Object.is(fraction, -0);
   const directed: Pick = fromTop ? (at, count) => pick((position) => at(count - 1 - position), count) : pick;
-  return { parameters, returns: parameters[0], create: () => new SortedValues(ascending, directed) };
+  return { parameters, returns: parameters[0], holdsValues: true, create: () => new SortedValues(ascending, directed) };
 }
 
 function discrete(parameters: SqlType[], fraction: number): AggregateOverload {

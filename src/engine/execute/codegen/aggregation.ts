@@ -1,0 +1,106 @@
+import type { Column } from "../../catalog/column.ts";
+import { columnOf } from "../../catalog/column-builder.ts";
+import type { Accumulator } from "../../functions/definition.ts";
+import type { AggregateCall } from "../../logical/expression.ts";
+import { INTEGER } from "../../types/sql-type.ts";
+import { WORD_RANGE } from "../runtime/key-words.ts";
+import { accumulatorFactory, effectiveOrder } from "../runtime/ordered-accumulator.ts";
+import type { RowStore } from "../runtime/row-store.ts";
+import { emitExpression } from "./expression.ts";
+import { groupingBy } from "./grouping.ts";
+import type { Code } from "./kernel.ts";
+import { anyNull, boxed, isTrue, type Operand } from "./operand.ts";
+import { isPrimitive, PrimitiveStates } from "./primitive-states.ts";
+import type { Row } from "./row.ts";
+
+/** A call with its arguments computed. */
+export interface PreparedCall {
+  readonly call: AggregateCall;
+  readonly args: readonly Operand[];
+  readonly sortKeys: readonly Operand[];
+  /** Holds for the rows that the call counts. */
+  readonly guard?: Code;
+}
+
+export interface Groups {
+  readonly store: RowStore;
+  /** The variable that holds the current row's group. */
+  readonly current: Code;
+  /** Some group may have no row at all. */
+  readonly mayBeEmpty: boolean;
+}
+
+const BYTES_PER_STATE = 64;
+const BYTES_PER_HELD_VALUE = 24;
+
+export function prepareCall(row: Row, call: AggregateCall): PreparedCall {
+  const args = call.args.map((arg) => emitExpression(row, arg));
+  const sortKeys = effectiveOrder(call).map((key) => emitExpression(row, key.expression));
+  const isNull = call.overload.acceptsNull ? undefined : anyNull(row.kernel, args);
+  const tests = [...(call.filter ? [isTrue(emitExpression(row, call.filter))] : []), ...(isNull ? [`!${isNull}`] : [])];
+  return { call, args, sortKeys, guard: tests.join(" && ") || undefined };
+}
+
+/** Emits the update of every call's state, and returns for each a way to read its results. */
+export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCall[]): (() => Column)[] {
+  const bySeenRows = new Map<string, PreparedCall[]>();
+  for (const prepared of calls) {
+    const key = `${prepared.guard};${prepared.call.distinct && prepared.args.map((arg) => arg.value)}`;
+    bySeenRows.set(key, [...(bySeenRows.get(key) ?? []), prepared]);
+  }
+  const results = new Map<PreparedCall, () => Column>();
+  for (const alike of bySeenRows.values()) {
+    const [{ guard, call, args }] = alike;
+    const emitAll = (): void => {
+      const states = new PrimitiveStates(row, groups.store, groups.current, groups.mayBeEmpty || guard !== undefined);
+      for (const each of alike) {
+        const { overload } = each.call;
+        results.set(
+          each,
+          isPrimitive(overload, each.args) ? states.emit(overload, each.args) : emitObjectState(row, groups, each),
+        );
+      }
+      states.emitCount();
+    };
+    row.kernel.enclose(() => {
+      if (guard) row.kernel.open(`if (${guard})`);
+      if (call.distinct) emitOncePerValue(row, groups, args, emitAll);
+      else emitAll();
+    });
+  }
+  return calls.flatMap((prepared) => results.get(prepared) ?? []);
+}
+
+function emitOncePerValue(row: Row, { store, current }: Groups, args: readonly Operand[], body: () => void): void {
+  const bounds = { min: 0, max: Math.max(0, Math.min(store.mostRows, WORD_RANGE) - 1) };
+  const seen = groupingBy(row, [...args, { type: INTEGER, value: current, bounds }], store.account);
+  const count = row.kernel.persistent("seen");
+  seen.emitLookup(count, () => {
+    row.kernel.line(`${count}++;`);
+    body();
+  });
+}
+
+function emitObjectState(
+  { kernel }: Row,
+  { store, current }: Groups,
+  { call, args, sortKeys }: PreparedCall,
+): () => Column {
+  const states: Accumulator[] = [];
+  const create = accumulatorFactory(call);
+  const createCharged = (): Accumulator => {
+    store.account(BYTES_PER_STATE);
+    return create();
+  };
+  const values = [...args.map((arg) => (call.overload.acceptsNull ? boxed(arg) : arg.value)), ...sortKeys.map(boxed)];
+  if (call.overload.holdsValues || sortKeys.length > 0) {
+    kernel.line(`${kernel.argument(store.account, "charge")}(${BYTES_PER_HELD_VALUE * values.length});`);
+  }
+  const state = `${kernel.argument(states, call.name)}[${current}] ??= ${kernel.argument(createCharged, "create")}()`;
+  kernel.line(`(${state}).add(${values.join(", ")});`);
+  return () =>
+    columnOf(
+      call.column.type,
+      Array.from({ length: store.count }, (_, group) => (states[group] ?? create()).result()),
+    );
+}

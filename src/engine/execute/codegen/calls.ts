@@ -1,0 +1,102 @@
+import { placeholderFor } from "../../catalog/column-builder.ts";
+import type { ScalarOverload } from "../../functions/definition.ts";
+import type { Call, Cast } from "../../logical/expression.ts";
+import { castFor } from "../../types/cast.ts";
+import type { Span } from "../../types/errors.ts";
+import { exactRange } from "../../types/exact.ts";
+import { isExact, isInteger, type SqlType, sameType, scaleOf } from "../../types/sql-type.ts";
+import type { Bounds } from "../../types/value.ts";
+import type { Code, Kernel } from "./kernel.ts";
+import { anyNull, boundsOfType, boxed, constantOperand, magnitude, type Operand, unboxed } from "./operand.ts";
+
+type Operator = NonNullable<ScalarOverload["operator"]>;
+
+export function emitCall(kernel: Kernel, { name, overload, type, span }: Call, args: readonly Operand[]): Operand {
+  const native = overload.operator && emitOperator(kernel, overload.operator, type, args);
+  return native || emitInvocation(kernel, name, { ...overload, returns: type }, args, span);
+}
+
+export function emitCast(kernel: Kernel, { type, lenient, span }: Cast, operand: Operand): Operand {
+  if (operand.type.kind === "null") return constantOperand(kernel, null, type);
+  if (sameType(operand.type, type)) return operand;
+  const { convert, attempt, total } = castFor(operand.type, type);
+  const evaluate = (lenient ? attempt : convert) as ScalarOverload["evaluate"];
+  const overload = { parameters: [operand.type], returns: type, evaluate, givesNull: lenient, total: total || lenient };
+  const name = `${operand.type.kind}To${type.kind}`;
+  return emitRescaling(kernel, operand, type) ?? emitInvocation(kernel, name, overload, [operand], span);
+}
+
+function isExactNumber(type: SqlType): boolean {
+  return isInteger(type) || type.kind === "decimal";
+}
+
+/** A cast between numbers that is plain arithmetic, because the bounds show that nothing is lost. */
+function emitRescaling(kernel: Kernel, operand: Operand, type: SqlType): Operand | undefined {
+  const { value, isNull, bounds } = operand;
+  if (!bounds || !isExactNumber(operand.type)) return undefined;
+  const scale = scaleOf(operand.type);
+  if (type.kind === "double" && scale <= 22) return { type, isNull, value: kernel.define(`${value} / 1e${scale} + 0`) };
+  if (!isExactNumber(type) || scaleOf(type) < scale) return undefined;
+  if (scaleOf(type) === scale) return fits(bounds, type) ? { ...operand, type } : undefined;
+  const factor = 10 ** (scaleOf(type) - scale);
+  return emitOperator(kernel, "*", type, [
+    operand,
+    { type, value: String(factor), bounds: { min: factor, max: factor } },
+  ]);
+}
+
+function emitOperator(
+  kernel: Kernel,
+  operator: Operator,
+  type: SqlType,
+  args: readonly Operand[],
+): Operand | undefined {
+  if (args.length !== 2) return undefined;
+  const [a, b] = args;
+  const bounds = isExact(type) && a.bounds && b.bounds ? resultBounds(operator, a.bounds, b.bounds) : undefined;
+  if (type.kind !== "double" && !(bounds && fits(bounds, type))) return undefined;
+  return { type, bounds, isNull: anyNull(kernel, args), value: kernel.define(`${a.value} ${operator} ${b.value}`) };
+}
+
+function resultBounds(operator: Operator, a: Bounds, b: Bounds): Bounds | undefined {
+  switch (operator) {
+    case "+":
+      return { min: a.min + b.min, max: a.max + b.max };
+    case "-":
+      return { min: a.min - b.max, max: a.max - b.min };
+    case "*": {
+      const corners = [a.min * b.min, a.min * b.max, a.max * b.min, a.max * b.max];
+      return { min: Math.min(...corners), max: Math.max(...corners) };
+    }
+    case "%":
+      return b.min > 0 ? { min: a.min < 0 ? 1 - b.max : 0, max: b.max - 1 } : undefined;
+    case "/":
+      return undefined;
+  }
+}
+
+function fits(bounds: Bounds, type: SqlType): boolean {
+  const { min, max } = exactRange(type);
+  return magnitude(bounds) <= Number.MAX_SAFE_INTEGER && bounds.min >= min && bounds.max <= max;
+}
+
+function emitInvocation(
+  kernel: Kernel,
+  name: string,
+  overload: ScalarOverload,
+  args: readonly Operand[],
+  span: Span | undefined,
+): Operand {
+  const { returns: type, acceptsNull, givesNull } = overload;
+  const callee = kernel.argument(overload.evaluate, name);
+  const isNull = acceptsNull ? undefined : anyNull(kernel, args);
+  const invocation = `${callee}(${args.map((arg) => (acceptsNull ? boxed(arg) : arg.value)).join(", ")})`;
+  const mayBeNull = givesNull || (acceptsNull && args.some((arg) => arg.isNull));
+  const code: Code = isNull
+    ? `${isNull} ? ${mayBeNull ? "null" : kernel.literal(placeholderFor(type))} : ${invocation}`
+    : invocation;
+  if (!overload.total) kernel.markPlace(span);
+  const value = overload.volatile ? kernel.evaluate(code) : kernel.define(code);
+  const result = mayBeNull ? unboxed(kernel, value, type) : { type, value, isNull };
+  return { ...result, bounds: overload.bounds ?? boundsOfType(type) };
+}

@@ -1,0 +1,65 @@
+import { type Column, storedBounds } from "../../catalog/column.ts";
+import { workingColumn } from "../../catalog/column-builder.ts";
+import type { ColumnId } from "../../logical/expression.ts";
+import { isFloating } from "../../types/sql-type.ts";
+import type { Bounds } from "../../types/value.ts";
+import { type Relation, take, type Vector } from "../runtime/relation.ts";
+import type { BufferKind, RowStore } from "../runtime/row-store.ts";
+import type { Code, Kernel } from "./kernel.ts";
+import { magnitude, type Operand } from "./operand.ts";
+import type { Binding, Cursor } from "./row.ts";
+
+/** Gives the rows that have been written to the store. */
+export type Collected = () => Relation;
+
+/**
+ * Writes the current row at position `at` of the store. Of stored columns it writes only the
+ * position of their cursor, however many columns that cursor has.
+ */
+export function emitCollection(
+  kernel: Kernel,
+  store: RowStore,
+  at: Code,
+  bindings: Iterable<readonly [ColumnId, Binding]>,
+): Collected {
+  const byCursor = new Map<Cursor, Map<ColumnId, Vector>>();
+  const computed = new Map<ColumnId, () => Column>();
+  for (const [id, binding] of bindings) {
+    if (!("cursor" in binding)) computed.set(id, emitValue(kernel, store, at, binding));
+    else byCursor.set(binding.cursor, (byCursor.get(binding.cursor) ?? new Map()).set(id, binding.vector));
+  }
+  const positions = [...byCursor].map(([cursor, vectors]) => {
+    const buffer = emitNumber(kernel, store, at, Int32Array, cursor.index);
+    return () => take({ vectors }, store.filled(buffer) as Int32Array, cursor.padded).vectors;
+  });
+  return () => {
+    const vectors = new Map(positions.flatMap((taken) => [...taken()]));
+    for (const [id, column] of computed) vectors.set(id, { column: column() });
+    return { length: store.count, vectors };
+  };
+}
+
+export function emitNumber(kernel: Kernel, store: RowStore, at: Code, kind: BufferKind, value: Code): number {
+  const { name, index } = kernel.addBuffer(store, kind);
+  kernel.line(`${name}[${at}] = ${value};`);
+  return index;
+}
+
+function bufferKind(bounds: Bounds | undefined): BufferKind {
+  return bounds && magnitude(bounds) < 2 ** 31 ? Int32Array : Float64Array;
+}
+
+function emitValue(kernel: Kernel, store: RowStore, at: Code, operand: Operand): () => Column {
+  const { type, value, isNull, coded } = operand;
+  const mask = isNull ? emitNumber(kernel, store, at, Uint8Array, `${isNull} ? 1 : 0`) : undefined;
+  const nulls = (): Uint8Array | undefined => (mask === undefined ? undefined : (store.filled(mask) as Uint8Array));
+  const bounds = storedBounds({ type, bounds: operand.bounds, dictionary: coded?.dictionary });
+  if (!bounds && !isFloating(type)) {
+    const { name, index } = kernel.addList(store);
+    kernel.line(`${name}[${at}] = ${value};`);
+    return () => workingColumn(type, store.lists[index], nulls());
+  }
+  const number = type.kind === "boolean" ? `${value} ? 1 : 0` : (coded?.code ?? value);
+  const buffer = emitNumber(kernel, store, at, bufferKind(bounds), number);
+  return () => ({ ...workingColumn(type, store.filled(buffer), nulls()), dictionary: coded?.dictionary });
+}

@@ -1,0 +1,83 @@
+import type { ComparisonOperator } from "../../logical/expression.ts";
+import { comparatorFor, identityKey } from "../../types/compare.ts";
+import { BOOLEAN, isFloating } from "../../types/sql-type.ts";
+import type { Value } from "../../types/value.ts";
+import type { Code, Kernel } from "./kernel.ts";
+import { anyNull, type Operand } from "./operand.ts";
+
+const FEW_ITEMS = 6;
+const SMALL_RANGE = 1 << 16;
+
+function emitEquality(kernel: Kernel, a: Operand, b: Operand): Code {
+  if (a.coded && b.coded && a.coded.dictionary === b.coded.dictionary) return `${a.coded.code} === ${b.coded.code}`;
+  return isFloating(a.type) || a.type.kind === "interval"
+    ? emitOrdering(kernel, "===", a, b)
+    : `${a.value} === ${b.value}`;
+}
+
+function emitOrdering(kernel: Kernel, operator: Code, a: Operand, b: Operand): Code {
+  const { type } = a;
+  if (!isFloating(type) && type.kind !== "varchar" && type.kind !== "interval")
+    return `${a.value} ${operator} ${b.value}`;
+  // Text from a dictionary is undefined where it is NULL.
+  const isNull = type.kind === "varchar" ? anyNull(kernel, [a, b]) : undefined;
+  const compare = kernel.argument(comparatorFor(type), `compare${type.kind}`);
+  return `${isNull ? `!${isNull} && ` : ""}${compare}(${a.value}, ${b.value}) ${operator} 0`;
+}
+
+export function emitComparison(kernel: Kernel, operator: ComparisonOperator, a: Operand, b: Operand): Operand {
+  const isNull = anyNull(kernel, [a, b]);
+  if (operator === "is distinct from" || operator === "is not distinct from") {
+    const equal = emitEquality(kernel, a, b);
+    const same = isNull ? `${isNull} ? ${a.isNull ?? false} && ${b.isNull ?? false} : ${equal}` : equal;
+    return { type: BOOLEAN, value: kernel.define(operator === "is distinct from" ? `!(${same})` : same) };
+  }
+  if (operator === "=") return { type: BOOLEAN, isNull, value: kernel.define(emitEquality(kernel, a, b)) };
+  const test = operator === "<>" ? `!(${emitEquality(kernel, a, b)})` : emitOrdering(kernel, operator, a, b);
+  return { type: BOOLEAN, isNull, value: kernel.define(test) };
+}
+
+/** Whether the operand is one of the constants. Text from a dictionary is never looked at. */
+export function emitMembership(kernel: Kernel, operand: Operand, constants: readonly Value[]): Operand {
+  const { coded } = operand;
+  const items = constants.filter((item) => item !== null);
+  const test = coded
+    ? emitAmong(
+        kernel,
+        coded.code,
+        items.map((item) => coded.dictionary.find(item as string)).filter((code) => code >= 0),
+      )
+    : operand.bounds
+      ? emitAmong(
+          kernel,
+          operand.value,
+          items.filter((item) => typeof item === "number"),
+        )
+      : emitInSet(kernel, operand, items);
+  const value = kernel.define(test);
+  const hasNull = items.length < constants.length;
+  const isNull = hasNull ? kernel.define(`${operand.isNull ?? false} || !${value}`, "isNull") : operand.isNull;
+  return { type: BOOLEAN, value, isNull };
+}
+
+function emitAmong(kernel: Kernel, value: Code, items: readonly number[]): Code {
+  if (items.length === 1) return `${value} === ${kernel.literal(items[0])}`;
+  // `|` has no branches to mispredict.
+  if (items.length <= FEW_ITEMS)
+    return `(${items.map((item) => `(${value} === ${kernel.literal(item)})`).join(" | ") || 0}) !== 0`;
+  const sorted = new Float64Array(items).sort();
+  const [min, max] = [sorted[0], sorted[sorted.length - 1]];
+  if (max - min > SMALL_RANGE) return `${kernel.argument(new Set(items), "set")}.has(${value})`;
+  const flags = new Uint8Array(max - min + 1);
+  for (const item of items) flags[item - min] = 1;
+  const [low, high] = [kernel.literal(min), kernel.literal(max)];
+  return `${value} >= ${low} && ${value} <= ${high} && ${kernel.argument(flags)}[${value} - ${low}] === 1`;
+}
+
+function emitInSet(kernel: Kernel, { type, value }: Operand, items: readonly Value[]): Code {
+  if (type.kind !== "interval" && !isFloating(type) && items.length <= FEW_ITEMS) {
+    return items.map((item) => `${value} === ${kernel.literal(item)}`).join(" || ") || "false";
+  }
+  const set = kernel.argument(new Set(items.map(identityKey)), "set");
+  return `${set}.has(${type.kind === "interval" ? `${kernel.argument(identityKey, "identity")}(${value})` : value})`;
+}

@@ -1,0 +1,172 @@
+import { storedBounds } from "../../catalog/column.ts";
+import type { ColumnId } from "../../logical/expression.ts";
+import { KeyTable } from "../runtime/key-table.ts";
+import { packIntoWords, WORD_RANGE, type Word } from "../runtime/key-words.ts";
+import type { Account } from "../runtime/memory.ts";
+import { RowStore } from "../runtime/row-store.ts";
+import { ValueNumbers } from "../runtime/value-numbers.ts";
+import { type Collected, emitCollection } from "./collector.ts";
+import type { Code, Kernel } from "./kernel.ts";
+import { boxed, type Operand } from "./operand.ts";
+import type { Binding, Row, Stored } from "./row.ts";
+
+/** A key, or part of one, as a whole number from 0 to below `size`. */
+interface Part {
+  readonly code: Code;
+  readonly size: number;
+}
+
+const SMALL_ARRAY = 1 << 10;
+const LARGE_ARRAY = 1 << 24;
+
+/** A way to find the number of the current row's group, counting from 0 in order of arrival. */
+interface Grouping {
+  readonly mostGroups: number;
+  /** `count` is the variable that counts the groups, and `startGroup` emits the code that makes it rise. */
+  emitLookup(count: Code, startGroup: () => void): Code;
+}
+
+export function groupingBy(row: Row, given: readonly Binding[], account: Account): Grouping {
+  const { kernel, sourceRows } = row;
+  const keys = withoutDependents(given);
+  if (keys.length === 1 && isSorted(keys[0])) {
+    return { mostGroups: sourceRows, emitLookup: (...how) => emitRunLookup(kernel, row.load(keys[0]).value, ...how) };
+  }
+  const parts = keys.flatMap((key) => partsOf(row, row.load(key), account));
+  const words = packIntoWords(parts.map((part) => part.size));
+  const codes = words.map((word) =>
+    emitWord(
+      kernel,
+      word,
+      parts.map((part) => part.code),
+    ),
+  );
+  const size = words.reduce((product, word) => product * word.size, 1);
+  const isDirect = size <= Math.max(SMALL_ARRAY, Math.min(LARGE_ARRAY, 4 * sourceRows));
+  return {
+    mostGroups: Math.min(size, row.mostRows),
+    emitLookup: (...how) =>
+      isDirect
+        ? emitDirectLookup(kernel, codes[0], size, account, ...how)
+        : emitHashLookup(kernel, codes, account, ...how),
+  };
+}
+
+/** Groups rows by `keys`, and keeps the columns `kept` of each group's first row. */
+export function emitGroups(
+  row: Row,
+  keys: readonly Binding[],
+  kept: readonly (readonly [ColumnId, Binding])[],
+  account: Account,
+): { store: RowStore; current: Code; firstRows: Collected } {
+  const { kernel } = row;
+  const grouping = groupingBy(row, keys, account);
+  const store = new RowStore(account, Math.max(1, grouping.mostGroups));
+  const count = kernel.attach(store);
+  let firstRows: Collected;
+  const current = grouping.emitLookup(count, () => {
+    firstRows = emitCollection(kernel, store, count, kept);
+    kernel.line(`${count}++;`);
+  });
+  return { store, current, firstRows: () => firstRows() };
+}
+
+export function emitWord(kernel: Kernel, { parts }: Word, codes: readonly Code[]): Code {
+  if (parts.length <= 1) return parts.length === 0 ? "0" : codes[parts[0].index];
+  const terms = parts.map(({ index, weight }, i) =>
+    i === 0 ? codes[index] : `${codes[index]} * ${kernel.literal(weight)}`,
+  );
+  return kernel.define(`(${terms.join(" + ")}) | 0`, "word");
+}
+
+/** The arguments with which a KeyTable takes these words. */
+export function emitKeyArguments(kernel: Kernel, table: KeyTable, [a, b = "0", ...others]: readonly Code[]): Code {
+  for (const [i, word] of others.entries()) kernel.line(`${kernel.argument(table.rest)}[${i}] = ${word};`);
+  return `${a}, ${b}`;
+}
+
+function isStored(key: Binding): key is Stored {
+  return "cursor" in key;
+}
+
+function isSorted(key: Binding): boolean {
+  return isStored(key) && key.cursor.rising === true && !key.vector.rows && key.vector.column.layout?.sorted === true;
+}
+
+/** A unique column decides every other column of the same row, so those need not be compared. */
+function withoutDependents(keys: readonly Binding[]): readonly Binding[] {
+  const uniques = keys.filter(isStored).filter((key) => key.vector.column.layout?.unique);
+  return keys.filter((key) => {
+    const decider =
+      isStored(key) && uniques.find(({ cursor, vector }) => cursor === key.cursor && vector.rows === key.vector.rows);
+    return !decider || decider === key;
+  });
+}
+
+function partsOf(row: Row, operand: Operand, account: Account): Part[] {
+  const { kernel } = row;
+  const { type, isNull, coded } = operand;
+  const bounds = storedBounds({ type, bounds: operand.bounds, dictionary: coded?.dictionary });
+  if (!bounds || bounds.max - bounds.min >= Number.MAX_SAFE_INTEGER - 1) {
+    const code = kernel.evaluate(
+      `${kernel.argument(new ValueNumbers(account), "numbers")}.add(${boxed(operand)})`,
+      "code",
+    );
+    return [{ code, size: Math.min(WORD_RANGE, Math.max(1, row.mostRows)) }];
+  }
+  const values = bounds.max - bounds.min + 1;
+  const offset =
+    coded?.code ??
+    (type.kind === "boolean" ? `${operand.value} ? 1 : 0` : `${operand.value} - ${kernel.literal(bounds.min)}`);
+  const code = kernel.define(isNull ? `${isNull} ? ${kernel.literal(values)} : ${offset}` : offset, "code");
+  const size = isNull ? values + 1 : values;
+  if (size <= WORD_RANGE) return [{ code: kernel.define(`${code} | 0`, "code"), size }];
+  return [
+    { code: kernel.define(`${code} & ${WORD_RANGE - 1}`, "low"), size: WORD_RANGE },
+    { code: kernel.define(`${code} / ${WORD_RANGE} | 0`, "high"), size: Math.ceil(size / WORD_RANGE) },
+  ];
+}
+
+/** Sorted keys arrive in runs, so a group ends when the key changes. */
+function emitRunLookup(kernel: Kernel, key: Code, count: Code, startGroup: () => void): Code {
+  const previous = kernel.persistent("previous");
+  kernel.block(`if (${key} !== ${previous} || ${count} === 0)`, () => {
+    kernel.line(`${previous} = ${key};`);
+    startGroup();
+  });
+  return kernel.evaluate(`${count} - 1`, "group");
+}
+
+function emitDirectLookup(
+  kernel: Kernel,
+  code: Code,
+  size: number,
+  account: Account,
+  count: Code,
+  startGroup: () => void,
+): Code {
+  account(4 * size);
+  const slot = `${kernel.argument(new Int32Array(size))}[${code}]`;
+  const group = kernel.variable(`${slot} - 1`, "group");
+  kernel.block(`if (${group} < 0)`, () => {
+    kernel.line(`${group} = ${count}; ${slot} = ${count} + 1;`);
+    startGroup();
+  });
+  return group;
+}
+
+function emitHashLookup(
+  kernel: Kernel,
+  words: readonly Code[],
+  account: Account,
+  count: Code,
+  startGroup: () => void,
+): Code {
+  const table = new KeyTable(words.length, account);
+  const group = kernel.evaluate(
+    `${kernel.argument(table, "table")}.add(${emitKeyArguments(kernel, table, words)})`,
+    "group",
+  );
+  kernel.block(`if (${group} === ${count})`, startGroup);
+  return group;
+}

@@ -1,0 +1,198 @@
+import type { Span } from "../../types/errors.ts";
+import type { Value } from "../../types/value.ts";
+import type { BufferKind, RowStore } from "../runtime/row-store.ts";
+
+/** JavaScript source, made only of the generator's own words and numbers. */
+export type Code = string;
+
+/** Rounds of inner loops between two pauses of a resumable kernel. */
+export const ROUNDS_PER_PAUSE = 1 << 14;
+
+/** A row may cause this many rounds of inner loops before its kernel must be able to pause. */
+const MOST_UNPAUSED_ROUNDS = 64;
+
+/** The slot of the state that says which fallible operation is under way. */
+export const PLACE_SLOT = 0;
+
+const PAUSE_POINT = Symbol("pause point");
+
+/**
+ * Builds one function that takes a range of source rows through a pipeline. Whatever comes from the
+ * query or the data reaches it as an argument, so its source is safe, and often the same as before.
+ */
+export class Kernel {
+  readonly args: unknown[] = [];
+  /** Arrays of the scanned table, which stay the same from run to run. */
+  readonly fixed: object[] = [];
+  readonly places: (Span | undefined)[] = [undefined];
+  readonly stores: RowStore[] = [];
+  stateSlots = PLACE_SLOT + 1;
+  /** The most rounds of inner loops that one source row can cause. */
+  rounds = 1;
+
+  readonly #names = new Map<unknown, Code>();
+  readonly #fixedNames: Code[] = [];
+  readonly #declarations: Code[] = [];
+  readonly #loads: Code[] = [];
+  readonly #saves: Code[] = [];
+  readonly #lines: (Code | typeof PAUSE_POINT)[] = [];
+  /** For each open block, the names given to pure expressions in it. */
+  readonly #blocks: Map<Code, Code>[] = [new Map()];
+  #nameCount = 0;
+
+  constructor(readonly isFixed: (value: object) => boolean = () => false) {}
+
+  get resumable(): boolean {
+    return this.rounds > MOST_UNPAUSED_ROUNDS;
+  }
+
+  fresh(stem: string): Code {
+    return `${stem.replace(/[^a-z0-9]/gi, "") || "operator"}_${this.#nameCount++}`;
+  }
+
+  /** Typed arrays are named after their kind, so that no compiled access ever meets two kinds. */
+  argument(
+    value: unknown,
+    stem = ArrayBuffer.isView(value) ? value.constructor.name.replace("Array", "s") : "arg",
+  ): Code {
+    const key = Object.is(value, -0) ? "-0 as a number" : typeof value === "string" ? `'${value}` : value;
+    const known = this.#names.get(key);
+    if (known) return known;
+    const name = this.fresh(stem.toLowerCase());
+    this.#names.set(key, name);
+    if (typeof value === "object" && value !== null && this.isFixed(value)) {
+      this.fixed.push(value);
+      this.#fixedNames.push(name);
+    } else {
+      const read = `args[${this.args.push(value) - 1}]`;
+      this.#declarations.push(`const ${name} = ${typeof value === "number" ? asNumber(read, value) : read};`);
+    }
+    return name;
+  }
+
+  literal(value: Value): Code {
+    return typeof value === "boolean" ? String(value) : this.argument(value, "literal");
+  }
+
+  /** A number that lives on from call to call, starting at zero. */
+  persistent(stem: string): Code {
+    return this.#mirror(this.fresh(stem), `state[${this.stateSlots++}]`, true);
+  }
+
+  /** Counts the rows that pass this point. Returns the slot of the state that holds the total. */
+  countRows(): number {
+    const [name, slot] = [this.fresh("rows"), this.stateSlots++];
+    this.#declarations.push(`let ${name} = 0;`);
+    this.#saves.push(`state[${slot}] += ${name}; ${name} = 0;`);
+    this.line(`${name}++;`);
+    return slot;
+  }
+
+  /** The variable that holds the number of rows in the store. */
+  attach(store: RowStore): Code {
+    this.stores.push(store);
+    return this.#mirror(this.fresh("count"), `${this.argument(store, "store")}.count`, true);
+  }
+
+  addBuffer(store: RowStore, kind: BufferKind): { name: Code; index: number } {
+    const index = store.buffers.push(new kind(0)) - 1;
+    const name = this.fresh(kind.name.replace("Array", "Out").toLowerCase());
+    return { name: this.#mirror(name, `${this.argument(store)}.buffers[${index}]`, false), index };
+  }
+
+  addList(store: RowStore): { name: Code; index: number } {
+    const index = store.lists.push([]) - 1;
+    return { name: this.#mirror(this.fresh("list"), `${this.argument(store)}.lists[${index}]`, false), index };
+  }
+
+  line(code: Code): void {
+    this.#lines.push("  ".repeat(Math.min(this.#blocks.length, 12)) + code);
+  }
+
+  /** Names a pure expression. The same one is computed only once on any path. */
+  define(code: Code, stem = "v"): Code {
+    for (let depth = this.#blocks.length - 1; depth >= 0; depth--) {
+      const known = this.#blocks[depth].get(code);
+      if (known) return known;
+    }
+    const name = this.evaluate(code, stem);
+    this.#blocks[this.#blocks.length - 1].set(code, name);
+    return name;
+  }
+
+  /** Names an expression that has effects. */
+  evaluate(code: Code, stem = "v"): Code {
+    const name = this.fresh(stem);
+    this.line(`const ${name} = ${code};`);
+    return name;
+  }
+
+  variable(initial: Code, stem: string): Code {
+    const name = this.fresh(stem);
+    this.line(`let ${name} = ${initial};`);
+    return name;
+  }
+
+  /** Says where in the query the next operation stands, in case it fails. */
+  markPlace(span: Span | undefined): void {
+    this.line(`state[${PLACE_SLOT}] = ${this.places.push(span) - 1};`);
+  }
+
+  /** Opens a block that runs to the end of the enclosing one. */
+  open(header: Code): void {
+    this.line(`${header} {`);
+    this.#blocks.push(new Map());
+  }
+
+  openLoop(header: Code): void {
+    this.open(header);
+    this.#lines.push(PAUSE_POINT);
+  }
+
+  /** Closes whatever `body` opens. */
+  enclose(body: () => void): void {
+    const depth = this.#blocks.length;
+    body();
+    this.#closeTo(depth);
+  }
+
+  block(header: Code, body: () => void): void {
+    this.enclose(() => {
+      this.open(header);
+      body();
+    });
+  }
+
+  /** The body of a function of `fixed` that returns the kernel. */
+  source(): Code {
+    this.#closeTo(1);
+    const { resumable } = this;
+    const [load, save] = [this.#loads.join(" "), this.#saves.join(" ")];
+    const pause = `  if (--budget === 0) { budget = ${ROUNDS_PER_PAUSE}; ${save} yield; ${load} }\n`;
+    let source = `"use strict";\nconst [${this.#fixedNames.join(", ")}] = fixed;\n`;
+    source += `return function${resumable ? "*" : ""} pipeline(args, state, from, to) {\n`;
+    for (const line of this.#declarations) source += `  ${line}\n`;
+    if (resumable) source += `  let budget = ${ROUNDS_PER_PAUSE};\n`;
+    for (const line of this.#lines) source += line !== PAUSE_POINT ? `${line}\n` : resumable ? pause : "";
+    return `${source}  ${save}\n};`;
+  }
+
+  #mirror(name: Code, home: Code, writesBack: boolean): Code {
+    this.#declarations.push(`let ${name} = ${home};`);
+    this.#loads.push(`${name} = ${home};`);
+    if (writesBack) this.#saves.push(`${home} = ${name};`);
+    return name;
+  }
+
+  #closeTo(depth: number): void {
+    while (this.#blocks.length > depth) {
+      this.#blocks.pop();
+      this.line("}");
+    }
+  }
+}
+
+/** Converting once, outside the loop, spares a type check for each row. */
+function asNumber(code: Code, value: number): Code {
+  return Object.is(value, value | 0) ? `${code} | 0` : `+${code}`;
+}

@@ -1,0 +1,70 @@
+import { placeholderFor } from "../../catalog/column-builder.ts";
+import type { Dictionary } from "../../catalog/dictionary.ts";
+import { exactRange } from "../../types/exact.ts";
+import { isExact, type SqlType } from "../../types/sql-type.ts";
+import type { Bounds, Value } from "../../types/value.ts";
+import type { Code, Kernel } from "./kernel.ts";
+
+/** A SQL value in generated code, and what is known about it while compiling. */
+export interface Operand {
+  readonly type: SqlType;
+  /** Cheap and pure. Arbitrary when the value is NULL. */
+  readonly value: Code;
+  /** Absent when the value is never NULL. */
+  readonly isNull?: Code;
+  /** Present when the value is exact and never a bigint. */
+  readonly bounds?: Bounds;
+  /** Present when the value is text from a dictionary. */
+  readonly coded?: { readonly dictionary: Dictionary; readonly code: Code };
+}
+
+export function constantOperand(kernel: Kernel, value: Value, type: SqlType): Operand {
+  const stored = value ?? placeholderFor(type);
+  const bounds = isExact(type) && typeof stored === "number" ? { min: stored, max: stored } : undefined;
+  return { type, value: kernel.literal(stored), isNull: value === null ? "true" : undefined, bounds };
+}
+
+export function codedOperand(
+  kernel: Kernel,
+  type: SqlType,
+  dictionary: Dictionary,
+  code: Code,
+  isNull?: Code,
+): Operand {
+  return {
+    type,
+    value: `${kernel.argument(dictionary.entries, "texts")}[${code}]`,
+    isNull,
+    coded: { dictionary, code },
+  };
+}
+
+export function boundsOfType(type: SqlType): Bounds | undefined {
+  if (!isExact(type)) return undefined;
+  const { min, max } = exactRange(type);
+  return typeof min === "number" && typeof max === "number" ? { min, max } : undefined;
+}
+
+export function magnitude({ min, max }: Bounds): number {
+  return Math.max(-min, max);
+}
+
+export function isTrue({ value, isNull }: Operand): Code {
+  return isNull ? `(!${isNull} && ${value})` : value;
+}
+
+export function anyNull(kernel: Kernel, operands: readonly Operand[]): Code | undefined {
+  const flags = [...new Set(operands.flatMap(({ isNull }) => isNull ?? []))];
+  return flags.length > 1 ? kernel.define(flags.join(" || "), "isNull") : flags[0];
+}
+
+/** The operand as the runtime takes it, with `null` for NULL. */
+export function boxed({ value, isNull }: Operand): Code {
+  return isNull ? `${isNull} ? null : ${value}` : value;
+}
+
+/** An operand for a runtime value that may be `null`. */
+export function unboxed(kernel: Kernel, name: Code, type: SqlType): Operand {
+  const value = kernel.define(`${name} ?? ${kernel.literal(placeholderFor(type))}`);
+  return { type, value, isNull: kernel.define(`${name} === null`, "isNull"), bounds: boundsOfType(type) };
+}

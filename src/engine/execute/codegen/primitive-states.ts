@@ -1,0 +1,129 @@
+import type { Column } from "../../catalog/column.ts";
+import { columnOf, workingColumn } from "../../catalog/column-builder.ts";
+import type { AggregateOverload } from "../../functions/definition.ts";
+import { addExact, multiplyExact } from "../../types/exact.ts";
+import { isFloating } from "../../types/sql-type.ts";
+import type { Exact, Value } from "../../types/value.ts";
+import type { RowStore } from "../runtime/row-store.ts";
+import { emitComparison } from "./comparisons.ts";
+import type { Code } from "./kernel.ts";
+import { magnitude, type Operand } from "./operand.ts";
+import type { Row } from "./row.ts";
+
+/** A sum that may pass 2^53 keeps multiples of this in a second number. */
+const LIMB = 2 ** 52;
+
+interface Total {
+  readonly low: number;
+  /** For the groups in which the sum may not fit `low`: what it is. */
+  readonly exact?: (low: number, group: number) => Exact;
+  readonly isWide: () => boolean;
+}
+
+/** Whether an aggregate's state fits in typed arrays. */
+export function isPrimitive({ primitive }: AggregateOverload, [arg]: readonly Operand[]): boolean {
+  if (primitive === "min" || primitive === "max") return arg.bounds !== undefined || isFloating(arg.type);
+  return primitive !== undefined;
+}
+
+/** The states of the aggregates that see the same rows. They share their count, and sums of the same value. */
+export class PrimitiveStates {
+  #count: { name: Code; index: number } | undefined;
+  readonly #totals = new Map<Code, Total>();
+
+  constructor(
+    readonly row: Row,
+    readonly store: RowStore,
+    readonly group: Code,
+    /** Some group may get no row, so that its result is NULL. */
+    readonly mayBeEmpty: boolean,
+  ) {}
+
+  /** Emits the update, and returns a way to read the results. */
+  emit(overload: AggregateOverload, [arg]: readonly Operand[]): () => Column {
+    const { primitive, returns } = overload;
+    if (primitive === "min" || primitive === "max") return this.#emitExtreme(primitive, arg);
+    if (primitive !== "count") return this.#emitTotal(overload, arg);
+    const { index } = this.#counter();
+    return () => workingColumn(returns, this.store.filled(index));
+  }
+
+  /** Comes after the updates, which rely on the count being that of the earlier rows. */
+  emitCount(): void {
+    if (this.#count) this.row.kernel.line(`${this.#count.name}[${this.group}]++;`);
+  }
+
+  #counter(): { name: Code; index: number } {
+    this.#count ??= this.row.kernel.addBuffer(this.store, this.row.mostRows < 2 ** 31 ? Int32Array : Float64Array);
+    return this.#count;
+  }
+
+  #emptyGroups(): Uint8Array | undefined {
+    if (!this.#count || !this.mayBeEmpty) return undefined;
+    const counts = this.store.filled(this.#count.index);
+    const empty = new Uint8Array(counts.length);
+    for (let group = 0; group < counts.length; group++) if (counts[group] === 0) empty[group] = 1;
+    return empty;
+  }
+
+  #emitExtreme(extreme: "min" | "max", { type, value }: Operand): () => Column {
+    const { kernel } = this.row;
+    const { name, index } = kernel.addBuffer(this.store, Float64Array);
+    const best = `${name}[${this.group}]`;
+    const beats = emitComparison(kernel, extreme === "min" ? "<" : ">", { type, value }, { type, value: best });
+    kernel.line(`if (${beats.value} || ${this.#counter().name}[${this.group}] === 0) ${best} = ${value};`);
+    return () => workingColumn(type, this.store.filled(index), this.#emptyGroups());
+  }
+
+  #emitTotal({ primitive, returns, fromTotal }: AggregateOverload, arg: Operand): () => Column {
+    const total = this.#totals.get(arg.value) ?? this.#emitAddition(arg);
+    this.#totals.set(arg.value, total);
+    const counter = primitive === "sum" && !this.mayBeEmpty ? undefined : this.#counter();
+    return () => {
+      const lows = this.store.filled(total.low);
+      const exact = total.isWide() ? total.exact : undefined;
+      if (primitive === "sum" && !exact) return workingColumn(returns, lows, this.#emptyGroups());
+      const counts = counter && this.store.filled(counter.index);
+      const results = new Array<Value>(lows.length);
+      for (let group = 0; fromTotal && group < lows.length; group++) {
+        results[group] = fromTotal(exact ? exact(lows[group], group) : lows[group], counts ? counts[group] : 1);
+      }
+      return columnOf(returns, results);
+    };
+  }
+
+  #emitAddition({ type, value, bounds }: Operand): Total {
+    const { row, store, group } = this;
+    const { kernel } = row;
+    const low = kernel.addBuffer(store, Float64Array);
+    const sum = `${low.name}[${group}]`;
+    const isBoolean = type.kind === "boolean";
+    if (isFloating(type) || isBoolean || (bounds && magnitude(bounds) * row.mostRows <= Number.MAX_SAFE_INTEGER)) {
+      kernel.line(`${sum} += ${isBoolean ? `${value} ? 1 : 0` : value};`);
+      return { low: low.index, isWide: () => false };
+    }
+
+    const high = kernel.addBuffer(store, Float64Array);
+    const wide = new Map<number, Exact>();
+    const addWide = (at: number, term: Exact): unknown => wide.set(at, addExact(wide.get(at) ?? 0, term));
+    kernel.enclose(() => {
+      if (!bounds || magnitude(bounds) >= LIMB) {
+        kernel.line(
+          `if (typeof ${value} !== "number" || Math.abs(${value}) >= ${LIMB}) ${kernel.argument(addWide, "addWide")}(${group}, ${value});`,
+        );
+        kernel.open("else");
+      }
+      const next = kernel.variable(`${sum} + ${value}`, "sum");
+      kernel.line(
+        `if (Math.abs(${next}) >= ${LIMB}) { const carry = ${next} < 0 ? -1 : 1; ${high.name}[${group}] += carry; ${next} -= carry * ${LIMB}; }`,
+      );
+      kernel.line(`${sum} = ${next};`);
+    });
+    return {
+      low: low.index,
+      isWide: () => wide.size > 0 || store.filled(high.index).some((limbs: number) => limbs !== 0),
+      exact: (rest, at) =>
+        addExact(addExact(multiplyExact(store.buffers[high.index][at], LIMB), rest), wide.get(at) ?? 0),
+    };
+  }
+}

@@ -1,0 +1,82 @@
+import { placeholderFor } from "../../catalog/column-builder.ts";
+import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
+import type { Relation, Vector } from "../runtime/relation.ts";
+import type { Code, Kernel } from "./kernel.ts";
+import { codedOperand, type Operand } from "./operand.ts";
+
+/** A variable that holds a position in a relation. */
+export interface Cursor {
+  readonly index: Code;
+  /** The position may be -1, where an outer join found no match. */
+  readonly padded?: boolean;
+  /** Positions only ever rise. */
+  readonly rising?: boolean;
+}
+
+/** A column that has not been read: it costs nothing until an expression asks for it. */
+export interface Stored {
+  readonly cursor: Cursor;
+  readonly vector: Vector;
+}
+
+export type Binding = Stored | Operand;
+
+/** The row that is passing through a kernel, at the point up to which code has been written. */
+export class Row {
+  readonly bindings = new Map<ColumnId, Binding>();
+  /** The most rows that one source row can have become. */
+  fanOut = 1;
+
+  constructor(
+    readonly kernel: Kernel,
+    readonly sourceRows: number,
+  ) {}
+
+  /** The most rows that can get this far. */
+  get mostRows(): number {
+    return this.sourceRows * this.fanOut;
+  }
+
+  bindRelation({ vectors }: Relation, cursor: Cursor): void {
+    for (const [id, vector] of vectors) this.bindings.set(id, { cursor, vector });
+  }
+
+  /** Opens a loop of at most `rounds` rounds, each of which makes a row. */
+  multiply(header: Code, rounds: number): void {
+    this.search(header, rounds);
+    this.fanOut *= rounds;
+  }
+
+  /** Opens a loop of at most `rounds` rounds, which the caller closes again. */
+  search(header: Code, rounds: number): void {
+    this.kernel.rounds = Math.max(this.kernel.rounds, this.fanOut * rounds);
+    this.kernel.openLoop(header);
+  }
+
+  binding({ id, name }: ColumnRef): Binding {
+    const binding = this.bindings.get(id);
+    if (!binding) throw new Error(`The plan reads the column ${name} (${id}), which its input does not give`);
+    return binding;
+  }
+
+  load(binding: Binding): Operand {
+    return "cursor" in binding ? loadStored(this.kernel, binding) : binding;
+  }
+}
+
+function loadStored(kernel: Kernel, { cursor, vector }: Stored): Operand {
+  const { type, values, nulls, dictionary, bounds } = vector.column;
+  let row = cursor.index;
+  if (vector.rows) {
+    const listed = `${kernel.argument(vector.rows)}[${row}]`;
+    row = kernel.define(cursor.padded ? `${row} < 0 ? -1 : ${listed}` : listed, "row");
+  }
+  const padded = cursor.padded || vector.padded;
+  const tests = [...(padded ? [`${row} < 0`] : []), ...(nulls ? [`${kernel.argument(nulls)}[${row}] === 1`] : [])];
+  const isNull = tests.length > 0 ? kernel.define(tests.join(" || "), "isNull") : undefined;
+  const read = `${kernel.argument(values)}[${row}]${type.kind === "boolean" ? " === 1" : ""}`;
+  const value = kernel.define(
+    padded ? `${row} < 0 ? ${dictionary ? 0 : kernel.literal(placeholderFor(type))} : ${read}` : read,
+  );
+  return dictionary ? codedOperand(kernel, type, dictionary, value, isNull) : { type, value, isNull, bounds };
+}

@@ -1,0 +1,51 @@
+import type { Assignment, ColumnId, ColumnRef, Expression } from "../logical/expression.ts";
+import { columnsRead } from "../logical/expression-tree.ts";
+import { isInteger } from "../types/sql-type.ts";
+import type { KeySet } from "./runtime/key-set.ts";
+
+/** A join further on drops every row whose value in the column is not one of the keys. */
+export interface KeyFilter {
+  readonly column: ColumnId;
+  readonly keys: KeySet;
+}
+
+/** What a consumer asks of an operator. It may give more columns, and may ignore the filters. */
+export interface Demand {
+  readonly columns: ReadonlySet<ColumnId>;
+  readonly filters: readonly KeyFilter[];
+}
+
+export function demandFor(
+  expressions: readonly Expression[],
+  filters: readonly KeyFilter[] = [],
+  also?: Demand,
+): Demand {
+  const columns = new Set(also?.columns);
+  for (const expression of expressions) columnsRead(expression, columns);
+  return { columns, filters };
+}
+
+export function demanded({ columns }: Demand, offered: readonly ColumnRef[]): ColumnRef[] {
+  return offered.filter(({ id }) => columns.has(id));
+}
+
+/** The column whose run-time values the expression has, if there is one. */
+export function underlyingColumn(expression: Expression): ColumnId | undefined {
+  if (expression.kind === "column") return expression.id;
+  const keepsValue = expression.kind === "cast" && isInteger(expression.type) && isInteger(expression.operand.type);
+  return keepsValue ? underlyingColumn(expression.operand) : undefined;
+}
+
+/** The filters on assigned columns, in terms of the columns that those are copies of. */
+export function filtersThrough(filters: readonly KeyFilter[], assignments: readonly Assignment[]): KeyFilter[] {
+  return filters.flatMap(({ column, keys }) => {
+    const assignment = assignments.find((each) => each.column.id === column);
+    const source = assignment && underlyingColumn(assignment.expression);
+    return source === undefined ? [] : [{ column: source, keys }];
+  });
+}
+
+/** The filters that keep or drop all rows with the same values of these keys. */
+export function filtersOn(filters: readonly KeyFilter[], keys: readonly Expression[]): KeyFilter[] {
+  return filters.filter(({ column }) => keys.some((key) => underlyingColumn(key) === column));
+}

@@ -1,0 +1,42 @@
+import type { Column } from "../catalog/column.ts";
+import type { Profile } from "../explain/views.ts";
+import type { PhysicalPlan } from "../physical/node.ts";
+import type { Controls } from "./clock.ts";
+import { demandFor } from "./demand.ts";
+import { operators } from "./operators/index.ts";
+import { Run } from "./run.ts";
+import { bytesToFlatten, flatten, vectorOf } from "./runtime/relation.ts";
+
+export interface Executed {
+  readonly columns: Column[];
+  readonly rowCount: number;
+  readonly profile: Profile;
+  readonly rowsScanned: number;
+  readonly peakBytes: number;
+}
+
+export interface ExecuteOptions extends Controls {
+  readonly memoryLimit: number;
+}
+
+/** Runs a plan, giving way to the event loop now and then. */
+export async function execute({ root, columns: wanted }: PhysicalPlan, options: ExecuteOptions): Promise<Executed> {
+  const run = new Run(operators, options.memoryLimit, options);
+  const relation = await run.materialize(root, demandFor(wanted));
+  const account = run.memory.accountFor("The result", undefined);
+  const columns: Column[] = [];
+  for (const column of wanted) {
+    const vector = vectorOf(relation, column);
+    if (vector.rows) account(bytesToFlatten(vector));
+    columns.push({ ...flatten(vector), type: column.type });
+    if (vector.rows && run.clock.isPauseDue()) await run.clock.pause();
+  }
+  const { recorder, memory } = run;
+  return {
+    columns,
+    rowCount: relation.length,
+    profile: recorder.profileOf(root),
+    rowsScanned: recorder.rowsScanned,
+    peakBytes: memory.peak,
+  };
+}

@@ -1,0 +1,97 @@
+import { columnOf } from "../../catalog/column-builder.ts";
+import type { ColumnId } from "../../logical/expression.ts";
+import type { Aggregate as LogicalAggregate } from "../../logical/node.ts";
+import { expressionsOf } from "../../logical/node-expressions.ts";
+import type { Aggregate } from "../../physical/node.ts";
+import { emitUpdates, prepareCall } from "../codegen/aggregation.ts";
+import { bindExpression } from "../codegen/expression.ts";
+import { emitGroups } from "../codegen/grouping.ts";
+import type { Binding, Row } from "../codegen/row.ts";
+import { type Demand, demandFor, filtersThrough } from "../demand.ts";
+import { runInto } from "../pipeline/drive.ts";
+import type { Run } from "../run.ts";
+import type { Account } from "../runtime/memory.ts";
+import { beside, type Relation, relationOf } from "../runtime/relation.ts";
+import { RowStore } from "../runtime/row-store.ts";
+
+type Key = readonly [ColumnId, Binding];
+
+export function aggregate(run: Run, node: Aggregate, demand: Demand): Promise<Relation> {
+  const { logical, input } = node;
+  const filters = logical.groupingSets ? [] : filtersThrough(demand.filters, logical.groups);
+  const sink = (row: Row): (() => Relation) => emitAggregate(row, logical, run.accountOf(node));
+  return runInto(run, input, demandFor(expressionsOf(logical), filters), node, sink);
+}
+
+function emitAggregate(row: Row, aggregate: LogicalAggregate, account: Account): () => Relation {
+  const { groups, calls, groupingSets } = aggregate;
+  const plainKeys = groups.map(({ column, expression }): Key => [column.id, bindExpression(row, expression)]);
+  const prepared = calls.map((call) => prepareCall(row, call));
+  const keys = groupingSets ? emitEachSet(row, plainKeys, groupingSets) : plainKeys;
+  const grouped =
+    keys.length > 0
+      ? emitGroups(
+          row,
+          keys.map(([, key]) => key),
+          keys,
+          account,
+        )
+      : undefined;
+  const store = grouped?.store ?? new RowStore(account, 1);
+  if (!grouped) row.kernel.attach(store);
+  const mayBeEmpty = !grouped || groupingSets !== undefined;
+  const results = emitUpdates(row, { store, current: grouped?.current ?? "0", mayBeEmpty }, prepared);
+
+  return () => {
+    const rows = grouped && store.count > 0 ? grouped.firstRows() : grandTotalKeys(aggregate);
+    store.extendTo(rows.length);
+    return beside(
+      rows,
+      relationOf(
+        rows.length,
+        calls.map((call) => call.column),
+        results.map((result) => result()),
+      ),
+    );
+  };
+}
+
+/** Repeats the row for each grouping set, with NULL for the keys that the set leaves out. */
+function emitEachSet(
+  row: Row,
+  keys: readonly Key[],
+  { sets, column }: NonNullable<LogicalAggregate["groupingSets"]>,
+): Key[] {
+  const { kernel } = row;
+  const operands = keys.map(([, key]) => row.load(key));
+  const set = kernel.fresh("set");
+  row.multiply(`for (let ${set} = 0; ${set} < ${sets.length}; ${set}++)`, sets.length);
+  const masked = operands.map((operand, position): Key => {
+    const omitted = Uint8Array.from(sets, (members) => (members.includes(position) ? 0 : 1));
+    const isNull = kernel.define(`${kernel.argument(omitted)}[${set}] === 1 || ${operand.isNull ?? false}`, "isNull");
+    return [keys[position][0], { ...operand, isNull }];
+  });
+  return [...masked, [column.id, { type: column.type, value: set, bounds: { min: 0, max: sets.length - 1 } }]];
+}
+
+/** A set without keys has its row even when there is no input. */
+function grandTotalKeys({ groups, groupingSets }: LogicalAggregate): Relation {
+  const sets = groupingSets?.sets ?? [groups];
+  const keyless = sets.flatMap((members, position) => (members.length === 0 ? [position] : []));
+  const names = groups.map((group) => group.column);
+  const nulls = relationOf(
+    keyless.length,
+    names,
+    names.map(({ type }) =>
+      columnOf(
+        type,
+        keyless.map(() => null),
+      ),
+    ),
+  );
+  if (!groupingSets) return nulls;
+  return beside(
+    nulls,
+    relationOf(keyless.length, [groupingSets.column], [columnOf(groupingSets.column.type, keyless)]),
+  );
+}

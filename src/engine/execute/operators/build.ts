@@ -1,0 +1,91 @@
+import { outputIds } from "../../logical/properties.ts";
+import type { BlockingJoin, JoinKey, StreamingJoin } from "../../physical/node.ts";
+import type { Build } from "../codegen/join-stages.ts";
+import { type Demand, type KeyFilter, underlyingColumn } from "../demand.ts";
+import { materializeWith } from "../pipeline/drive.ts";
+import type { Run } from "../run.ts";
+import { indexRows } from "../runtime/join-index.ts";
+import { type KeyDomain, keyDomain } from "../runtime/key-domain.ts";
+import { KeySet } from "../runtime/key-set.ts";
+import type { Account } from "../runtime/memory.ts";
+import type { Relation, Vector } from "../runtime/relation.ts";
+
+type Join = StreamingJoin | BlockingJoin;
+
+export interface PreparedBuild extends Build {
+  /** Filters that the probe side may apply. */
+  readonly probeFilters: readonly KeyFilter[];
+  /** No probe row can affect the result, so the probe side need not run. */
+  readonly matchesNothing: boolean;
+}
+
+/** Runs and indexes the build side. `demand` is what is asked of the join, with the columns that it reads itself. */
+export async function prepareBuild(run: Run, join: Join, demand: Demand): Promise<PreparedBuild> {
+  const reused = run.reusedBuilds.get(join);
+  if (reused) return reused;
+  const keys = join.kind === "streamingJoin" ? [...join.keys, ...join.markKeys] : join.keys;
+  const filters = join.reusesBuild ? [] : buildFilters(join, demand.filters);
+  const ofBuild = { columns: demand.columns, filters };
+  const { relation, values } = await materializeWith(
+    run,
+    join.build,
+    ofBuild,
+    join,
+    keys.map((key) => key.build),
+  );
+  const timing = run.recorder.timing(join.build, [join.build, join]);
+  const build = run.timed(timing, () => indexBuild(join, keys, relation, values, run.accountOf(join)));
+  if (join.reusesBuild) run.reusedBuilds.set(join, build);
+  return build;
+}
+
+function dropsUnmatchedProbeRows({ kind, mode }: Join): boolean {
+  return kind === "blockingJoin" ? mode !== "full" : mode === "inner" || mode === "semi";
+}
+
+/** A filter applies to the build side if it is on a column of that side, or on a probe key that equals one. */
+function buildFilters(join: Join, filters: readonly KeyFilter[]): KeyFilter[] {
+  if (join.mode === "full" || (join.kind === "streamingJoin" && (join.mode === "anti" || join.mode === "mark")))
+    return [];
+  const givesOwnRows = join.kind === "blockingJoin" || join.mode === "inner";
+  return filters.flatMap((filter) => {
+    if (outputIds(join.build.logical).has(filter.column)) return givesOwnRows ? [filter] : [];
+    const key =
+      join.kind === "streamingJoin" && join.keys.find(({ probe }) => underlyingColumn(probe) === filter.column);
+    const column = key ? underlyingColumn(key.build) : undefined;
+    return column === undefined ? [] : [{ ...filter, column }];
+  });
+}
+
+function indexBuild(
+  join: Join,
+  keys: readonly JoinKey[],
+  relation: Relation,
+  values: readonly Vector[],
+  account: Account,
+): PreparedBuild {
+  const domains = keys.map((key, i) => keyDomain(values[i], key.nullSafe, account));
+  const index = indexRows(relation.length, domains, account);
+  const drops = dropsUnmatchedProbeRows(join);
+  const probeFilters = (drops ? keys : []).flatMap(({ probe }, i) => {
+    const column = underlyingColumn(probe);
+    const set = column === undefined ? undefined : KeySet.of(domains[i], account);
+    return column !== undefined && set ? [{ column, keys: set }] : [];
+  });
+  const candidates =
+    keys.length > join.keys.length ? markCandidates(relation.length, domains, join.keys.length, account) : undefined;
+  return { relation, index, candidates, probeFilters, matchesNothing: drops && index.longestChain === 0 };
+}
+
+function markCandidates(
+  rows: number,
+  domains: readonly KeyDomain[],
+  ownKeys: number,
+  account: Account,
+): Build["candidates"] {
+  const hasNull = new Uint8Array(rows);
+  for (const { codes } of domains.slice(ownKeys)) {
+    for (let row = 0; row < rows; row++) if (codes[row] < 0) hasNull[row] = 1;
+  }
+  return { hasNull, index: indexRows(rows, domains.slice(0, ownKeys), account, hasNull) };
+}

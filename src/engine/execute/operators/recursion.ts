@@ -1,0 +1,57 @@
+import { valueAt } from "../../catalog/column.ts";
+import type { ColumnRef } from "../../logical/expression.ts";
+import type { Branch } from "../../logical/node.ts";
+import type { PhysicalNode, Recursion } from "../../physical/node.ts";
+import { demandFor } from "../demand.ts";
+import type { Run, Stream } from "../run.ts";
+import { KeyTable } from "../runtime/key-table.ts";
+import type { Account } from "../runtime/memory.ts";
+import { flatten, type Relation, rename, take, vectorOf } from "../runtime/relation.ts";
+import { ValueNumbers } from "../runtime/value-numbers.ts";
+
+/** Gives each round as a piece, so that a LIMIT can end a recursion that would not end by itself. */
+export async function* recursion(run: Run, node: Recursion): Stream {
+  const { id, all, columns, seed, step } = node.logical;
+  const seen = all ? undefined : new SeenRows(columns, run.accountOf(node, "shared"));
+  const runRound = async (plan: PhysicalNode, branch: Branch): Promise<Relation> => {
+    // A round's memory is the consumer's to count, and only if it keeps the rows.
+    const { scoped } = run.memory;
+    const rows = rename(await run.materialize(plan, demandFor(branch.columns)), branch.columns, columns);
+    run.memory.scoped = scoped;
+    return seen ? run.timed(run.recorder.timing(node), () => seen.keepNew(rows)) : rows;
+  };
+  for (let round = await runRound(node.seed, seed); round.length > 0; round = await runRound(node.step, step)) {
+    yield round;
+    run.previousRounds.set(id, { relation: round, columns });
+    if (run.clock.isPauseDue()) await run.clock.pause();
+  }
+}
+
+/** The rows of all rounds so far. Rounds differ in their encodings, so this goes by value. */
+class SeenRows {
+  readonly #numbers: ValueNumbers[];
+  readonly #table: KeyTable;
+
+  constructor(
+    readonly columns: readonly ColumnRef[],
+    account: Account,
+  ) {
+    this.#numbers = columns.map(() => new ValueNumbers(account));
+    this.#table = new KeyTable(columns.length, account);
+  }
+
+  keepNew(relation: Relation): Relation {
+    const table = this.#table;
+    const columns = this.columns.map((column) => flatten(vectorOf(relation, column)));
+    const word = (i: number, row: number): number =>
+      i < columns.length ? this.#numbers[i].add(valueAt(columns[i], row)) : 0;
+    const kept = new Int32Array(relation.length);
+    const before = table.count;
+    for (let row = 0; row < relation.length; row++) {
+      for (let i = 0; i < table.rest.length; i++) table.rest[i] = word(i + 2, row);
+      const next = table.count;
+      if (table.add(word(0, row), word(1, row)) === next) kept[next - before] = row;
+    }
+    return take(relation, kept.subarray(0, table.count - before));
+  }
+}

@@ -1,0 +1,58 @@
+import { valueAt } from "../../catalog/column.ts";
+import { columnOf } from "../../catalog/column-builder.ts";
+import type { Expression } from "../../logical/expression.ts";
+import { expressionsOf } from "../../logical/node-expressions.ts";
+import type { Window } from "../../physical/node.ts";
+import { located } from "../../types/errors.ts";
+import { type Demand, filtersOn } from "../demand.ts";
+import { materializeWith } from "../pipeline/drive.ts";
+import type { Run } from "../run.ts";
+import { beside, flatten, type Relation, relationOf, take } from "../runtime/relation.ts";
+import { sortRows } from "../runtime/sort.ts";
+import type { Task } from "../runtime/task.ts";
+import { evaluateWindowCall } from "../window/evaluate.ts";
+import { type Reader, SortedRows } from "../window/sorted-rows.ts";
+import { sortColumns } from "./sort.ts";
+
+const BYTES_PER_RESULT = 16;
+
+/** Gives its rows in the order of their partitions and sort keys. */
+export async function window(run: Run, node: Window, demand: Demand): Promise<Relation> {
+  const { logical, input } = node;
+  const { partitionBy, orderBy, calls } = logical;
+  const keys = [...partitionBy.map((expression) => ({ expression, descending: false, nullsFirst: false })), ...orderBy];
+  const others = expressionsOf(logical).filter((expression) => expression.kind !== "constant");
+  const expressions = [...new Set([...keys.map((key) => key.expression), ...others])];
+  const ofInput = { columns: demand.columns, filters: filtersOn(demand.filters, partitionBy) };
+  const { relation, values } = await materializeWith(run, input, ofInput, node, expressions);
+  const account = run.accountOf(node);
+
+  function* compute(): Task<Relation> {
+    const keyValues = keys.map((key) => values[expressions.indexOf(key.expression)]);
+    const { order, ties } = yield* sortRows(sortColumns(keys, keyValues), relation.length, account);
+    const sorted = take({ vectors: new Map(values.entries()) }, order).vectors;
+    const readerOf = (expression: Expression): Reader => {
+      const vector = sorted.get(expressions.indexOf(expression));
+      if (!vector) return () => (expression.kind === "constant" ? expression.value : null);
+      const column = flatten(vector);
+      return (row) => valueAt(column, row);
+    };
+    const rows = new SortedRows(order.length, ties, partitionBy.length, orderBy, readerOf);
+    const results = [];
+    for (const call of calls) {
+      account(BYTES_PER_RESULT * relation.length);
+      results.push(columnOf(call.column.type, yield* evaluateWindowCall(rows, call)));
+    }
+    return beside(
+      take(relation, order),
+      relationOf(
+        relation.length,
+        calls.map((call) => call.column),
+        results,
+      ),
+    );
+  }
+  return run
+    .complete(run.recorder.timing(node), compute())
+    .catch((error) => Promise.reject(located(error, logical.origin.spans[0])));
+}

@@ -1,0 +1,149 @@
+import type { ColumnId, Expression } from "../../logical/expression.ts";
+import type { Scan } from "../../logical/node.ts";
+import { outputOf } from "../../logical/node-tree.ts";
+import type { PhysicalNode } from "../../physical/node.ts";
+import { type Collected, emitCollection } from "../codegen/collector.ts";
+import { bindExpression } from "../codegen/expression.ts";
+import type { Binding, Row } from "../codegen/row.ts";
+import { type Demand, demanded, demandFor } from "../demand.ts";
+import type { Timing } from "../recorder.ts";
+import type { Run, Stream } from "../run.ts";
+import { emptyRelation, type Relation, relationOf, rename, type Vector, vectorOf } from "../runtime/relation.ts";
+import { RowStore } from "../runtime/row-store.ts";
+import { feedOf } from "./feed.ts";
+import { Loop, worthwhileTests } from "./loop.ts";
+import { type OpenPipeline, openPipeline } from "./open.ts";
+
+/** Emits the end of a pipeline, and returns a way to get its result once all rows have arrived. */
+export type Sink = (row: Row) => () => Relation;
+
+/** Takes all the rows of `input` into a sink that belongs to `consumer`. */
+export async function runInto(
+  run: Run,
+  input: PhysicalNode,
+  demand: Demand,
+  consumer: PhysicalNode,
+  sink: Sink,
+): Promise<Relation> {
+  const pipeline = await openPipeline(run, input, demand);
+  return runLoop(run, pipeline, await sourceRows(run, pipeline), consumer, sink);
+}
+
+async function runLoop(
+  run: Run,
+  pipeline: OpenPipeline,
+  rows: Relation,
+  consumer: PhysicalNode,
+  sink: Sink,
+): Promise<Relation> {
+  const timing = timingOf(run, pipeline, consumer);
+  const loop = run.timed(timing, () => new Loop(pipeline, feedOf(pipeline.source, rows, pipeline.stages)));
+  const result = run.timed(timing, () => sink(loop.row));
+  await run.complete(timing, loop.run(run.recorder, timing));
+  return run.timed(timing, result);
+}
+
+function timingOf(run: Run, { source, stages, last }: OpenPipeline, consumer: PhysicalNode): Timing {
+  return run.recorder.timing(last, [source, ...stages, consumer]);
+}
+
+function sourceRows(run: Run, { source, last, demand }: OpenPipeline): Relation | Promise<Relation> {
+  if (!demand) return emptyRelation(outputOf(last.logical));
+  return source.kind === "scan" ? storedRows(source.logical) : run.materialize(source, demand);
+}
+
+function storedRows({ table, columns, positions }: Scan): Relation {
+  return relationOf(
+    table.data.rowCount,
+    columns,
+    positions.map((position) => table.data.column(position)),
+  );
+}
+
+/** The demanded columns of the current row of `node`. */
+export function demandedBindings(row: Row, node: PhysicalNode, demand: Demand): [ColumnId, Binding][] {
+  return demanded(demand, outputOf(node.logical)).map((column) => [column.id, row.binding(column)]);
+}
+
+function emitAppend(row: Row, store: RowStore, bindings: readonly [ColumnId, Binding][]): Collected {
+  const count = row.kernel.attach(store);
+  const collected = emitCollection(row.kernel, store, count, bindings);
+  row.kernel.line(`${count}++;`);
+  return collected;
+}
+
+/** All the rows of a scan or of a stage. */
+export async function collect(run: Run, node: PhysicalNode, demand: Demand): Promise<Relation> {
+  const pipeline = await openPipeline(run, node, demand);
+  const rows = await sourceRows(run, pipeline);
+  const renamed = withoutLoop(run, pipeline, rows);
+  const sink: Sink = (row) => emitAppend(row, new RowStore(run.accountOf(node)), demandedBindings(row, node, demand));
+  return renamed ?? runLoop(run, pipeline, rows, node, sink);
+}
+
+/** Stages that only rename columns need no code, and copy nothing. */
+function withoutLoop(run: Run, { source, stages, demand }: OpenPipeline, rows: Relation): Relation | undefined {
+  if (worthwhileTests(rows, demand?.filters ?? []).length > 0) return undefined;
+  let relation = rows;
+  for (const stage of stages) {
+    if (stage.kind === "sequence") continue;
+    if (stage.kind !== "project") return undefined;
+    const { items } = stage.logical;
+    const sources = items.map((item) => item.expression).filter((expression) => expression.kind === "column");
+    if (sources.length < items.length) return undefined;
+    relation = rename(
+      relation,
+      sources,
+      items.map((item) => item.column),
+    );
+  }
+  const isScan = source.kind === "scan" && demand !== undefined;
+  if (isScan) run.recorder.rowsScanned += rows.length;
+  for (const node of isScan ? [source, ...stages] : stages) run.recorder.addRows(node, rows.length);
+  return relation;
+}
+
+/** The rows of a scan or of a stage, a zone at a time. */
+export async function* collectPiecewise(run: Run, node: PhysicalNode, demand: Demand): Stream {
+  const pipeline = await openPipeline(run, node, demand);
+  const { source, stages } = pipeline;
+  if (!pipeline.demand) return;
+  const timing = timingOf(run, pipeline, node);
+  for await (const rows of source.kind === "scan"
+    ? [storedRows(source.logical)]
+    : run.stream(source, pipeline.demand)) {
+    const loop = new Loop(pipeline, feedOf(source, rows, stages));
+    const store = new RowStore(run.accountOf(node));
+    const collected = emitAppend(loop.row, store, demandedBindings(loop.row, node, demand));
+    const task = loop.run(run.recorder, timing);
+    while (!(await run.advance(timing, task, () => store.count > 0)).done) {
+      const piece = collected();
+      store.reset();
+      yield piece;
+    }
+    store.reset();
+  }
+}
+
+/** All the rows of `input`, and the values of some expressions for each. */
+export async function materializeWith(
+  run: Run,
+  input: PhysicalNode,
+  given: Demand,
+  consumer: PhysicalNode,
+  expressions: readonly Expression[],
+): Promise<{ relation: Relation; values: Vector[] }> {
+  const demand = demandFor(expressions, given.filters, given);
+  if (expressions.every((expression) => expression.kind === "column")) {
+    const relation = await run.materialize(input, demand);
+    return { relation, values: expressions.map((column) => vectorOf(relation, column)) };
+  }
+  // No column of a plan has a negative id.
+  const sink: Sink = (row) => {
+    const extras = expressions.map((expression, i): [ColumnId, Binding] => [~i, bindExpression(row, expression)]);
+    return emitAppend(row, new RowStore(run.accountOf(consumer)), [...demandedBindings(row, input, given), ...extras]);
+  };
+  const { length, vectors } = await run.scoped(() => runInto(run, input, demand, consumer, sink));
+  const values = expressions.flatMap((_, i) => vectors.get(~i) ?? []);
+  return { relation: { length, vectors: new Map([...vectors].filter(([id]) => id >= 0)) }, values };
+}

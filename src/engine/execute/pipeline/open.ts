@@ -1,0 +1,42 @@
+import { columnsRead } from "../../logical/expression-tree.ts";
+import { expressionsOf } from "../../logical/node-expressions.ts";
+import type { PhysicalNode, StreamingJoin } from "../../physical/node.ts";
+import { type Pipeline, pipelineEndingAt } from "../../physical/pipeline.ts";
+import { type Demand, filtersThrough } from "../demand.ts";
+import { type PreparedBuild, prepareBuild } from "../operators/build.ts";
+import { SharedResult } from "../operators/shared-result.ts";
+import type { Run } from "../run.ts";
+
+/** A pipeline whose joins have their build sides. */
+export interface OpenPipeline extends Pipeline {
+  readonly last: PhysicalNode;
+  readonly builds: ReadonlyMap<StreamingJoin, PreparedBuild>;
+  /** What is asked of the source. Absent when a join has shown that no row will get through. */
+  readonly demand?: Demand;
+}
+
+/** Builds from the last join to the first, so that each build side's keys can narrow the ones before it. */
+export async function openPipeline(run: Run, last: PhysicalNode, demand: Demand): Promise<OpenPipeline> {
+  const { source, stages } = pipelineEndingAt(last);
+  const builds = new Map<StreamingJoin, PreparedBuild>();
+  const columns = new Set(demand.columns);
+  let { filters } = demand;
+  for (const [position, stage] of [...stages.entries()].reverse()) {
+    if (stage.kind === "project") filters = filtersThrough(filters, stage.logical.items);
+    if (stage.kind === "sequence") {
+      for (const producer of stage.producers)
+        run.sharedResults.set(producer.logical.id, new SharedResult(run, producer));
+    }
+    for (const expression of expressionsOf(stage.logical)) columnsRead(expression, columns);
+    if (stage.kind !== "streamingJoin") continue;
+
+    const build = await prepareBuild(run, stage, { columns, filters });
+    if (build.matchesNothing) {
+      for (const node of stages.slice(position)) run.recorder.addRows(node, 0);
+      return { source, stages: [], last, builds };
+    }
+    builds.set(stage, build);
+    filters = [...filters, ...build.probeFilters];
+  }
+  return { source, stages, last, builds, demand: { columns, filters } };
+}

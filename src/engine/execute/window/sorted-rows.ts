@@ -1,0 +1,46 @@
+import type { Expression, SortKey } from "../../logical/expression.ts";
+import type { Value } from "../../types/value.ts";
+
+export type Reader = (row: number) => Value;
+
+/** The input of a window operator in order, divided into partitions and those into groups of peers. */
+export class SortedRows {
+  /** The first row of each partition, and then the number of rows. */
+  readonly partitionStarts: Int32Array;
+  /** The same for the groups of peers. */
+  readonly groupStarts: Int32Array;
+  readonly groupOfRow: Int32Array;
+
+  constructor(
+    readonly length: number,
+    ties: Uint16Array,
+    partitionKeys: number,
+    readonly orderBy: readonly SortKey[],
+    readonly readerOf: (expression: Expression) => Reader,
+  ) {
+    this.partitionStarts = startsOfRuns(ties, partitionKeys);
+    this.groupStarts = startsOfRuns(ties, partitionKeys + orderBy.length);
+    this.groupOfRow = new Int32Array(length);
+    for (let row = 0, group = 0; row < length; row++) {
+      if (row === this.groupStarts[group + 1]) group++;
+      this.groupOfRow[row] = group;
+    }
+  }
+
+  peerStart(row: number): number {
+    return this.groupStarts[this.groupOfRow[row]];
+  }
+
+  peerEnd(row: number): number {
+    return this.groupStarts[this.groupOfRow[row] + 1];
+  }
+}
+
+/** Where the first `keys` keys change. */
+function startsOfRuns(ties: Uint16Array, keys: number): Int32Array {
+  const starts = new Int32Array(ties.length + 1);
+  let count = 0;
+  for (let row = 0; row < ties.length; row++) if (row === 0 || ties[row] < keys) starts[count++] = row;
+  starts[count] = ties.length;
+  return starts.subarray(0, count + 1);
+}
