@@ -109,12 +109,19 @@ function roleOf({ fields, scope, within }: Part, assembler: Assembler): Partial<
   return cte ? assembler.roleIn(cte, "reader") : {};
 }
 
-/** When PostgreSQL merges query levels, two CTEs of one name can both be in scope. Only their estimates tell them apart. */
+/**
+ * Two CTEs of one name can both be in scope. Recent releases call the second "name_1" where it is
+ * defined, but not where it is read. Their estimates tell them apart.
+ */
 function cteRead(fields: Fields, innermost: Scope | undefined): ForeignCte | undefined {
-  const namesakes = [];
-  for (let scope = innermost; scope; scope = scope.outer)
-    if (scope.cte.name === fields["CTE Name"]) namesakes.push(scope);
-  return (namesakes.find((scope) => scope.estimatedRows === fields["Plan Rows"]) ?? namesakes[0])?.cte;
+  const candidates: Scope[] = [];
+  for (let scope = innermost; scope; scope = scope.outer) {
+    if ([scope.cte.name, scope.cte.name.replace(/_\d+$/, "")].includes(fields["CTE Name"] ?? ""))
+      candidates.push(scope);
+  }
+  const likeness = ({ cte, estimatedRows }: Scope): number =>
+    (estimatedRows === fields["Plan Rows"] ? 2 : 0) + (cte.name === fields["CTE Name"] ? 1 : 0);
+  return candidates.sort((a, b) => likeness(b) - likeness(a))[0]?.cte;
 }
 
 /** As PostgreSQL's text format names it. */

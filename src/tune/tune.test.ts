@@ -1,14 +1,11 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { planScript, runScript } from "../engine/session/script.ts";
 import { catalogOf } from "../engine/testing/sql.ts";
 import { isClearlyFaster, timingOf } from "./noise.ts";
 import { search } from "./search.ts";
 import { tune } from "./tune.ts";
 
-let catalog;
-beforeAll(async () => {
-  catalog = await catalogOf("CREATE TABLE t AS SELECT i a, i % 7 b FROM range(100) r(i)");
-});
+const catalog = await catalogOf("CREATE TABLE t AS SELECT i a, i % 7 b FROM range(100) r(i)");
 
 const TWICE = "WITH c AS (SELECT b, sum(a) s FROM t GROUP BY b) SELECT * FROM c x JOIN c y USING (b)";
 

@@ -1,14 +1,11 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { textRows } from "../session/rows.ts";
 import { runScript } from "../session/script.ts";
 import { catalogOf, explain } from "../testing/sql.ts";
 import { ctePreviewQuery } from "./cte-preview.ts";
 import { viewNodes } from "./view-tree.ts";
 
-let catalog;
-beforeAll(async () => {
-  catalog = await catalogOf("CREATE TABLE t AS SELECT i::INT a, (i % 3)::INT b, 'x' s FROM range(10) r(i)");
-});
+const catalog = await catalogOf("CREATE TABLE t AS SELECT i::INT a, (i % 3)::INT b, 'x' s FROM range(10) r(i)");
 
 test.each([
   "(t.a + t.b) * 2 > t.a - (t.b - 1)",
