@@ -111,6 +111,8 @@ export interface ProducerProfile {
 export interface Profile {
   /** Rows given by each physical node, by id. A node that never ran has no entry. */
   readonly rows: Readonly<Record<number, number>>;
+  /** The nodes that gave fewer rows because a later join passed its keys down to their scan. */
+  readonly narrowed?: readonly number[];
   readonly pipelines: readonly PipelineProfile[];
   readonly producers: readonly ProducerProfile[];
 }

@@ -79,11 +79,13 @@ function Rows({ view, profile }: { view: PlanView; profile?: Profile }): ReactNo
   if (!profile) return estimate;
   const actual = profile.rows[view.id];
   if (actual === undefined) return `Never ran; ${estimate}`;
+  const isNarrowed = profile.narrowed?.includes(view.id);
   const { factor, direction } = estimateError(view.estimatedRows, actual);
   return (
     <>
       <strong>{formatCount(actual)} actual</strong>, {estimate}{" "}
-      {factor >= HEAT_STEPS.error[0] && (
+      {isNarrowed && <span className="muted">before a later join passed its keys down and narrowed the scan</span>}
+      {!isNarrowed && factor >= HEAT_STEPS.error[0] && (
         <Badge tone="warn">
           {formatCompact(factor)}× too {direction}
         </Badge>

@@ -18,7 +18,7 @@ const WORD_GAP = 7;
 
 /** Room for "1.23M", and for "1.23M ~1.23M". It does not depend on a run, so no card moves when one ends. */
 const ONE_COUNT = 44;
-const TWO_COUNTS = 80;
+const TWO_COUNTS = 84;
 
 export interface Label {
   readonly cteIndex: number;

@@ -32,10 +32,17 @@ export function totalMs(pipelines: readonly PipelineProfile[]): number {
 export function readerOf(profile: Profile | undefined, colouring: Colouring): (view: PlanView) => Reading {
   if (!profile) return estimateReading;
   const timed = colouring === "time" && timeReader(profile.pipelines);
+  const narrowed = new Set(profile.narrowed);
   return (view) => {
     const reading = measuredReading(view, profile.rows[view.id]);
-    if (reading.neverRan || colouring === "cte") return reading;
-    return { ...reading, ...(timed ? timed(view) : errorReading(view, reading.rows)) };
+    if (reading.neverRan) return reading;
+    if (timed) return { ...reading, ...timed(view) };
+    // The estimate is of the rows before they were narrowed, so it is not to blame.
+    if (narrowed.has(view.id)) {
+      const spoken = `${reading.spoken}, narrowed by join keys`;
+      return { ...reading, spoken, estimate: `of ${formatCompact(view.estimatedRows)}` };
+    }
+    return colouring === "error" ? { ...reading, ...errorReading(view, reading.rows) } : reading;
   };
 }
 
