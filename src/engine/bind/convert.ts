@@ -30,7 +30,9 @@ export function bindLiteral({ type, text, span }: Literal): BareLiteral {
 export function bindType(syntax: TypeSyntax): SqlType {
   const type = syntax.opaque ? undefined : at(syntax.span, () => resolveTypeName(syntax.name, [...syntax.modifiers]));
   if (type && type.kind !== "opaque") return type;
-  throw withHint(unsupported(`The type ${syntax.name.toUpperCase()}`, syntax.span), syntax.name, typeNames);
+  const error = unsupported(`The type ${syntax.name.toUpperCase()}`, syntax.span);
+  const isSpelledRight = syntax.opaque || /tz$|^u(tiny|small|big|huge)?int/.test(syntax.name);
+  throw isSpelledRight ? error : withHint(error, syntax.name, typeNames);
 }
 
 /** Gives a place to the errors of code that knows none. */

@@ -5,6 +5,7 @@ import type { BindContext } from "./statement.ts";
 
 export { bindType } from "./convert.ts";
 export { bindCheck, bindDelete, bindInsert, bindUpdate } from "./modify.ts";
+export { signatureOf } from "./view.ts";
 export type { BindContext, BoundQuery };
 
 /** Resolves a query's names and types, and gives its plan as written. */

@@ -1,12 +1,19 @@
 import type { View } from "../catalog/catalog.ts";
 import { type Span, SqlError } from "../types/errors.ts";
 import { MAX_NESTING_DEPTH, overLimit } from "../types/limits.ts";
+import { typeName } from "../types/sql-type.ts";
 import { attempt } from "./convert.ts";
 import { stored } from "./cte.ts";
 import type { SharedBody } from "./cte-definitions.ts";
 import { tableColumnNames } from "./namespace.ts";
 import { bindQueryBody } from "./query.ts";
+import type { Result } from "./scope.ts";
 import { binderError, type StatementState } from "./statement.ts";
+
+/** A result's names and types. A view may be read only while they are what they were when it was made. */
+export function signatureOf({ names, columns }: Pick<Result, "names" | "columns">): string {
+  return names.map((name, i) => `${name.toLowerCase()} ${typeName(columns[i].type)}`).join(", ");
+}
 
 /** A view is bound once for a statement, like a CTE around the whole of it, and sees nothing of that statement. */
 export function bindView(view: View, reference: Span, statement: StatementState): SharedBody {
@@ -24,6 +31,10 @@ export function bindView(view: View, reference: Span, statement: StatementState)
   openViews.delete(view);
   if (result instanceof SqlError) {
     throw isInScript ? result : new SqlError(result.kind, `In the view "${view.name}": ${result.message}`, place);
+  }
+  if ("signature" in view && view.signature !== signatureOf(result) && !statement.forgiving) {
+    const change = `it gave (${view.signature}) and would now give (${signatureOf(result)})`;
+    throw binderError(`The tables of the view "${view.name}" have changed: ${change}. Create it again.`, reference);
   }
   const span = isInScript ? view.query.span : place;
   const shared = {

@@ -77,6 +77,7 @@ export class Attribution {
       if (drafts.length === 0 || belongsOutside) continue;
       const score = (draft: Draft): number =>
         affinity(name, draft) +
+        kinship(key, draft) +
         (2 * sightings.filter((each) => each === draft).length) / sightings.length -
         (mention.partner?.owner === draft ? 3 : 0);
       this.#give(
@@ -112,6 +113,14 @@ function draftsIn(sources: readonly Source[], key: string): Draft[] {
 /** As in `l_orderkey` and `inv_item_sk`. */
 const SHORT_PREFIX = /^([a-z]{1,3})_/;
 
+/** Where a table's columns share a short prefix, one with another prefix is not likely to be among them. */
+function kinship(key: string, draft: Draft): number {
+  const prefix = SHORT_PREFIX.exec(key)?.[1];
+  const prefixes = draft.columns().map(({ name }) => SHORT_PREFIX.exec(name.toLowerCase())?.[1]);
+  if (!prefix || prefixes.length === 0 || prefixes.includes(undefined)) return 0;
+  return prefixes.includes(prefix) ? 1 : -1;
+}
+
 function bestAffinity(column: string, drafts: readonly Draft[]): number {
   return drafts.reduce((best, draft) => Math.max(best, affinity(column, draft)), 0);
 }
@@ -122,6 +131,7 @@ function affinity(column: string, draft: Draft): number {
   const words = snakeCase(draft.name).split("_");
   const table = words.join("");
   if (rest.length === 0 || prefix === "") return 0;
+  if (`${snakeCase(column)}_`.startsWith(`${words.join("_")}_`)) return 9;
   if (prefix.length > 3) return words.some((word) => word.startsWith(prefix)) ? 2.5 : 0;
   if (words.map((word) => word[0]).join("") === prefix) return 5 + prefix.length + 1 / table.length;
   const abbreviates = /^\w+$/.test(prefix) && new RegExp(`^${[...prefix].join(".*")}`).test(table);
