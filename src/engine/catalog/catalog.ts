@@ -18,6 +18,8 @@ export interface View {
   /** Names for its first columns. */
   readonly columnNames: readonly string[];
   readonly query: QuerySyntax;
+  /** Its columns' names and types when it was made. As in DuckDB, it fails once its tables give others. */
+  readonly signature?: string;
   /** The text that the spans in `query` point into. */
   readonly script: string;
 }

@@ -1,4 +1,4 @@
-import { bindInsert, bindQuery, bindType } from "../bind/index.ts";
+import { bindInsert, bindQuery, bindType, signatureOf } from "../bind/index.ts";
 import {
   type Catalog,
   DEFAULT_SCHEMA,
@@ -149,7 +149,15 @@ export function createView(statement: CreateView, context: StatementContext): Ou
   const query = bindQuery(statement.query, context);
   const columnNames = givenNames(statement, query);
   context.show(query);
-  return done(context.catalog.with({ ...name, columnNames, query: statement.query, script: context.script ?? "" }));
+  return done(
+    context.catalog.with({
+      ...name,
+      columnNames,
+      query: statement.query,
+      signature: signatureOf(query),
+      script: context.script ?? "",
+    }),
+  );
 }
 
 /** The schema that a written name stands for, worked out as for a table in it. */
