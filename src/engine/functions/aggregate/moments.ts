@@ -17,7 +17,8 @@ class Moments implements Accumulator {
 
   constructor(readonly statistic: Statistic) {}
 
-  add(y: number, x = 0): void {
+  add(y: number, paired: Value = 0): void {
+    const x = paired as number;
     const count = ++this.count;
     const deltaY = y - this.meanY;
     const deltaX = x - this.meanX;

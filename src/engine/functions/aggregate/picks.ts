@@ -1,5 +1,5 @@
 import { type Comparator, comparatorFor } from "../../types/compare.ts";
-import type { NonNullValue, Value } from "../../types/value.ts";
+import type { Value } from "../../types/value.ts";
 import type { Accumulator, AggregateFunction } from "../definition.ts";
 import { defineAggregate } from "./define.ts";
 
@@ -13,14 +13,15 @@ class Best implements Accumulator {
     readonly direction: 1 | -1,
   ) {}
 
-  add(value: NonNullValue, key: NonNullValue = value): void {
+  add(value: Value, key: Value = value): void {
+    if (key === null) return;
     if (this.#key !== null && this.direction * this.compare(key, this.#key) <= 0) return;
     this.#value = value;
     this.#key = key;
   }
 
   merge(other: Best): void {
-    if (other.#value !== null && other.#key !== null) this.add(other.#value, other.#key);
+    this.add(other.#value, other.#key);
   }
 
   result(): Value {

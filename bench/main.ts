@@ -1,0 +1,73 @@
+import { existsSync, readdirSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { cpus } from "node:os";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { chromium } from "@playwright/test";
+import sirv from "sirv";
+import { build } from "vite";
+import { findBrowser } from "../scripts/browser.mjs";
+import type { SuiteRequest } from "./suites.ts";
+import type { RunSuite } from "./worker.ts";
+
+const USAGE = `npm run bench -- [SUITE...] [--data FOLDER] [--only PATTERN] [--rounds N]
+Suites: tpch (the default), tpcds, scale1, small, features, size, import, ctes.
+FOLDER holds tpch/ and tpcds/, each with queries/ and data/. It is ../shared by default.`;
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    data: { type: "string", default: "../shared" },
+    only: { type: "string", default: "" },
+    rounds: { type: "string", default: "7" },
+    help: { type: "boolean" },
+  },
+});
+if (values.help || !existsSync(resolve(values.data, "tpch"))) {
+  console.log(USAGE);
+  process.exit(values.help ? 0 : 2);
+}
+
+const outDir = resolve("node_modules/.cache/planground-bench");
+await build({
+  configFile: false,
+  root: "bench",
+  logLevel: "error",
+  worker: { format: "es" },
+  build: { outDir, emptyOutDir: true, target: "es2023" },
+});
+
+const [page, data] = [sirv(outDir, { dev: true }), sirv(values.data, { dev: true })];
+const server = createServer((request, response) => {
+  // Only an isolated page has a clock that is finer than 0.1 ms.
+  response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
+  response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
+  page(request, response, () => data(request, response));
+});
+await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+
+const files = readdirSync(values.data, { recursive: true, encoding: "utf8" })
+  .map((path) => path.replaceAll("\\", "/"))
+  .sort();
+const request: SuiteRequest = { files, only: values.only, rounds: Number(values.rounds) };
+try {
+  for (const suite of positionals.length > 0 ? positionals : ["tpch"]) {
+    // A browser for each suite, so that a first run finds nothing compiled.
+    const browser = await chromium.launch({ executablePath: findBrowser(), args: ["--disable-gpu", "--disable-quic"] });
+    try {
+      const tab = await browser.newPage();
+      await tab.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+      const report = await tab.evaluate(
+        ([name, asked]) => (globalThis as unknown as { runSuite: RunSuite }).runSuite(name, asked),
+        [suite, request] as const,
+      );
+      console.log(`\n## ${suite} (Chromium ${browser.version()}, ${cpus().length} x ${cpus()[0].model})\n\n${report}`);
+      if (report.includes("Differs")) process.exitCode = 1;
+    } finally {
+      await browser.close();
+    }
+  }
+} finally {
+  server.close();
+}

@@ -1,0 +1,42 @@
+import type { Pair, Race } from "./contest.ts";
+
+const MEASURES = ["repeated", "first", "planning"] as const;
+
+function ratio([ours, theirs]: Pair): number {
+  return theirs / ours;
+}
+
+export function pairText(pair: Pair): string {
+  const [ours, theirs] = pair.map((ms) => ms.toFixed(ms < 10 ? 2 : 1).padStart(7));
+  return `${ours} ${theirs} ${ratio(pair).toFixed(2).padStart(6)}x`;
+}
+
+/** A line for each query, then the geometric mean and the least of DuckDB's time over ours. */
+export function raceReport(races: readonly Race[]): string {
+  const width = Math.max(5, ...races.map(({ name }) => name.length));
+  const line = (name: string, cells: readonly string[], last = ""): string =>
+    [name.padEnd(width), ...cells.map((cell) => cell.padStart(23)), last].join(" | ");
+  const summary = (combine: (ratios: number[]) => number): string[] =>
+    MEASURES.map((measure) => `${combine(races.map((race) => ratio(race[measure]))).toFixed(2)}x`);
+  const geometricMean = (ratios: number[]): number =>
+    Math.exp(ratios.reduce((sum, each) => sum + Math.log(each), 0) / ratios.length);
+  return [
+    line("", MEASURES, "answer"),
+    line(
+      "ms",
+      MEASURES.map(() => "ours  DuckDB   ratio"),
+    ),
+    ...races.map((race) =>
+      line(
+        race.name,
+        MEASURES.map((measure) => pairText(race[measure])),
+        race.verdict,
+      ),
+    ),
+    line("mean", summary(geometricMean)),
+    line(
+      "worst",
+      summary((ratios) => Math.min(...ratios)),
+    ),
+  ].join("\n");
+}

@@ -1,0 +1,97 @@
+import { loadDataset } from "../src/data/datasets.ts";
+import { readTable } from "../src/data/import.ts";
+import type { Table } from "../src/engine/catalog/table.ts";
+import { Database } from "../src/library/index.ts";
+import { Contest, timed } from "./contest.ts";
+import { benchmarkCtes, type Workload } from "./cte.ts";
+import { cteReportText } from "./cte-report.ts";
+import { FEATURE_QUERIES, featureTables } from "./features.ts";
+import { SIZE_QUERIES, SIZE_TABLES } from "./query-size.ts";
+import { raceReport } from "./report.ts";
+import { SMALL_QUERIES } from "./small-queries.ts";
+
+export interface SuiteRequest {
+  /** The paths in the data folder. */
+  readonly files: readonly string[];
+  /** A pattern for the names of the queries to run. */
+  readonly only: string;
+  readonly rounds: number;
+}
+
+type Queries = Iterable<readonly [string, string]>;
+
+async function fetchAll<Content>(
+  { files }: SuiteRequest,
+  folder: string,
+  read: (response: Response) => Promise<Content>,
+): Promise<Map<string, Content>> {
+  const contents = new Map<string, Content>();
+  for (const path of files.filter((file) => file.startsWith(`${folder}/`))) {
+    contents.set(path.slice(folder.length + 1).replace(/\.\w+$/, ""), await read(await fetch(`/${path}`)));
+  }
+  return contents;
+}
+
+async function workload(request: SuiteRequest, name: string): Promise<Workload> {
+  return {
+    tables: await fetchAll(request, `${name}/data`, async (response) => new Uint8Array(await response.arrayBuffer())),
+    queries: await fetchAll(request, `${name}/queries`, (response) => response.text()),
+  };
+}
+
+async function raceAll(contest: Contest, queries: Queries, { only, rounds }: SuiteRequest): Promise<string> {
+  const races = [];
+  for (const [name, sql] of queries) if (new RegExp(only).test(name)) races.push(await contest.race(name, sql, rounds));
+  return races.length > 0 ? raceReport(races) : "";
+}
+
+async function raceLoaded(load: () => Promise<Table[]>, queries: Queries, request: SuiteRequest): Promise<string> {
+  const contest = await Contest.start();
+  const [loadMs, tables] = await timed(load);
+  await contest.add(tables);
+  const report = await raceAll(contest, queries, request);
+  return `${report}\n\nLoading with statistics: ${loadMs.toFixed(0)} ms. Copying to DuckDB: ${contest.copyMs.toFixed(0)} ms.`;
+}
+
+async function raceFiles(request: SuiteRequest, name: string): Promise<string> {
+  const { tables, queries } = await workload(request, name);
+  const load = async (): Promise<Table[]> => {
+    const loaded = [];
+    for (const [table, bytes] of tables)
+      loaded.push({ schema: "main", name: table, ...(await readTable(bytes, `${table}.parquet`)) });
+    return loaded;
+  };
+  return raceLoaded(load, queries, request);
+}
+
+export const suites: Record<string, (request: SuiteRequest) => Promise<string>> = {
+  tpch: (request) => raceFiles(request, "tpch"),
+  tpcds: (request) => raceFiles(request, "tpcds"),
+  async scale1(request) {
+    return raceLoaded(
+      () => loadDataset({ name: "tpch", scale: 1 }),
+      (await workload(request, "tpch")).queries,
+      request,
+    );
+  },
+  small: (request) => raceLoaded(() => loadDataset({ name: "shop" }), Object.entries(SMALL_QUERIES), request),
+  async features(request) {
+    const contest = await Contest.start();
+    const reports = [];
+    for (const rows of [10_000, 100_000, 1_000_000]) {
+      await contest.create(featureTables(rows));
+      const queries = Object.entries(FEATURE_QUERIES).map(([name, sql]) => [`${name} ${rows / 1000}k`, sql] as const);
+      reports.push(await raceAll(contest, queries, request));
+    }
+    return reports.join("\n\n");
+  },
+  async size(request) {
+    const contest = await Contest.start();
+    await contest.create(SIZE_TABLES);
+    return raceAll(contest, Object.entries(SIZE_QUERIES), request);
+  },
+  async ctes(request) {
+    const [tpcds, tpch] = [await workload(request, "tpcds"), await workload(request, "tpch")];
+    return cteReportText(await benchmarkCtes(Database, tpcds, tpch, request.rounds));
+  },
+};
