@@ -27,6 +27,12 @@ export const MAX_PLAN_NODES = 100_000;
 /** Characters in one text value. */
 export const MAX_TEXT_LENGTH = 250_000_000;
 
+/** Characters in a regular expression, a LIKE or GLOB pattern with single-character wildcards, or a date format. */
+export const MAX_PATTERN_LENGTH = 10_000;
+
+/** Digits after the point that format and printf write. */
+export const MAX_FORMAT_PRECISION = 1_000;
+
 /** Bytes in one imported file. */
 export const MAX_FILE_BYTES = 512 * 1024 * 1024;
 
