@@ -58,6 +58,11 @@ export function absExact(value: Exact): Exact {
 const POWERS_OF_TEN = Array.from({ length: 40 }, (_, exponent) => toExact(10n ** BigInt(exponent)));
 const DOUBLE_POWERS_OF_TEN = POWERS_OF_TEN.map(Number);
 
+/** The nearest double, which `10 ** exponent` is not always. */
+export function doublePowerOfTen(exponent: number): number {
+  return DOUBLE_POWERS_OF_TEN[exponent] ?? Number(`1e${Math.max(-400, Math.min(exponent, 400))}`);
+}
+
 export function powerOfTen(exponent: number): Exact {
   return POWERS_OF_TEN[exponent] ?? 10n ** BigInt(exponent);
 }

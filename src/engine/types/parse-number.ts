@@ -1,6 +1,6 @@
 /** Numbers and booleans from text. Each parser gives null for text that it cannot read. */
 
-import { divideRounded, multiplyExact, powerOfTen } from "./exact.ts";
+import { divideRounded, doublePowerOfTen, multiplyExact, powerOfTen } from "./exact.ts";
 import { type Exact, toExact } from "./value.ts";
 
 const SPACE = "[ \\t-\\r]*";
@@ -11,7 +11,7 @@ const NUMBER = new RegExp(
 );
 const NOT_FINITE = new RegExp(`^${SPACE}([+-]?)(?:(nan)|inf|infinity)${SPACE}$`, "i");
 const OTHER_BASE = new RegExp(`^${SPACE}(0x[\\da-f]+(?:_[\\da-f]+)*|0b[01]+(?:_[01]+)*)$`, "i");
-const SHORT_INTEGER = /^-?\d{1,15}$/;
+const PLAIN_NUMBER = /^-?\d+(?:\.\d+)?$/;
 
 /** More digits than any exact type holds. */
 const TOO_MANY_DIGITS = 40;
@@ -22,7 +22,15 @@ function withoutSeparators(digits = ""): string {
 
 /** The number times 10^scale, with halves rounded away from zero. */
 export function parseScaled(text: string, scale: number): Exact | null {
-  if (SHORT_INTEGER.test(text)) return multiplyExact(Number(text), powerOfTen(scale));
+  // A double holds 15 digits exactly enough, which spares most numbers the work on text.
+  if (text.length > 15 || !PLAIN_NUMBER.test(text)) return parseAnyScaled(text, scale);
+  const point = text.indexOf(".");
+  const places = point < 0 ? 0 : text.length - point - 1;
+  if (places > scale) return parseAnyScaled(text, scale);
+  return multiplyExact(Math.round(Number(text) * doublePowerOfTen(places)), powerOfTen(scale - places));
+}
+
+function parseAnyScaled(text: string, scale: number): Exact | null {
   const match = NUMBER.exec(text);
   if (!match) return null;
   const fraction = withoutSeparators(match[3]);

@@ -20,6 +20,7 @@ interface Prefix<T> {
 }
 
 const DATE = /^[ \t-\r]*(-?)(\d+)([ /\\-])(\d\d?)\3(\d\d?)([ \t-\r]\(bc\))?/i;
+const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 const SPECIAL_DATE = /^[ \t-\r]*(-?)(?:(epoch)|infinity|inf)[ \t-\r]*$/i;
 const CLOCK = /^[ \t-\r]*(\d{1,9}):(?:$|(\d\d?)(?:$|:(?:$|(\d\d?)(?:\.(\d*))?)))/;
 const ZONE = /^(?:Z|[+-]\d\d(?::\d\d:\d\d|:?(?:\d\d)?)| (?:[uU][tT][cC])?)?[ \t-\r]*$/;
@@ -59,8 +60,13 @@ export function parseTimestamp(text: string): Exact | null {
   return ZONE.test(time.rest) ? validTimestamp(date.value, time.value) : null;
 }
 
+function twoDigits(text: string, offset: number): number {
+  return (text.charCodeAt(offset) & 15) * 10 + (text.charCodeAt(offset + 1) & 15);
+}
+
 export function parseDate(text: string): number | null {
-  return readDate(text)?.value ?? null;
+  if (!ISO_DATE.test(text)) return readDate(text)?.value ?? null;
+  return validDate(twoDigits(text, 0) * 100 + twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8));
 }
 
 export function parseTime(text: string): Exact | null {

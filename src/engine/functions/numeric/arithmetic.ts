@@ -3,6 +3,7 @@ import {
   absExact,
   addExact,
   divideExact,
+  doublePowerOfTen,
   exactRange,
   multiplyExact,
   rangeTest,
@@ -202,8 +203,9 @@ export const remainder = [
 
 export const absoluteValue = signForms("abs", absExact, Math.abs);
 
-/** C's pow, which unlike JavaScript's gives 1 for 1 ** NaN and for -1 ** Infinity. */
+/** C's pow. JavaScript's misses the nearest double for 10 ** -5, and gives NaN for 1 ** Infinity. */
 function raise(base: number, exponent: number): number {
+  if (base === 10 && Number.isInteger(exponent)) return doublePowerOfTen(exponent);
   return base === 1 || (base === -1 && Math.abs(exponent) === Infinity) ? 1 : base ** exponent;
 }
 

@@ -5,6 +5,7 @@ import {
   divideExact,
   divideFloor,
   divideRounded,
+  doublePowerOfTen,
   exactRange,
   inRange,
   multiplyExact,
@@ -27,11 +28,8 @@ const UP: Direction = { whole: Math.ceil, divide: (value, power) => -divideFloor
 const NEAREST: Direction = { whole: roundHalfAway, divide: divideRounded };
 const TOWARDS_ZERO: Direction = { whole: Math.trunc, divide: divideExact };
 
-/** Read from text, because `10 ** n` is not always the nearest double. */
-const DOUBLE_POWERS = Array.from({ length: 309 }, (_, exponent) => Number(`1e${exponent}`));
-
 function roundDouble({ whole }: Direction, value: number, digits: number): number {
-  const power = DOUBLE_POWERS[Math.abs(digits)] ?? Infinity;
+  const power = doublePowerOfTen(Math.abs(digits));
   const rounded = digits < 0 ? whole(value / power) * power : whole(value * power) / power;
   if (Number.isFinite(rounded)) return rounded;
   return digits < 0 && whole === roundHalfAway ? 0 : value;
@@ -86,7 +84,7 @@ function toDigits(direction: Direction): Form[] {
 }
 
 function roundToEven(value: number, digits: number): number {
-  const isHalf = (Math.abs(value) * 10 ** (digits + 1)) % 10 === 5;
+  const isHalf = (Math.abs(value) * doublePowerOfTen(digits + 1)) % 10 === 5;
   return isHalf ? roundDouble(NEAREST, value / 2, digits) * 2 : roundDouble(NEAREST, value, digits);
 }
 

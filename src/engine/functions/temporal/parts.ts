@@ -43,7 +43,7 @@ import {
   prepared,
   tailored,
 } from "../declare.ts";
-import type { ScalarOverload } from "../definition.ts";
+import type { Argument, ScalarOverload } from "../definition.ts";
 
 const OTHER_PARTS = ["dow", "isodow", "doy", "isoyear", "yearweek", "era", "epoch", "julian", "timezone"] as const;
 
@@ -64,6 +64,11 @@ export function partNamed(name: string): PartName {
   const part = PART_NAMES.get(name.toLowerCase());
   if (part) return part;
   throw new SqlError("conversion", `"${name}" is not a part of a date or time.${didYouMean(name, PART_NAMES.keys())}`);
+}
+
+/** A constant part sets the type of the result, unless the value is a constant NULL. */
+export function constantPart([name, value]: readonly Argument[]): string | undefined {
+  return value.constant === null ? undefined : constantText(name);
 }
 
 export function lacksPart(type: SqlType, name: string): never {
@@ -190,8 +195,9 @@ function partOverload(name: PartName, type: SqlType): ScalarOverload {
 }
 
 function datePartForm(type: SqlType): Form {
-  return tailored([VARCHAR, type], ([name], parameters) => {
-    const known = constantText(name);
+  return tailored([VARCHAR, type], (args, parameters) => {
+    const [name] = args;
+    const known = constantPart(args);
     if (known !== undefined) {
       const { evaluate, ...traits } = partOverload(partNamed(known), type);
       return { ...traits, parameters, evaluate: (_, value) => evaluate(value) };

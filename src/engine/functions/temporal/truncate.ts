@@ -1,6 +1,7 @@
 import {
   dateFrom,
   dateOf,
+  dayOf,
   isFiniteDate,
   isFiniteTimestamp,
   isoWeekday,
@@ -18,9 +19,9 @@ import { addExact, divideFloor, multiplyExact, remainderExact, subtractExact } f
 import { intervalMicros, UNITS, type Unit } from "../../types/interval.ts";
 import { DATE, INTERVAL, type SqlType, TIMESTAMP, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact, Interval } from "../../types/value.ts";
-import { constantText, entry, type Form, form, invalidInput, overload, prepared, tailored } from "../declare.ts";
+import { entry, type Form, form, invalidInput, overload, prepared, tailored } from "../declare.ts";
 import { finiteDate, shiftTimestamp } from "./arithmetic.ts";
-import { dayForms, lacksPart, type PartName, partNamed } from "./parts.ts";
+import { constantPart, dayForms, lacksPart, type PartName, partNamed } from "./parts.ts";
 
 const NEAREST_UNITS: Partial<Record<PartName, Unit>> = {
   dow: "day",
@@ -43,6 +44,7 @@ function periodStart(part: PartName): ((date: number) => number) | undefined {
   const { field, size } = UNITS[unitOf(part, TIMESTAMP)];
   if (field === "micros") return undefined;
   if (field === "days") return size === 1 ? (date) => date : (date) => date - isoWeekday(date) + 1;
+  if (size === 1) return (date) => date - dayOf(date) + 1;
   if (size < 12) return (date) => dateFrom(yearOf(date), monthOf(date) - ((monthOf(date) - 1) % size), 1);
   const years = size / 12;
   return (date) => dateFrom(Math.trunc(yearOf(date) / years) * years, 1, 1);
@@ -64,8 +66,9 @@ function timestampTruncator(part: PartName): (timestamp: Exact) => Exact {
 
 /** A constant part of a day or more gives a DATE, whatever the argument's type. */
 function truncationForm(type: SqlType): Form {
-  return tailored([VARCHAR, type], ([name], parameters) => {
-    const known = constantText(name);
+  return tailored([VARCHAR, type], (args, parameters) => {
+    const [name] = args;
+    const known = constantPart(args);
     const start = known === undefined ? undefined : periodStart(partNamed(known));
     if (start) {
       const truncate = dateTruncator(start);

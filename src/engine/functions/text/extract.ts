@@ -16,8 +16,8 @@ function substring(text: string, start: Exact, length: Exact = MAX_POSITION): st
   if (start > 0 && length >= 0) return sliceCodePoints(text, start - 1, start - 1 + length);
   const size = countCodePoints(text);
   if (start === 0) return length > 1 ? sliceCodePoints(text, 0, length - 1) : "";
-  const anchor = start > 0 ? start - 1 : Math.max(size + start, 0);
-  return sliceCodePoints(text, Math.max(0, anchor + Math.min(length, 0)), anchor + Math.max(length, 0));
+  const anchor = start > 0 ? start - 1 : size + start;
+  return sliceCodePoints(text, Math.max(0, anchor + Math.min(length, 0)), Math.max(0, anchor + Math.max(length, 0)));
 }
 
 /** Cannot fail when its positions are known to be in range. */
@@ -36,7 +36,19 @@ function right(text: string, count: Exact): string {
   return text.slice(advance(text, 0, skipped));
 }
 
+function nthPart(text: string, separator: string, position: number): string {
+  let start = 0;
+  for (let skipped = 1; skipped < position; skipped++) {
+    const found = text.indexOf(separator, start);
+    if (found < 0) return "";
+    start = found + separator.length;
+  }
+  const end = text.indexOf(separator, start);
+  return text.slice(start, end < 0 ? text.length : end);
+}
+
 function splitPart(text: string, separator: string, position: Exact): string {
+  if (position > 0 && separator !== "") return nthPart(text, separator, Number(position));
   const parts = separator === "" ? [...text] : text.split(separator);
   return position === 0 ? "" : (parts.at(Number(position) - (position > 0 ? 1 : 0)) ?? "");
 }

@@ -8,6 +8,7 @@ export interface NativeTranslation {
 }
 
 const MAX_STEPS = 2 ** 22;
+const MAX_SOURCE_LENGTH = 500;
 
 const ESCAPE = String.raw`\\[dDwWnt$()*+./?[\\\]^{|}]`;
 const RANGE = "a-z|A-Z|0-9|a-f|A-F|1-9";
@@ -28,6 +29,7 @@ function translateAtom(atom: string, dotAll: boolean): string {
 
 /** Undefined for a pattern outside the subset on which the two engines agree. */
 export function translateToNative(pattern: string, dotAll: boolean): NativeTranslation | undefined {
+  if (pattern.length > MAX_SOURCE_LENGTH) return undefined;
   let source = "";
   let read = 0;
   let paths = pattern.length + 1;

@@ -1,4 +1,5 @@
 import { formatterFor } from "../../types/format.ts";
+import { overLimit } from "../../types/limits.ts";
 import { DOUBLE, isInteger, isNumeric, type SqlType, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact, NonNullValue } from "../../types/value.ts";
 import { entry, invalidInput, overload, prepared, type Resolver } from "../declare.ts";
@@ -90,7 +91,7 @@ function mismatch({ letter }: Slot, what: string): never {
 function magnitude(value: Exact, type: SqlType, slot: Slot): readonly [prefix: string, digits: string] {
   const { precision = 0, flags } = slot;
   const letter = slot.letter.toLowerCase();
-  if (precision > MAX_PRECISION) invalidInput(`A precision is over the limit of ${MAX_PRECISION}`);
+  if (precision > MAX_PRECISION) throw overLimit("The precision in a format", MAX_PRECISION);
   if (type === DOUBLE) {
     return [
       "",

@@ -22,7 +22,9 @@ const OPTIONS = "cilmnps";
 
 /** Of two letters that contradict each other, the later one counts. */
 function regexes(pattern: Argument, letters: string, whole = false): (pattern: string) => Regex {
-  const options = { caseless: /i[^c]*$/.test(letters), dotAll: /s[^mnp]*$/.test(letters), whole };
+  const wins = (letter: string, rivals: string): boolean =>
+    [...letters].findLast((each) => each === letter || rivals.includes(each)) === letter;
+  const options = { caseless: wins("i", "c"), dotAll: wins("s", "mnp"), whole };
   return prepared(pattern, (source) => compileRegex(letters.includes("l") ? escapeRegex(source) : source, options));
 }
 
@@ -94,7 +96,7 @@ function replace(regex: Regex, text: string, template: string, all: boolean): st
 }
 
 const replaceForms = withOptions([VARCHAR, VARCHAR, VARCHAR], ([, pattern, , options], parameters) => {
-  const letters = optionLetters(options, `g${OPTIONS}`);
+  const letters = options?.constant === null ? "" : optionLetters(options, `g${OPTIONS}`);
   const regexOf = regexes(pattern, letters);
   const all = letters.includes("g");
   return overload(parameters, VARCHAR, (text: string, source: string, to: string) =>
