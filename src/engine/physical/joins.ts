@@ -1,9 +1,10 @@
 import { and, conjuncts } from "../logical/build.ts";
 import { estimateRows } from "../logical/estimates/index.ts";
-import type { Expression } from "../logical/expression.ts";
+import type { Comparison, Expression } from "../logical/expression.ts";
 import type { Join, LogicalNode } from "../logical/node.ts";
 import { isVolatile, outputIds, readsAny } from "../logical/properties.ts";
-import type { BlockingJoin, JoinKey, PhysicalNode, StreamingJoin } from "./node.ts";
+import { isExact, isFloating } from "../types/sql-type.ts";
+import type { BlockingJoin, JoinBound, JoinKey, PhysicalNode, StreamingJoin } from "./node.ts";
 
 /** Whether a plan gives other rows in each round of a recursion. */
 export type Varies = (plan: LogicalNode) => boolean;
@@ -19,18 +20,20 @@ export function planJoin(
 ): StreamingJoin | BlockingJoin {
   const buildsLeft = prefersBuildingLeft(logical, varies);
   const [probe, build] = buildsLeft ? [right, left] : [left, right];
-  const { keys, rest } = splitKeys(logical.condition, probe.logical, build.logical);
+  const sides: Sides = [probe.logical, build.logical];
+  const { keys, rest } = splitKeys(logical.condition, sides);
+  const test = logical.mark && splitKeys(logical.mark.test, sides);
+  const markKeys = test?.rest.length === 0 && test.keys.every((key) => !key.nullSafe) ? test.keys : [];
+  const range = keys.length + markKeys.length === 0 ? rangeOf(rest, sides) : {};
   const reusesBuild = varies(probe.logical) && !varies(build.logical);
-  const join = { id, logical, probe, build, keys, residual: and(rest), reusesBuild };
+  const join = { id, logical, probe, build, keys, range, residual: and(rest), reusesBuild };
 
   const mode = logical.type === "right" ? "left" : logical.type;
   const keepsBuildRows = buildsLeft !== (logical.type === "right");
   if (mode === "full" || (keepsBuildRows && mode !== "inner" && mode !== "mark")) {
     return { ...join, kind: "blockingJoin", mode };
   }
-  const test = logical.mark && splitKeys(logical.mark.test, probe.logical, build.logical);
-  const isAllEqualities = test?.rest.length === 0 && test.keys.every((key) => !key.nullSafe);
-  return { ...join, kind: "streamingJoin", mode, markKeys: isAllEqualities ? test.keys : [] };
+  return { ...join, kind: "streamingJoin", mode, markKeys };
 }
 
 function prefersBuildingLeft({ type, left, right, ordered }: Join, varies: Varies): boolean {
@@ -41,26 +44,41 @@ function prefersBuildingLeft({ type, left, right, ordered }: Join, varies: Varie
   return rightRows > Math.max(TRIVIAL_BUILD_ROWS, leftRows);
 }
 
-function splitKeys(
-  condition: Expression,
-  probe: LogicalNode,
-  build: LogicalNode,
-): { keys: JoinKey[]; rest: Expression[] } {
-  const keys: JoinKey[] = [];
-  const rest: Expression[] = [];
+type Sides = readonly [probe: LogicalNode, build: LogicalNode];
+
+/** A comparison of a value of the probe side with one of the build side. */
+function acrossSides(test: Expression, [probe, build]: Sides): (JoinBound & { comparison: Comparison }) | undefined {
+  if (test.kind !== "comparison" || isVolatile(test)) return undefined;
   const isOf = (expression: Expression, side: LogicalNode, other: LogicalNode): boolean =>
     readsAny(expression, outputIds(side)) && !readsAny(expression, outputIds(other));
+  const [ofProbe, ofBuild] = isOf(test.left, probe, build) ? [test.left, test.right] : [test.right, test.left];
+  return isOf(ofProbe, probe, build) && isOf(ofBuild, build, probe)
+    ? { probe: ofProbe, build: ofBuild, comparison: test }
+    : undefined;
+}
+
+function splitKeys(condition: Expression, sides: Sides): { keys: JoinKey[]; rest: Expression[] } {
+  const keys: JoinKey[] = [];
+  const rest: Expression[] = [];
   for (const conjunct of conjuncts(condition)) {
-    if (conjunct.kind === "comparison" && !isVolatile(conjunct)) {
-      const { operator, left, right } = conjunct;
-      const nullSafe = operator === "is not distinct from";
-      const [ofProbe, ofBuild] = isOf(left, probe, build) ? [left, right] : [right, left];
-      if ((operator === "=" || nullSafe) && isOf(ofProbe, probe, build) && isOf(ofBuild, build, probe)) {
-        keys.push({ probe: ofProbe, build: ofBuild, nullSafe });
-        continue;
-      }
-    }
-    rest.push(conjunct);
+    const across = acrossSides(conjunct, sides);
+    const nullSafe = across?.comparison.operator === "is not distinct from";
+    if (nullSafe || across?.comparison.operator === "=")
+      keys.push({ probe: across.probe, build: across.build, nullSafe });
+    else rest.push(conjunct);
   }
   return { keys, rest };
+}
+
+/** Looks only at the leading tests, since any other may rely on those before it as its guard. */
+function rangeOf(tests: readonly Expression[], sides: Sides): StreamingJoin["range"] {
+  const range: { low?: JoinBound; high?: JoinBound } = {};
+  for (const test of tests) {
+    const across = acrossSides(test, sides);
+    if (!across || !/^[<>]=?$/.test(across.comparison.operator)) break;
+    const { comparison, build } = across;
+    if (!isExact(build.type) && !isFloating(build.type)) break;
+    range[comparison.operator.startsWith("<") === (comparison.left === build) ? "low" : "high"] ??= across;
+  }
+  return range;
 }

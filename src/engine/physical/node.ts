@@ -26,9 +26,13 @@ export type Limit = Unary<"limit", Logical.Limit>;
 export type Read = Operator<"read", Logical.CteScan>;
 export type PreviousRound = Operator<"previousRound", Logical.CteScan>;
 
-export interface JoinKey {
+/** The two sides of a comparison in a join's condition. */
+export interface JoinBound {
   readonly probe: Expression;
   readonly build: Expression;
+}
+
+export interface JoinKey extends JoinBound {
   /** NULL matches NULL. */
   readonly nullSafe: boolean;
 }
@@ -37,8 +41,9 @@ interface Join<Kind extends string, Mode extends string> extends Operator<Kind, 
   readonly mode: Mode;
   readonly probe: PhysicalNode;
   readonly build: PhysicalNode;
-  /** With no keys, each probe row meets every build row. */
   readonly keys: readonly JoinKey[];
+  /** Without keys: parts of the residual that put a build value below (`low`) or above (`high`) a probe value. */
+  readonly range: { readonly low?: JoinBound; readonly high?: JoinBound };
   readonly residual: Expression;
   /** In a recursion: the build side is the same in every round, so it is indexed once. */
   readonly reusesBuild: boolean;
@@ -97,6 +102,11 @@ export type PhysicalNode = Stage | Source;
 export interface PhysicalPlan {
   readonly root: PhysicalNode;
   readonly columns: readonly ColumnRef[];
+}
+
+/** All the keys that the build side is indexed on. */
+export function keysOf(join: StreamingJoin | BlockingJoin): readonly JoinKey[] {
+  return join.kind === "streamingJoin" ? [...join.keys, ...join.markKeys] : join.keys;
 }
 
 export function childrenOf(node: PhysicalNode): readonly PhysicalNode[] {

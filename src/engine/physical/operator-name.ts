@@ -1,4 +1,4 @@
-import type { BlockingJoin, PhysicalNode, StreamingJoin } from "./node.ts";
+import { type BlockingJoin, keysOf, type PhysicalNode, type StreamingJoin } from "./node.ts";
 
 const NAMES: Record<Exclude<PhysicalNode["kind"], "streamingJoin" | "blockingJoin">, string> = {
   scan: "Table scan",
@@ -22,9 +22,8 @@ const NAMES: Record<Exclude<PhysicalNode["kind"], "streamingJoin" | "blockingJoi
 
 function joinName(join: StreamingJoin | BlockingJoin): string {
   const { type } = join.logical;
-  if (join.keys.length > 0 || (join.kind === "streamingJoin" && join.markKeys.length > 0)) {
-    return type === "inner" ? "Hash join" : `Hash ${type} join`;
-  }
+  const method = keysOf(join).length > 0 ? "Hash" : (join.range.low || join.range.high) && "Range";
+  if (method) return type === "inner" ? `${method} join` : `${method} ${type} join`;
   if (type !== "inner") return `Loop ${type} join`;
   return join.residual.kind === "constant" ? "Cross product" : "Nested loop join";
 }

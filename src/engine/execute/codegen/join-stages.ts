@@ -3,22 +3,11 @@ import type { Expression } from "../../logical/expression.ts";
 import type { BlockingJoin, StreamingJoin } from "../../physical/node.ts";
 import { SqlError } from "../../types/errors.ts";
 import { BOOLEAN } from "../../types/sql-type.ts";
-import type { JoinIndex } from "../runtime/join-index.ts";
-import type { Relation } from "../runtime/relation.ts";
 import { emitExpression, emitRequirement } from "./expression.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { anyNull, isTrue, type Operand } from "./operand.ts";
-import { emitFirstMatch, nextMatch, openSearch } from "./probe.ts";
+import { type Build, type Chain, emitChain, emitLookup, loopOver, openSearch } from "./probe.ts";
 import type { Row } from "./row.ts";
-
-/** The build side of a join, ready to be probed. */
-export interface Build {
-  readonly relation: Relation;
-  /** On the join's keys, followed by those of its mark. */
-  readonly index: JoinIndex;
-  /** For a mark with keys: an index without them, whose chains start with the rows where one of them is NULL. */
-  readonly candidates?: { readonly index: JoinIndex; readonly hasNull: Uint8Array };
-}
 
 function severalRows(): never {
   throw new SqlError("invalid_input", "More than one row returned by a subquery used as an expression");
@@ -32,72 +21,71 @@ export function emitSeveralRowsCheck(kernel: Kernel, { logical }: StreamingJoin 
 }
 
 export function emitStreamingJoin(row: Row, join: StreamingJoin, build: Build): void {
-  const match = emitFirstMatch(row, build.index, [...join.keys, ...join.markKeys]);
+  const chain = emitChain(row, join, build);
   switch (join.mode) {
     case "inner":
-      emitMatches(row, build, match, join.residual);
+      emitMatches(row, chain, join.residual);
       break;
     case "left":
-      emitMatchesOrPadding(row, build, match, join.residual);
+      emitMatchesOrPadding(row, chain, join.residual);
       break;
     case "single":
-      emitOnlyMatch(row, join, build, match);
+      emitOnlyMatch(row, chain, join);
       break;
     case "mark":
-      emitMark(row, join, build, match);
+      emitMark(row, chain, join, build.candidates);
       break;
     default:
-      emitAnyMatch(row, build, match, join.residual);
-      row.kernel.line(`if (${match} ${join.mode === "semi" ? "<" : ">="} 0) continue;`);
+      emitAnyMatch(row, chain, join.residual);
+      row.kernel.line(`if (${chain.match} ${join.mode === "semi" ? "<" : ">="} 0) continue;`);
   }
 }
 
 /** The code that follows runs once for each match. */
-export function emitMatches(row: Row, { relation, index }: Build, match: Code, residual: Expression): void {
-  if (index.next) row.multiply(`for (; ${match} >= 0; ${match} = ${nextMatch(row, index, match)})`, index.longestChain);
-  else row.kernel.line(`if (${match} < 0) continue;`);
-  row.bindRelation(relation, { index: match });
+export function emitMatches(row: Row, chain: Chain, residual: Expression): void {
+  if (chain.longest > 1) row.multiply(loopOver(chain), chain.longest);
+  else row.kernel.line(`if (${chain.match} < 0) continue;`);
+  row.bindRelation(chain.relation, { index: chain.match });
   emitRequirement(row, residual);
 }
 
 /** The code that follows runs once for each match, or once with `match` at -1. */
-export function emitMatchesOrPadding(row: Row, build: Build, match: Code, residual: Expression): void {
+export function emitMatchesOrPadding(row: Row, chain: Chain, residual: Expression): void {
   const { kernel } = row;
-  const { relation, index } = build;
-  if (index.next) {
+  const { relation, match, next, longest } = chain;
+  if (longest > 1) {
     const owed = kernel.variable("true", "owed");
-    const advance = `${match} = ${match} < 0 ? -1 : ${nextMatch(row, index, match)}`;
-    row.multiply(`for (; ${match} >= 0 || ${owed}; ${advance})`, index.longestChain + 1);
+    row.multiply(`for (; ${match} >= 0 || ${owed}; ${match} = ${match} < 0 ? -1 : ${next})`, longest + 1);
     row.bindRelation(relation, { index: match });
     if (conjuncts(residual).length > 0) kernel.block(`if (${match} >= 0)`, () => emitRequirement(row, residual));
     kernel.line(`${owed} = false;`);
   } else {
-    emitAnyMatch(row, build, match, residual);
+    emitAnyMatch(row, chain, residual);
   }
   row.bindRelation(relation, { index: match, padded: true });
 }
 
-/** Moves `match` to the first row of its chain that meets the residual condition. */
-function emitAnyMatch(row: Row, { relation, index }: Build, match: Code, residual: Expression): void {
+/** Moves to the first row of the chain that meets the residual condition. */
+function emitAnyMatch(row: Row, chain: Chain, residual: Expression): void {
   if (conjuncts(residual).length === 0) return;
   row.kernel.enclose(() => {
-    openSearch(row, index, relation, match, residual);
+    openSearch(row, chain, residual);
     row.kernel.line("break;");
   });
 }
 
-function emitOnlyMatch(row: Row, join: StreamingJoin, { relation, index }: Build, match: Code): void {
+function emitOnlyMatch(row: Row, chain: Chain, join: StreamingJoin): void {
   const { kernel } = row;
   const only = kernel.variable("-1", "only");
   kernel.enclose(() => {
-    openSearch(row, index, relation, match, join.residual);
-    if (index.next) emitSeveralRowsCheck(kernel, join, `${only} >= 0`);
-    kernel.line(`${only} = ${match};`);
+    openSearch(row, chain, join.residual);
+    if (chain.longest > 1) emitSeveralRowsCheck(kernel, join, `${only} >= 0`);
+    kernel.line(`${only} = ${chain.match};`);
   });
-  row.bindRelation(relation, { index: only, padded: true });
+  row.bindRelation(chain.relation, { index: only, padded: true });
 }
 
-function emitMark(row: Row, join: StreamingJoin, build: Build, match: Code): void {
+function emitMark(row: Row, chain: Chain, join: StreamingJoin, candidates: Build["candidates"]): void {
   const { kernel } = row;
   const { mark } = join.logical;
   if (!mark) throw new Error("A mark join has no mark");
@@ -108,33 +96,24 @@ function emitMark(row: Row, join: StreamingJoin, build: Build, match: Code): voi
     return test;
   };
   kernel.enclose(() => {
-    openSearch(row, build.index, build.relation, match, join.residual);
-    kernel.line(`if (${build.candidates ? true : isTrue(emitTest())}) break;`);
+    openSearch(row, chain, join.residual);
+    kernel.line(candidates ? "break;" : `if (${isTrue(emitTest())}) break;`);
   });
+  const value = kernel.evaluate(`${chain.match} >= 0`, "mark");
 
   // Without an equal row, the mark is still NULL if some row's test is. That takes a NULL on one side.
-  const { candidates } = build;
-  if (candidates) {
-    const probeHasNull = anyNull(
-      kernel,
-      join.markKeys.map((key) => emitExpression(row, key.probe)),
-    );
-    if (probeHasNull || candidates.hasNull.includes(1)) {
-      kernel.block(`if (${match} < 0)`, () => {
-        const candidate = emitFirstMatch(row, candidates.index, join.keys);
-        const mayBeNull = `${probeHasNull ?? false} || ${kernel.argument(candidates.hasNull)}[${candidate}] === 1`;
-        const header = `for (; ${candidate} >= 0 && !${unknown} && (${mayBeNull}); ${candidate} = ${nextMatch(row, candidates.index, candidate)})`;
-        row.search(header, candidates.index.longestChain);
-        row.bindRelation(build.relation, { index: candidate });
-        emitRequirement(row, join.residual);
-        emitTest();
-      });
-    }
+  const probeHasNull = anyNull(
+    kernel,
+    join.markKeys.map((key) => emitExpression(row, key.probe)),
+  );
+  if (candidates && (probeHasNull || candidates.hasNull.includes(1))) {
+    kernel.block(`if (!${value})`, () => {
+      const others = emitLookup(row, chain.relation, candidates.index, join.keys);
+      const hasNull = `${probeHasNull ?? false} || ${kernel.argument(candidates.hasNull)}[${others.match}] === 1`;
+      openSearch(row, others, join.residual, `!${unknown} && (${hasNull})`);
+      emitTest();
+    });
   }
-  const value = kernel.evaluate(`${match} >= 0`, "mark");
-  row.bindings.set(mark.column.id, {
-    type: BOOLEAN,
-    value,
-    isNull: kernel.evaluate(`${unknown} && !${value}`, "isNull"),
-  });
+  const isNull = kernel.evaluate(`${unknown} && !${value}`, "isNull");
+  row.bindings.set(mark.column.id, { type: BOOLEAN, value, isNull });
 }

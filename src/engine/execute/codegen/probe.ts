@@ -1,9 +1,10 @@
 import { Dictionary } from "../../catalog/dictionary.ts";
 import type { Expression } from "../../logical/expression.ts";
-import type { JoinKey } from "../../physical/node.ts";
+import { type BlockingJoin, type JoinBound, type JoinKey, keysOf, type StreamingJoin } from "../../physical/node.ts";
 import { RankedBitmap } from "../runtime/bitmap.ts";
 import type { JoinIndex } from "../runtime/join-index.ts";
 import type { KeyDomain } from "../runtime/key-domain.ts";
+import type { RangeIndex } from "../runtime/range-index.ts";
 import type { Relation } from "../runtime/relation.ts";
 import { emitExpression, emitRequirement } from "./expression.ts";
 import { emitKeyArguments, emitWord } from "./grouping.ts";
@@ -11,8 +12,41 @@ import type { Code } from "./kernel.ts";
 import type { Operand } from "./operand.ts";
 import type { Row } from "./row.ts";
 
-/** The first build row whose keys equal the current row's, or -1. */
-export function emitFirstMatch(row: Row, index: JoinIndex, keys: readonly JoinKey[]): Code {
+/** The build side of a join, ready to be probed. */
+export interface Build {
+  readonly relation: Relation;
+  /** On the join's keys, followed by those of its mark. Absent when there are none. */
+  readonly index?: JoinIndex;
+  readonly range?: RangeIndex;
+  /** For a mark with keys: an index without them, whose chains start with the rows where one of them is NULL. */
+  readonly candidates?: { readonly index: JoinIndex; readonly hasNull: Uint8Array };
+}
+
+/** The build rows that may match the current row. */
+export interface Chain {
+  readonly relation: Relation;
+  /** A variable that holds the row under way, or -1 at the end. */
+  readonly match: Code;
+  /** The row after `match`, or -1. */
+  readonly next: Code;
+  readonly longest: number;
+}
+
+export function emitChain(row: Row, join: StreamingJoin | BlockingJoin, { relation, index, range }: Build): Chain {
+  if (index) return emitLookup(row, relation, index, keysOf(join));
+  const { kernel } = row;
+  const search = (method: "start" | "end", bound: JoinBound | undefined, otherwise: Code): Code => {
+    if (!range || !bound) return otherwise;
+    const { value } = emitExpression(row, bound.probe);
+    return kernel.evaluate(`${kernel.argument(range, "range")}.${method}(${value})`, method);
+  };
+  const start = search("start", join.range.high, "0");
+  const end = search("end", join.range.low, kernel.literal(relation.length));
+  const match = kernel.variable(`${start} < ${end} ? ${start} : -1`, "match");
+  return { relation, match, next: `${match} + 1 < ${end} ? ${match} + 1 : -1`, longest: relation.length };
+}
+
+export function emitLookup(row: Row, relation: Relation, index: JoinIndex, keys: readonly JoinKey[]): Chain {
   const { kernel } = row;
   const codes = keys.map((key, i) => emitCode(row, emitExpression(row, key.probe), index.domains[i]));
   const match = kernel.variable("-1", "match");
@@ -29,7 +63,12 @@ export function emitFirstMatch(row: Row, index: JoinIndex, keys: readonly JoinKe
     }
     kernel.line(`${match} = ${kernel.argument(index.heads)}[${slot}] - 1;`);
   });
-  return match;
+  return {
+    relation,
+    match,
+    next: index.next ? `${kernel.argument(index.next)}[${match}]` : "-1",
+    longest: index.longestChain,
+  };
 }
 
 /** The value's code in the build side's domain, or -1. */
@@ -54,13 +93,14 @@ function emitCode(row: Row, operand: Operand, { coding, nullCode }: KeyDomain): 
   return kernel.define(isNull ? `${isNull} ? ${nullCode < 0 ? -1 : kernel.literal(nullCode)} : ${code}` : code, "code");
 }
 
-export function nextMatch({ kernel }: Row, { next }: JoinIndex, match: Code): Code {
-  return next ? `${kernel.argument(next)}[${match}]` : "-1";
+/** The header of a loop over the chain, for as long as `also` holds. */
+export function loopOver({ match, next }: Chain, also?: Code): Code {
+  return `for (; ${match} >= 0${also ? ` && ${also}` : ""}; ${match} = ${next})`;
 }
 
-/** Opens a loop over the chain that starts at `match`, in which the residual condition holds. */
-export function openSearch(row: Row, index: JoinIndex, relation: Relation, match: Code, residual: Expression): void {
-  row.search(`for (; ${match} >= 0; ${match} = ${nextMatch(row, index, match)})`, index.longestChain);
-  row.bindRelation(relation, { index: match });
+/** Opens a loop over the rows of the chain that meet the residual condition. */
+export function openSearch(row: Row, chain: Chain, residual: Expression, also?: Code): void {
+  row.search(loopOver(chain, also), chain.longest);
+  row.bindRelation(chain.relation, { index: chain.match });
   emitRequirement(row, residual);
 }

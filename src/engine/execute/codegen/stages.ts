@@ -4,8 +4,9 @@ import { INT64 } from "../../types/exact.ts";
 import type { KeySet } from "../runtime/key-set.ts";
 import { seriesValues } from "../runtime/series.ts";
 import { bindExpression, emitExpression, emitRequirement } from "./expression.ts";
-import { type Build, emitStreamingJoin } from "./join-stages.ts";
+import { emitStreamingJoin } from "./join-stages.ts";
 import { anyNull, type Operand } from "./operand.ts";
+import type { Build } from "./probe.ts";
 import type { Row } from "./row.ts";
 
 /** Emits one fused operator. Returns whether it can change the number of rows. */

@@ -3,8 +3,8 @@ import { outputOf } from "../../logical/node-tree.ts";
 import type { BlockingJoin } from "../../physical/node.ts";
 import { emitCollection, emitNumber } from "../codegen/collector.ts";
 import { emitRequirement } from "../codegen/expression.ts";
-import { type Build, emitMatches, emitMatchesOrPadding, emitSeveralRowsCheck } from "../codegen/join-stages.ts";
-import { emitFirstMatch, nextMatch } from "../codegen/probe.ts";
+import { emitMatches, emitMatchesOrPadding, emitSeveralRowsCheck } from "../codegen/join-stages.ts";
+import { type Build, emitChain, loopOver } from "../codegen/probe.ts";
 import type { Row } from "../codegen/row.ts";
 import { type Demand, demandFor } from "../demand.ts";
 import { demandedBindings, runInto } from "../pipeline/drive.ts";
@@ -34,18 +34,14 @@ export async function blockingJoin(run: Run, join: BlockingJoin, demand: Demand)
   });
 }
 
-function emitFlagging(
-  row: Row,
-  { keys, residual }: BlockingJoin,
-  { relation, index }: Build,
-  matched: Uint8Array,
-): void {
-  const match = emitFirstMatch(row, index, keys);
-  const flag = `${row.kernel.argument(matched)}[${match}]`;
-  row.search(`for (; ${match} >= 0; ${match} = ${nextMatch(row, index, match)})`, index.longestChain);
+function emitFlagging(row: Row, join: BlockingJoin, build: Build, matched: Uint8Array): void {
+  const { residual } = join;
+  const chain = emitChain(row, join, build);
+  const flag = `${row.kernel.argument(matched)}[${chain.match}]`;
+  row.search(loopOver(chain), chain.longest);
   // Without a residual condition, the rows of a chain are flagged all together.
   row.kernel.line(`if (${flag} === 1) ${conjuncts(residual).length > 0 ? "continue" : "break"};`);
-  row.bindRelation(relation, { index: match });
+  row.bindRelation(build.relation, { index: chain.match });
   emitRequirement(row, residual);
   row.kernel.line(`${flag} = 1;`);
 }
@@ -59,8 +55,9 @@ function emitPairs(
   account: Account,
 ): () => Relation {
   const { kernel } = row;
-  const match = emitFirstMatch(row, build.index, join.keys);
-  (join.mode === "full" ? emitMatchesOrPadding : emitMatches)(row, build, match, join.residual);
+  const chain = emitChain(row, join, build);
+  const { match } = chain;
+  (join.mode === "full" ? emitMatchesOrPadding : emitMatches)(row, chain, join.residual);
   const flag = `${kernel.argument(matched)}[${match}]`;
   if (join.mode === "single") emitSeveralRowsCheck(kernel, join, `${flag} === 1`);
   kernel.line(`if (${match} >= 0) ${flag} = 1;`);

@@ -1,6 +1,6 @@
 import { outputIds } from "../../logical/properties.ts";
-import type { BlockingJoin, JoinKey, StreamingJoin } from "../../physical/node.ts";
-import type { Build } from "../codegen/join-stages.ts";
+import { type BlockingJoin, keysOf, type StreamingJoin } from "../../physical/node.ts";
+import type { Build } from "../codegen/probe.ts";
 import { type Demand, type KeyFilter, underlyingColumn } from "../demand.ts";
 import { materializeWith } from "../pipeline/drive.ts";
 import type { Run } from "../run.ts";
@@ -8,9 +8,13 @@ import { indexRows } from "../runtime/join-index.ts";
 import { type KeyDomain, keyDomain } from "../runtime/key-domain.ts";
 import { KeySet } from "../runtime/key-set.ts";
 import type { Account } from "../runtime/memory.ts";
-import type { Relation, Vector } from "../runtime/relation.ts";
+import { RangeIndex } from "../runtime/range-index.ts";
+import { flatten, type Relation, take, type Vector } from "../runtime/relation.ts";
 
 type Join = StreamingJoin | BlockingJoin;
+
+/** Trying this many rows is as quick as searching them. */
+const FEW_ROWS = 16;
 
 export interface PreparedBuild extends Build {
   /** Filters that the probe side may apply. */
@@ -23,18 +27,13 @@ export interface PreparedBuild extends Build {
 export async function prepareBuild(run: Run, join: Join, demand: Demand): Promise<PreparedBuild> {
   const reused = run.reusedBuilds.get(join);
   if (reused) return reused;
-  const keys = join.kind === "streamingJoin" ? [...join.keys, ...join.markKeys] : join.keys;
+  const indexed = [...keysOf(join), join.range.low, join.range.high].flatMap((key) => key?.build ?? []);
   const filters = join.reusesBuild ? [] : buildFilters(join, demand.filters);
   const ofBuild = { columns: demand.columns, filters };
-  const { relation, values } = await materializeWith(
-    run,
-    join.build,
-    ofBuild,
-    join,
-    keys.map((key) => key.build),
-  );
+  const { relation, values } = await materializeWith(run, join.build, ofBuild, join, indexed);
+  const index = keysOf(join).length > 0 ? indexKeys : indexRange;
   const timing = run.recorder.timing(join.build, [join.build, join]);
-  const build = run.timed(timing, () => indexBuild(join, keys, relation, values, run.accountOf(join)));
+  const build = run.timed(timing, () => index(join, relation, values, run.accountOf(join)));
   if (join.reusesBuild) run.reusedBuilds.set(join, build);
   return build;
 }
@@ -57,13 +56,14 @@ function buildFilters(join: Join, filters: readonly KeyFilter[]): KeyFilter[] {
   });
 }
 
-function indexBuild(
-  join: Join,
-  keys: readonly JoinKey[],
-  relation: Relation,
-  values: readonly Vector[],
-  account: Account,
-): PreparedBuild {
+function indexRange(join: Join, rows: Relation, values: readonly Vector[], account: Account): PreparedBuild {
+  const range = values.length > 0 && rows.length > FEW_ROWS ? new RangeIndex(values.map(flatten), account) : undefined;
+  const matchesNothing = dropsUnmatchedProbeRows(join) && rows.length === 0;
+  return { relation: range ? take(rows, range.order) : rows, range, probeFilters: [], matchesNothing };
+}
+
+function indexKeys(join: Join, relation: Relation, values: readonly Vector[], account: Account): PreparedBuild {
+  const keys = keysOf(join);
   const domains = keys.map((key, i) => keyDomain(values[i], key.nullSafe, account));
   const index = indexRows(relation.length, domains, account);
   const drops = dropsUnmatchedProbeRows(join);
