@@ -2,7 +2,7 @@ import { findAggregate, findScalar, findWindow } from "../functions/table.ts";
 import type { Expression, Frame, FrameBound, SortKey, WindowCall } from "../logical/expression.ts";
 import type { LogicalNode } from "../logical/node.ts";
 import type { CallSyntax, FrameBoundSyntax, FrameSyntax, WindowSyntax } from "../sql/ast.ts";
-import { type Span, SqlError } from "../types/errors.ts";
+import { type Span, SqlError, unsupported } from "../types/errors.ts";
 import { BIGINT } from "../types/sql-type.ts";
 import { didYouMean } from "../types/suggest.ts";
 import { bindAggregateParts, callShape, opaqueAggregate } from "./aggregate-call.ts";
@@ -83,6 +83,7 @@ function bindFunction(syntax: CallSyntax, scope: Scope): Omit<WindowCall, "colum
     return bindAggregateParts(syntax, scope);
   }
   if (!isPlain) throw binderError(`DISTINCT and FILTER are for aggregates, and ${name} is not one`, span);
+  if (syntax.orderBy?.length) statement.unknown(unsupported(`ORDER BY inside ${name}(...)`, span));
   const args = bindArguments(syntax.args, scope);
   const call = resolveCall(definition, args, span, statement) ?? { overload: opaqueAggregate(name, args, span), args };
   return { ...call, name: definition.names[0], distinct: false, orderBy: bindSortKeys(syntax.orderBy ?? [], scope) };

@@ -1,0 +1,118 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import { catalogOf, columns, failure, rows } from "../testing/sql.ts";
+
+let catalog;
+beforeAll(async () => {
+  catalog = await catalogOf(`
+    CREATE TABLE pet AS FROM (VALUES (1, 'Rex', 10), (2, 'Tom', 10), (3, 'Kit', 20)) v(id, "Name", owner_id);
+    CREATE TABLE owner AS FROM (VALUES (10, 'Oslo'), (30, 'Lima')) v(owner_id, city);
+    CREATE SCHEMA old; CREATE TABLE old.pet AS SELECT 9 AS id`);
+});
+const text = async (sql) => (await rows(sql, {}, catalog)).map((row) => row.map(String).join(" "));
+const named = (sql) => columns(sql, {}, catalog);
+const error = (sql) => failure(sql, {}, catalog);
+
+describe("column names", () => {
+  it("keeps the table's spelling, and prints an expression as DuckDB does", async () => {
+    expect(await named("SELECT name, id + 1, -id, id::TEXT, id NOT IN (1), (SELECT 1) FROM pet")).toEqual([
+      "Name VARCHAR",
+      "(id + 1) INTEGER",
+      "-(id) INTEGER",
+      "CAST(id AS VARCHAR) VARCHAR",
+      "(id NOT IN (1)) BOOLEAN",
+      "(SELECT 1) INTEGER",
+    ]);
+    expect(await named("SELECT count(*), sum(DISTINCT id) FROM pet")).toEqual([
+      "count_star() BIGINT",
+      "sum(DISTINCT id) HUGEINT",
+    ]);
+  });
+
+  it("numbers a subquery's repeated names", async () => {
+    expect(await named("FROM (SELECT 1 a, 2 A, 3 a_1)")).toEqual(["a INTEGER", "A_1 INTEGER", "a_1_1 INTEGER"]);
+  });
+
+  it("treats __proto__ as any other name", async () => {
+    expect(await text("WITH __proto__ AS (SELECT 1 AS __proto__) SELECT __proto__ FROM __proto__")).toEqual(["1"]);
+  });
+});
+
+describe("finding a name", () => {
+  it.each([
+    ["SELECT nane FROM pet", "nane", 'Did you mean "Name"?'],
+    ["SELECT pets.id FROM pet", "pets", 'Did you mean "pet"?'],
+    ["WITH recent AS (FROM pet) FROM recnet", "recnet", 'Did you mean "recent"?'],
+    ["SELECT uper(name) FROM pet", "uper", 'Did you mean "upper"?'],
+    ["SELECT 1::INTEGR", "INTEGR", 'Did you mean "integer"?'],
+    ["SELECT * EXCLUDE (citi) FROM owner", "citi", 'Did you mean "city"?'],
+    ["SELECT owner_id FROM pet, owner", "owner_id", 'Use "pet.owner_id" or "owner.owner_id"'],
+    ["SELECT b + 1, id AS b FROM pet", "b", "before it is defined"],
+    ["WITH unread AS (SELECT nothing) SELECT 1", "nothing", "does not exist"],
+  ])("explains %s", async (sql, at, message) => {
+    expect(await error(sql)).toMatchObject({ at, message: expect.stringContaining(message) });
+  });
+
+  it("tells tables of one name apart by their schema", async () => {
+    expect(await text("SELECT old.pet.id, memory.main.pet.id FROM old.pet, pet ORDER BY 2 LIMIT 1")).toEqual(["9 1"]);
+  });
+
+  it("prefers a column to an alias, except as a whole term of ORDER BY", async () => {
+    expect(await text("SELECT -id AS id, id AS plain FROM pet WHERE id > 1 ORDER BY id")).toEqual(["-3 3", "-2 2"]);
+    expect(await text("SELECT -id AS id FROM pet ORDER BY id + 0")).toEqual(["-1", "-2", "-3"]);
+  });
+
+  it("prefers an alias to an ungrouped column in HAVING", async () => {
+    expect(await text("SELECT owner_id, count(*) AS id FROM pet GROUP BY 1 HAVING id = 2")).toEqual(["10 2"]);
+  });
+
+  it("refuses aliases that double at every step, quickly", async () => {
+    const items = Array.from({ length: 40 }, (_, i) => `a${i} + a${i} AS a${i + 1}`);
+    expect((await error(`SELECT id AS a0, ${items} FROM pet`)).message).toContain("limit");
+  });
+});
+
+describe("stars", () => {
+  it("excludes, replaces and renames", async () => {
+    const sql = "SELECT * EXCLUDE (owner_id) REPLACE (id * 2.0 AS id) RENAME (name AS called) FROM pet";
+    expect(await named(sql)).toEqual(["id DECIMAL(12,1)", "called VARCHAR"]);
+  });
+
+  it("repeats an expression for each of COLUMNS(...)", async () => {
+    expect(await named(`SELECT max(COLUMNS('(.*)id')) AS "top_\\1" FROM pet`)).toEqual([
+      "top_ INTEGER",
+      "top_owner_ INTEGER",
+    ]);
+    expect(await text("SELECT greatest(*COLUMNS('id')) FROM pet WHERE COLUMNS('id') > 2")).toEqual(["20"]);
+  });
+
+  it("gives a USING column once, from the side whose rows are all kept", async () => {
+    const join = (type) =>
+      text(
+        `SELECT * EXCLUDE (name) FROM pet ${type} JOIN owner USING (owner_id) WHERE id IS DISTINCT FROM 2 ORDER BY 2`,
+      );
+    expect(await join("RIGHT")).toEqual(["1 10 Oslo", "null 30 Lima"]);
+    expect(await join("FULL")).toEqual(["1 10 Oslo", "3 20 null", "null 30 Lima"]);
+  });
+});
+
+describe("views", () => {
+  it("do not see the CTEs of the query that reads them", async () => {
+    expect(await text("CREATE VIEW n AS SELECT count(*) FROM pet; WITH pet AS (SELECT 1) FROM n")).toEqual(["3"]);
+  });
+
+  it("fail at their reference when they were made by another script", async () => {
+    const broken = await catalogOf("CREATE TABLE t(x INT); CREATE VIEW v AS SELECT x FROM t; DROP TABLE t");
+    expect(await failure("SELECT 1 FROM v", {}, broken)).toMatchObject({
+      at: "v",
+      message: expect.stringContaining('In the view "v"'),
+    });
+  });
+
+  it("fail when their table has changed shape, or when they read themselves", async () => {
+    const changed = "CREATE VIEW v AS FROM owner; CREATE OR REPLACE TABLE owner(city DATE); FROM v";
+    expect((await error(changed)).message).toContain("have changed");
+    expect((await error("CREATE VIEW v AS SELECT 1; CREATE OR REPLACE VIEW v AS FROM v; FROM v")).message).toContain(
+      "reads itself",
+    );
+  });
+});
