@@ -1,13 +1,10 @@
-import { beforeAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { catalogOf, columns, failure, rows } from "../testing/sql.ts";
 
-let catalog;
-beforeAll(async () => {
-  catalog = await catalogOf(`
+const catalog = await catalogOf(`
     CREATE TABLE pet AS FROM (VALUES (1, 'Rex', 10), (2, 'Tom', 10), (3, 'Kit', 20)) v(id, "Name", owner_id);
     CREATE TABLE owner AS FROM (VALUES (10, 'Oslo'), (30, 'Lima')) v(owner_id, city);
     CREATE SCHEMA old; CREATE TABLE old.pet AS SELECT 9 AS id`);
-});
 const text = async (sql) => (await rows(sql, {}, catalog)).map((row) => row.map(String).join(" "));
 const named = (sql) => columns(sql, {}, catalog);
 const error = (sql) => failure(sql, {}, catalog);

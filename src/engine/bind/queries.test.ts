@@ -1,13 +1,10 @@
-import { beforeAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { nestedPlansOf, walkNestedPlans } from "../logical/node-expressions.ts";
 import { parseScript } from "../sql/parser.ts";
 import { catalogOf, failure, rows } from "../testing/sql.ts";
 import { bindQuery } from "./index.ts";
 
-let catalog;
-beforeAll(async () => {
-  catalog = await catalogOf("CREATE TABLE t AS FROM (VALUES (1, 'a'), (2, 'a'), (4, 'b'), (NULL, 'b')) v(n, g)");
-});
+const catalog = await catalogOf("CREATE TABLE t AS FROM (VALUES (1, 'a'), (2, 'a'), (4, 'b'), (NULL, 'b')) v(n, g)");
 const text = async (sql) => (await rows(sql, {}, catalog)).map((row) => row.map(String).join(" ")).join("; ");
 const bind = (sql) => bindQuery(parseScript(sql)[0], { catalog, settings: {}, now: 0, script: sql, warn() {} });
 

@@ -1,0 +1,148 @@
+import { describe, expect, it } from "vitest";
+import { Catalog, displayName } from "../catalog/catalog.ts";
+import { parseScript } from "../sql/parser.ts";
+import { catalogOf, explain, failure, rows, value } from "../testing/sql.ts";
+import { typeName } from "../types/sql-type.ts";
+import { inferTables } from "./index.ts";
+
+const INFER = { infer_tables: true };
+const infer = (sql) => inferTables(parseScript(sql), Catalog.empty);
+const layout = (sql) =>
+  infer(sql)
+    .tables.map((table) => `${displayName(table)}(${table.columns.map(({ name }) => name)})`)
+    .join(" ");
+const types = (sql) =>
+  infer(sql)
+    .tables.flatMap((table) => table.columns.map(({ type }) => typeName(type)))
+    .join(" ");
+
+describe("columns", () => {
+  it.each([
+    [
+      "go to the table that qualifies them anywhere",
+      "SELECT x, y FROM s.a JOIN b USING (k) WHERE b.x > 0",
+      "s.a(k,y) b(k,x)",
+    ],
+    [
+      "pass through chains of stars",
+      "WITH p AS (FROM a), q AS (SELECT p.*, 1 AS one FROM p) SELECT one, late FROM q",
+      "a(late)",
+    ],
+    ["pass through tables that the script makes", "CREATE TABLE copy AS FROM a; SELECT late FROM copy", "a(late)"],
+    [
+      "are shared by the starred branches of a union",
+      "SELECT z FROM (FROM a WHERE x UNION ALL FROM b WHERE y)",
+      "a(x,y,z) b(x,y,z)",
+    ],
+    [
+      "follow their prefixes",
+      "SELECT ss_price, d_year FROM date_dim, store_sales WHERE ss_date_sk = d_date_sk",
+      "date_dim(d_year,d_date_sk) store_sales(ss_price,ss_date_sk)",
+    ],
+    ["lie on opposite sides of an equality", "SELECT 1 FROM a JOIN b ON x = y", "a(x) b(y)"],
+    ["belong to a subquery's own table", "SELECT 1 FROM a WHERE k IN (SELECT k FROM b)", "a(k) b(k)"],
+    ["are not made for aliases", "SELECT x + 1 AS y, y * 2 AS z FROM a WHERE y > 0 ORDER BY z", "a(x)"],
+    ["are made for a name that cannot be the alias", "SELECT count(*) AS n FROM a WHERE n > 0", "a(n)"],
+    ["are never none", "SELECT count(*) FROM a", "a(id)"],
+  ])("%s", (_, sql, expected) => {
+    expect(layout(sql)).toBe(expected);
+  });
+});
+
+describe("types", () => {
+  it.each([
+    [
+      "come from functions",
+      "SELECT upper(a), sum(b), dayname(c), repeat('x', d) FROM t GROUP BY ALL",
+      "VARCHAR DECIMAL(12,2) TIMESTAMP INTEGER",
+    ],
+    [
+      "come from comparisons",
+      "FROM t WHERE a = 1 AND b >= '2024-01-01' AND c = 'x' AND d",
+      "INTEGER TIMESTAMP VARCHAR BOOLEAN",
+    ],
+    [
+      "come from names",
+      "SELECT user_id, is_new, orderDate, created_at, price FROM t",
+      "INTEGER BOOLEAN DATE TIMESTAMP DECIMAL(12,2)",
+    ],
+    ["follow use before names", "FROM t WHERE user_id LIKE 'u%' AND is_new = 1", "VARCHAR INTEGER"],
+    [
+      "cross joins, CTEs and arithmetic",
+      "WITH c AS (SELECT a + INTERVAL 1 DAY AS x FROM t) FROM c JOIN u ON u.b = x WHERE b < now()",
+      "TIMESTAMP TIMESTAMP",
+    ],
+  ])("%s", (_, sql, expected) => {
+    expect(types(sql)).toBe(expected);
+  });
+});
+
+describe("rows", () => {
+  const chain = Array.from(
+    { length: 8 },
+    (_, i) => `JOIN t${i + 1} ON t${i + 1}.id = t${i}.next_id AND t${i + 1}.kind = 'k${i}'`,
+  );
+
+  it.each([
+    ["many joins, each with a filter", `FROM t0 ${chain.join(" ")}`],
+    [
+      "filters on expressions",
+      "FROM t WHERE year(sold) = 1987 AND lower(mail) LIKE '%@x.org' AND price BETWEEN 0.05 AND 0.07",
+    ],
+    ["filters on today's date", "FROM t WHERE seen_at > now() - INTERVAL 2 DAY"],
+    ["filters behind CTEs", "WITH p AS (SELECT 9000 AS low), c AS (SELECT n * 2 AS m FROM t) FROM c, p WHERE m > low"],
+    ["branches of an OR", "FROM t WHERE (a = 'x' AND b = 701) OR (a = 'y' AND b = 702)"],
+    ["an anti join", "FROM customers c WHERE NOT EXISTS (FROM orders o WHERE o.customer_id = c.id)"],
+    ["repeated keys", "(SELECT customer_id FROM orders GROUP BY 1 HAVING count(*) > 2)"],
+  ])("survive %s", async (_, query) => {
+    const count = Number(await value(`SELECT count(*) FROM (${query})`, INFER));
+    expect(count).toBeGreaterThan(0);
+    expect(count).toBeLessThanOrEqual(120);
+  });
+
+  it("join a real table", async () => {
+    const catalog = await catalogOf("CREATE TABLE city AS FROM (VALUES ('Oslo'), ('Lima')) v(name)");
+    const sql = "SELECT DISTINCT name FROM city JOIN visits v ON v.place = city.name ORDER BY 1";
+    expect(await rows(sql, INFER, catalog)).toEqual([["Lima"], ["Oslo"]]);
+  });
+
+  it("are the same every time", async () => {
+    expect(await rows("SELECT price, status FROM t", INFER)).toEqual(await rows("SELECT price, status FROM t", INFER));
+  });
+});
+
+describe("what the user is told", () => {
+  it("names the made-up tables, and gives DDL under which the query runs", async () => {
+    const sql = 'SELECT "Unit Price", c.id FROM shop.items i JOIN "select" c USING (id)';
+    expect((await explain(sql, INFER)).warnings).toMatchObject([
+      { code: "made_up_tables", message: expect.stringContaining("shop.items and select") },
+    ]);
+    expect(await rows(infer(sql).ddl + sql)).toEqual([]);
+  });
+
+  it("never invents a near miss", async () => {
+    const catalog = await catalogOf("CREATE TABLE orders(id INT)");
+    expect((await failure("FROM ordres", INFER, catalog)).message).toContain('Did you mean "orders"?');
+    expect((await failure("WITH recent AS (SELECT 1) FROM recnet", INFER)).message).toContain('Did you mean "recent"?');
+  });
+
+  it.each([
+    ["SELECT farm_fingerprint(a) FROM t", "farm_fingerprint"],
+    ["SELECT count(*) FROM (SELECT a::GEOGRAPHY FROM t)", "GEOGRAPHY"],
+    ["SELECT tag FROM t, UNNEST(tags) AS tag WHERE tag LIKE 'a%'", "UNNEST"],
+    ["SELECT device.category FROM t", "struct"],
+    ["SELECT sqrt(a), upper(a) FROM t", "There is no"],
+    ["SELECT a, max(b) FROM t", "GROUP BY"],
+  ])("plans %s with a warning, and refuses to run it", async (sql, name) => {
+    const { warnings } = await explain(sql, INFER);
+    expect(warnings).toContainEqual(
+      expect.objectContaining({ code: "opaque", message: expect.stringContaining(name) }),
+    );
+    expect((await failure(sql, INFER)).message).toContain(name);
+  });
+
+  it("still fails on a mistake about real tables", async () => {
+    const catalog = await catalogOf("CREATE TABLE t(a TEXT)");
+    await expect(explain("SELECT sqrt(a) FROM t", INFER, catalog)).rejects.toThrow("There is no sqrt(VARCHAR)");
+  });
+});
