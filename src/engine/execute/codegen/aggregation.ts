@@ -57,7 +57,9 @@ export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCa
         const { overload } = each.call;
         results.set(
           each,
-          isPrimitive(overload, each.args) ? states.emit(overload, each.args) : emitObjectState(row, groups, each),
+          isPrimitive(overload, each.args) && each.sortKeys.length === 0
+            ? states.emit(overload, each.args)
+            : emitObjectState(row, groups, each),
         );
       }
       states.emitCount();

@@ -1,12 +1,13 @@
 import type { Accumulator, AggregateOverload } from "../../functions/definition.ts";
 import type { AggregateCall, SortKey } from "../../logical/expression.ts";
 import { comparatorFor } from "../../types/compare.ts";
+import { isFloating } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
 
 type Tuple = readonly Value[];
 
 /** Compares tuples that hold the keys' values from position `first` on. */
-function tupleComparator(keys: readonly SortKey[], first: number): (a: Tuple, b: Tuple) => number {
+export function tupleComparator(keys: readonly SortKey[], first: number): (a: Tuple, b: Tuple) => number {
   const comparators = keys.map((key) => comparatorFor(key.expression.type));
   return (a, b) => {
     for (let i = 0; i < keys.length; i++) {
@@ -42,7 +43,8 @@ class OrderedAccumulator implements Accumulator {
 
 /** The ORDER BY of a call, where it can change the result. */
 export function effectiveOrder({ overload, orderBy }: Pick<AggregateCall, "overload" | "orderBy">): readonly SortKey[] {
-  return overload.orderSensitive ? orderBy : [];
+  const rounds = overload.fromTotal !== undefined && isFloating(overload.parameters[0]);
+  return overload.orderSensitive || rounds ? orderBy : [];
 }
 
 /** Makes states that take the call's arguments followed by the keys of its `effectiveOrder`. */

@@ -1,5 +1,6 @@
 import { type Column, valueAt } from "../../catalog/column.ts";
 import { workingColumn } from "../../catalog/column-builder.ts";
+import { firstWhere } from "../../types/search.ts";
 import { DOUBLE } from "../../types/sql-type.ts";
 import type { Exact } from "../../types/value.ts";
 import type { Account } from "./memory.ts";
@@ -50,12 +51,5 @@ export class RangeIndex {
 }
 
 function countBelow(sorted: Float64Array, value: number, orEqual: boolean): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value || (orEqual && sorted[middle] === value)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstWhere(0, sorted.length, (position) => (orEqual ? sorted[position] > value : sorted[position] >= value));
 }

@@ -3,6 +3,7 @@ import type { Value } from "../../types/value.ts";
 import type { Task } from "../runtime/task.ts";
 import { FrameAggregator } from "./frame-aggregator.ts";
 import { type Extent, FrameFinder } from "./frames.ts";
+import { OrderedFrameView } from "./ordered-frame-view.ts";
 import { PartitionView } from "./partition-view.ts";
 import type { SortedRows } from "./sorted-rows.ts";
 
@@ -37,6 +38,10 @@ function evaluatorOf(
 ): Pick<FrameAggregator, "work" | "resultFor"> {
   const { overload } = call;
   if ("create" in overload) return new FrameAggregator(rows, frames, { ...call, overload });
+  if (call.orderBy.length > 0) {
+    const frame = new OrderedFrameView(rows, frames, call);
+    return Object.assign(frame, { resultFor: (row: number) => overload.evaluate(frame, frame.enter(row)) });
+  }
   const view = new PartitionView(rows, frames, call);
   return { work: 0, resultFor: (row) => overload.evaluate(view, row - frames.partition.from) };
 }

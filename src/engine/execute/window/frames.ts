@@ -1,6 +1,7 @@
 import type { Frame, FrameBound } from "../../logical/expression.ts";
 import { comparatorFor } from "../../types/compare.ts";
 import { SqlError } from "../../types/errors.ts";
+import { firstWhere } from "../../types/search.ts";
 import type { NonNullValue } from "../../types/value.ts";
 import type { Reader, SortedRows } from "./sorted-rows.ts";
 
@@ -100,12 +101,7 @@ function rangeEdge(
       low = high + 1;
       high = Math.min(high + step, partition.to);
     }
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (isBefore(middle, boundary)) low = middle + 1;
-      else high = middle;
-    }
-    previous = low;
-    return low;
+    previous = firstWhere(low, high, (position) => !isBefore(position, boundary));
+    return previous;
   };
 }

@@ -4,6 +4,7 @@ import { type Comparator, comparatorFor } from "../../types/compare.ts";
 import { SqlError } from "../../types/errors.ts";
 import { roundHalfAway, roundHalfEven, wholeToExact } from "../../types/exact.ts";
 import { DAYS_PER_MONTH, intervalMicros } from "../../types/interval.ts";
+import { firstWhere } from "../../types/search.ts";
 import { DOUBLE, isInteger, isNumeric, type SqlType, TIMESTAMP } from "../../types/sql-type.ts";
 import type { Interval, NonNullValue, Value } from "../../types/value.ts";
 import type { Accumulator, AggregateFunction, AggregateOverload, Argument } from "../definition.ts";
@@ -54,14 +55,7 @@ class SortedValues implements Accumulator {
   }
 
   #positionOf(value: NonNullValue): number {
-    let low = 0;
-    let high = this.#values.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.compare(this.#values[middle], value) < 0) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstWhere(0, this.#values.length, (position) => this.compare(this.#values[position], value) >= 0);
   }
 }
 

@@ -1,0 +1,140 @@
+import { describe, expect, test } from "vitest";
+import { Catalog } from "../catalog/catalog.ts";
+import { runScript } from "../session/script.ts";
+import { catalogOf, failure, rows, value } from "../testing/sql.ts";
+
+const catalog = await catalogOf(`
+  CREATE TABLE sale AS SELECT i::INTEGER AS id, (i * 7919 % 1000)::INTEGER AS item, 'shop ' || i % 7 AS shop FROM range(100000) r(i);
+  CREATE TABLE item AS SELECT i::INTEGER AS id, i % 10 AS shelf FROM range(1000) r(i)`);
+const run = (sql, options, controls) => runScript(catalog, sql, options, controls);
+
+describe("exact arithmetic", () => {
+  test("a sum passes 2^53 without losing a unit", async () => {
+    expect(await value("SELECT sum(i + 4000000000000001) FROM range(10000) r(i)")).toBe("40000000000050005000");
+    expect(await value("SELECT sum(-i - 9007199254740990) FROM range(5) r(i)")).toBe("-45035996273704960");
+  });
+
+  test("an overflow names its place", async () => {
+    const error = await failure("SELECT id + 1, id * 100000 FROM sale", {}, catalog);
+    expect([error.kind, error.at]).toEqual(["out_of_range", "id * 100000"]);
+  });
+
+  test("a dictionary entry that no row brings to a cast does not fail it", async () => {
+    const script = `CREATE TABLE t AS SELECT i, CASE WHEN i = 0 THEN 'x' ELSE '2' END AS s FROM range(100) r(i);
+      SELECT sum(s::INTEGER) FROM t WHERE i > 0`;
+    expect(await value(script)).toBe("198");
+  });
+});
+
+describe("joins", () => {
+  const KEYS = [
+    "@",
+    "@ * 1000",
+    "@ * 100000007",
+    "@ * 9000000000000000",
+    "@ / 4",
+    "'key ' || @",
+    "to_days(@::INTEGER)",
+  ];
+  const side = (key, count, step) =>
+    `(SELECT ${key.replace("@", "nullif(i, 6)")} AS k FROM range(0, ${count * step}, ${step}) r(i))`;
+
+  test.each(KEYS)("every type of join agrees on keys like %s", async (key) => {
+    // Of 100 even and 300 threefold keys, 33 match, and each side has one NULL.
+    const [small, large] = [side(key, 100, 2), side(key, 300, 3)];
+    const count = (a, type, b, test = "=") =>
+      value(`SELECT count(*) FROM ${a} a ${type} JOIN ${b} b ON a.k ${test} b.k`);
+    const types = ["INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI"];
+    expect(await Promise.all(types.map((type) => count(small, type, large)))).toEqual([
+      "33",
+      "100",
+      "300",
+      "367",
+      "33",
+      "67",
+    ]);
+    expect(await Promise.all(types.map((type) => count(large, type, small)))).toEqual([
+      "33",
+      "300",
+      "100",
+      "367",
+      "33",
+      "267",
+    ]);
+    expect(await count(small, "INNER", large, "IS NOT DISTINCT FROM")).toBe("34");
+  });
+
+  test("a range join finds what a nested loop finds", async () => {
+    const join = (on) =>
+      rows(`SELECT count(*), count(b.id), sum(a.id * b.id) FROM item a LEFT JOIN item b ON ${on}`, {}, catalog);
+    const on = "a.id > b.id * 3 % 997 AND a.id <= nullif(b.id * 3 % 997 + b.shelf, 500)";
+    expect(await join(on)).toEqual(await join(`coalesce(${on}, false)`));
+  });
+
+  test("the keys of a build side spare the probe side's scan its other zones", async () => {
+    const { stats, rows } = await run("SELECT s.item FROM sale s JOIN item i ON s.id = i.id WHERE shelf = 3");
+    expect([rows.rowCount, stats.rowsScanned]).toEqual([100, 1000 + 2048]);
+  });
+});
+
+describe("running on demand", () => {
+  test("a LIMIT stops a scan, a producer and a recursion early", async () => {
+    const { stats } = await run(
+      "WITH c AS MATERIALIZED (SELECT id + 1 AS n FROM sale) SELECT n FROM c UNION ALL SELECT n FROM c LIMIT 3",
+    );
+    expect(stats.rowsScanned).toBeLessThan(10_000);
+    expect(
+      await rows("WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT n FROM r LIMIT 2 OFFSET 3"),
+    ).toEqual([["4"], ["5"]]);
+  });
+
+  test("a producer that was stopped early goes on for a reader that wants it all", async () => {
+    const sql = `WITH c AS MATERIALIZED (SELECT id + 1 AS n FROM sale) SELECT count(*) FROM ((SELECT n FROM c LIMIT 1) UNION ALL SELECT n FROM c)`;
+    const { stats, profile } = await run(sql, { limit_pushdown: false });
+    expect(await value(sql, {}, catalog)).toBe("100001");
+    expect([stats.rowsScanned, profile.producers[0].runs]).toEqual([100_000, 1]);
+  });
+
+  test("a producer that nobody pulls never runs", async () => {
+    const { profile } = await run(
+      "WITH c AS MATERIALIZED (SELECT sum(item) AS n FROM sale) SELECT id FROM item UNION ALL SELECT n FROM c LIMIT 3",
+    );
+    expect(profile.producers).toEqual([]);
+  });
+});
+
+describe("limits", () => {
+  test.each([
+    ["SELECT a.id, b.id FROM sale a, sale b", "Cross product"],
+    ["SELECT i, count(*) FROM range(100000000) r(i) GROUP BY i", "Hash aggregate"],
+    ["SELECT median(i) FROM range(100000000) r(i)", "Aggregate"],
+    ["SELECT i FROM range(100000000) r(i) ORDER BY -i", "Sort"],
+    ["WITH RECURSIVE r(n) AS (SELECT id FROM sale UNION ALL SELECT n FROM r) SELECT count(n) FROM r", "Recursion"],
+  ])("%s stops at the memory limit", async (sql, operator) => {
+    const { kind, message } = await failure(sql, { memory_limit: "10MB" }, catalog);
+    expect(kind).toBe("limit");
+    expect(message).toContain(operator);
+  });
+
+  test.each([
+    "SELECT count(*) FROM sale a, sale b, sale c WHERE a.id + b.id <> c.item",
+    "SELECT sum(n) FROM stream()",
+    "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT 1 - n FROM r) SELECT count(*) FROM r",
+    "SELECT sum(m) FROM (SELECT mode(item) OVER (ORDER BY id ROWS 50000 PRECEDING) AS m FROM sale)",
+  ])("%s can be cancelled", async (sql) => {
+    const stop = new AbortController();
+    await expect(run(sql, {}, { signal: stop.signal, onProgress: () => stop.abort() })).rejects.toMatchObject({
+      kind: "cancelled",
+    });
+  });
+});
+
+test("generated code holds none of the query's names or literals", async () => {
+  const script = `CREATE TABLE "evil*/" AS SELECT 'evil' || i AS "evil\`" FROM range(3) r(i);
+    SELECT "evil\`" || '\${evil}', count(*) FROM "evil*/" WHERE "evil\`" LIKE 'evil%' AND length("evil\`") < 987654 GROUP BY 1`;
+  const code = (await runScript(Catalog.empty, script)).profile.pipelines
+    .map((pipeline) => pipeline.code ?? "")
+    .join("");
+  expect(code).toContain("function pipeline");
+  expect(code).not.toMatch(/evil|987654/);
+});
