@@ -2,10 +2,10 @@ import type { ImportOptions } from "../data/import-options.ts";
 import type { LoadControl } from "../data/progress.ts";
 import { Catalog, displayName, isView, parseRelationName } from "../engine/catalog/catalog.ts";
 import { plannedRows, type Table } from "../engine/catalog/table.ts";
+import type { Controls } from "../engine/execute/clock.ts";
 import type { ColumnView, Explanation } from "../engine/explain/views.ts";
 import { CteHistory } from "../engine/optimize/cte/index.ts";
 import { columnPosition } from "../engine/session/constraints.ts";
-import type { ExecutionControls } from "../engine/session/planning.ts";
 import { planScript, runScript } from "../engine/session/script.ts";
 import { SqlError } from "../engine/types/errors.ts";
 import type { Options } from "../engine/types/option.ts";
@@ -32,7 +32,7 @@ export class Database {
   #last: Promise<unknown> = Promise.resolve();
 
   /** Runs one or more statements, and gives the last one's result. One that fails changes nothing and ends the script. */
-  run(script: string, options?: Options, controls?: ExecutionControls): Promise<Result> {
+  run(script: string, options?: Options, controls?: Controls): Promise<Result> {
     return this.#inTurn(async () => {
       let reached = this.#catalog;
       const onCatalog = (catalog: Catalog): void => {
@@ -49,7 +49,7 @@ export class Database {
   }
 
   /** Runs the earlier statements on a snapshot, and plans the last query. The database stays as it was. */
-  explain(script: string, options?: Options, controls?: ExecutionControls): Promise<Explanation> {
+  explain(script: string, options?: Options, controls?: Controls): Promise<Explanation> {
     return this.#inTurn(async () => {
       const { planned } = await planScript(this.#catalog, script, options, { ...controls, history: this.#history });
       if (!planned) throw new SqlError("invalid_input", "There is no query to plan");

@@ -1,4 +1,5 @@
 export { AmbiguousFileError, type ImportOptions } from "../data/import-options.ts";
+export type { Controls } from "../engine/execute/clock.ts";
 export { planText } from "../engine/explain/plan-text.ts";
 export type {
   ColumnView,
@@ -10,7 +11,6 @@ export type {
   StepView,
 } from "../engine/explain/views.ts";
 export { allOptions } from "../engine/session/option-list.ts";
-export type { ExecutionControls } from "../engine/session/planning.ts";
 export { type Span, SqlError, type SqlErrorKind, type Warning } from "../engine/types/errors.ts";
 export type { OptionDeclaration, Options } from "../engine/types/option.ts";
 export { Database, type Size, type TableSummary } from "./database.ts";

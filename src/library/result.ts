@@ -37,6 +37,7 @@ export class Result {
   readonly profile?: Profile;
   readonly #rows: ScriptRun["rows"];
 
+  /** @internal */
   constructor(run: ScriptRun) {
     this.#rows = run.rows;
     this.columns = columnViews(run.rows);

@@ -23,11 +23,12 @@ import type {
   Identifier,
   Insert,
   QualifiedName,
+  TypeSyntax,
 } from "../sql/ast.ts";
 import { dataFusionNames } from "../sql/ddl.ts";
 import { SqlError } from "../types/errors.ts";
 import { MAX_COLUMNS, overLimit } from "../types/limits.ts";
-import { INTEGER } from "../types/sql-type.ts";
+import { INTEGER, type SqlType } from "../types/sql-type.ts";
 import { checkRows, foreignKeysTo, withConstraint } from "./constraints.ts";
 import type { Outcome, StatementContext } from "./context.ts";
 import { insert, tableToChange } from "./modify.ts";
@@ -83,6 +84,16 @@ function emptyData(columns: readonly TableColumn[]): TableData {
   );
 }
 
+/** A pasted schema may have types that we lack. Such a column can be planned with, but takes no values. */
+function columnType(syntax: TypeSyntax, { settings }: StatementContext): SqlType {
+  try {
+    return bindType(syntax);
+  } catch (error) {
+    if (!(settings.infer_tables && error instanceof SqlError && error.kind === "unsupported")) throw error;
+    return { kind: "opaque", name: syntax.name.toUpperCase() };
+  }
+}
+
 export async function createTable(statement: CreateTable, context: StatementContext): Promise<Outcome> {
   const name = claimName(statement, context);
   if (!name) return done(context.catalog);
@@ -90,7 +101,7 @@ export async function createTable(statement: CreateTable, context: StatementCont
   const columns = statement.columns.map((column) => ({
     ...column,
     name: column.name.text,
-    type: bindType(column.type),
+    type: columnType(column.type, context),
   }));
   // A default or check that calls a function we lack is refused when it is needed, so that a dumped schema loads.
   const lenient = { ...context, settings: { ...context.settings, infer_tables: true }, warn: () => {} };

@@ -1,3 +1,4 @@
+import type { Controls } from "../execute/clock.ts";
 import { execute } from "../execute/execute.ts";
 import { logicalView } from "../explain/logical-view.ts";
 import { physicalView } from "../explain/physical-view.ts";
@@ -12,10 +13,7 @@ import type { Settings } from "../types/option.ts";
 import type { Rows } from "./rows.ts";
 import { memoryLimitOf } from "./settings.ts";
 
-export interface ExecutionControls {
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: { rowsScanned: number; elapsedMs: number }) => void;
-}
+export type ExecutionControls = Controls;
 
 export interface PlannedQuery {
   /** As the binder made it. */

@@ -1,5 +1,6 @@
 import type { BoundQuery } from "../bind/index.ts";
 import type { Catalog } from "../catalog/catalog.ts";
+import { Clock } from "../execute/clock.ts";
 import { planText } from "../explain/plan-text.ts";
 import { loadRegexEngineFor } from "../functions/text/regex-engine.ts";
 import { type Inference, inferTables } from "../infer/index.ts";
@@ -92,8 +93,10 @@ class ScriptRunner {
     this.shown = syntax.findLast(hasPlan);
     this.infer(syntax);
     this.adopt(this.catalog);
+    // Many short statements add up, and none of them would pause.
+    const clock = new Clock({ signal: this.controls.signal }, () => 0);
     for (const statement of statements) {
-      if (this.controls.signal?.aborted) throw new SqlError("cancelled", "The query was cancelled");
+      if (clock.isPauseDue()) await clock.pause();
       if (statement.refusal) this.skipUnsupported(statement.refusal);
       if (statement.syntax.kind === "ignored") continue;
       await this.step(statement).catch((error) => Promise.reject(located(error, statement.syntax.span)));

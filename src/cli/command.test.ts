@@ -1,0 +1,128 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { get } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { afterAll, expect, test } from "vitest";
+import { decodeLink } from "../share/link.ts";
+import { runCommand } from "./command.ts";
+import { serveFolder } from "./serve.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "planground-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function file(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+async function planground(args, input = "") {
+  const output = { out: "", err: "" };
+  const status = await runCommand(args, {
+    write: (text) => (output.out += text),
+    warn: (text) => (output.err += text),
+    input: Readable.from([Buffer.from(input)]),
+  });
+  return { status, ...output };
+}
+
+const VALUES = "SELECT 9007199254740993 AS n, '' AS e, NULL AS z, 'a,\"b' AS q, 'nan'::DOUBLE AS q";
+const VOLATILE = "WITH c AS NOT MATERIALIZED (SELECT random() AS r FROM events) FROM c, c AS d";
+
+test("run prints a table of a loaded file", async () => {
+  const { out } = await planground(["run", "--table", `t=${file("t.csv", "id,name\n10,Ada\n2,\n")}`], "FROM t");
+  expect(out).toBe("    id | name\nBIGINT | VARCHAR\n-------+--------\n    10 | Ada\n     2 | NULL\n(2 rows)\n");
+});
+
+test("CSV and JSON lose nothing", async () => {
+  expect((await planground(["run", "-f", "csv"], VALUES)).out).toBe('n,e,z,q,q\n9007199254740993,"",,"a,""b",nan\n');
+  expect((await planground(["run", "-f", "json"], VALUES)).out).toBe(
+    '[\n{"n":9007199254740993,"e":"","z":null,"q":"a,\\"b","q_1":"nan"}\n]\n',
+  );
+});
+
+test("data cannot drive the terminal", async () => {
+  expect((await planground(["run"], "SELECT chr(27) || '[2J' AS a")).out).toContain("\\x1b[2J");
+});
+
+test("an error gives its file, line and column, and shows the line", async () => {
+  const path = file("bad.sql", "SELECT 1,\r\n\tnope + 1\r\n");
+  const { status, err } = await planground(["run", path]);
+  expect(status).toBe(1);
+  expect(err.startsWith(`${path}:2:2: error: `) && err.endsWith("\n  \tnope + 1\n  \t^^^^\n")).toBe(true);
+});
+
+test("explain makes up tables, and goes on after a file that fails", async () => {
+  const files = [join(folder, "missing.sql"), file("a.sql", "WITH c AS (SELECT a FROM events) FROM c")];
+  const { status, out, err } = await planground(["explain", "--format", "json", ...files]);
+  expect(status).toBe(1);
+  expect(err).toContain("no such file");
+  expect(JSON.parse(out)).toMatchObject([{ file: files[1], ctes: [{ name: "c", decision: "inlined" }] }]);
+});
+
+test("--fail-on-warning fails on a real warning, and not on made-up tables", async () => {
+  expect((await planground(["explain", "--fail-on-warning"], "SELECT a FROM events")).status).toBe(0);
+  expect((await planground(["explain"], VOLATILE)).status).toBe(0);
+  expect(await planground(["explain", "--fail-on-warning"], VOLATILE)).toMatchObject({
+    status: 1,
+    err: expect.stringContaining("volatile_cte_inlined"),
+  });
+});
+
+test("a link holds the script and its options, and none of a file's rows", async () => {
+  const args = [
+    "explain",
+    "--base-url",
+    "https://example.org/app/",
+    "-s",
+    "cte_policy=postgres",
+    "-t",
+    `t=${file("s.csv", "a\nsecret\n")}`,
+  ];
+  const link = new URL((await planground(args, "FROM t")).out);
+  const { scenario } = await decodeLink(link.hash);
+  expect(link.pathname).toBe("/app/");
+  expect(scenario).toMatchObject({
+    sql: "FROM t",
+    options: { cte_policy: "postgres" },
+    data: { files: [{ table: "t", rowCount: 1 }] },
+  });
+  expect(JSON.stringify(scenario)).not.toContain("secret");
+});
+
+test("check passes when DuckDB agrees, and fails when it cannot say", async () => {
+  expect(await planground(["check"], "SELECT nvl(NULL, 1)")).toMatchObject({
+    status: 0,
+    out: expect.stringMatching(/^Matches/),
+  });
+  expect(await planground(["check"], "FROM stream() LIMIT 1")).toMatchObject({
+    status: 1,
+    out: expect.stringMatching(/^Not checked/),
+  });
+});
+
+test.each([
+  [["explian"]],
+  [["run", "--nope"]],
+  [["run", "--set", "nope=1"]],
+  [["run", "--format", "xml"]],
+  [["--port", "x"]],
+])("%j is a usage error", async (args) => {
+  expect(await planground(args)).toMatchObject({ status: 2, err: expect.stringContaining("--help") });
+});
+
+test("the server listens on loopback, and serves only its folder", async () => {
+  mkdirSync(join(folder, "site"));
+  file("site/index.html", "app");
+  file("outside.txt", "private");
+  const server = await serveFolder(join(folder, "site"), 0);
+  const { address, port } = server.address();
+  const status = (path) =>
+    new Promise((resolve) =>
+      get({ host: address, port, path, agent: false }, (response) => resolve(response.resume().statusCode)),
+    );
+  const statuses = await Promise.all(["/", "/../outside.txt", "/%2e%2e/outside.txt", "/%"].map(status));
+  await expect(serveFolder(join(folder, "site"), port)).rejects.toThrow("in use");
+  server.close();
+  expect([address, ...statuses]).toEqual(["127.0.0.1", 200, 404, 404, 404]);
+});

@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { failure, value } from "../testing/sql.ts";
+import { MAX_NESTING_DEPTH } from "../types/limits.ts";
+
+const times = (count, item, separator) => Array.from({ length: count }, (_, i) => item(i)).join(separator);
+const DEPTH = Math.floor(MAX_NESTING_DEPTH / 2) - 5;
+
+test.each([
+  ["a sum of 5,000 terms", `SELECT ${times(5000, () => "range", " + ")} FROM range(1, 2)`, "5000"],
+  [
+    "an OR of 5,000 terms",
+    `SELECT count(*) FROM range(9) WHERE ${times(5000, (i) => `range = ${2 * i}`, " OR ")}`,
+    "5",
+  ],
+  [
+    "a CASE of 5,000 branches",
+    `SELECT CASE range ${times(5000, (i) => `WHEN ${i} THEN ${-i}`, " ")} END FROM range(4999, 5000)`,
+    "-4999",
+  ],
+  [
+    "a UNION ALL of 2,000 branches",
+    `SELECT count(*) FROM (${times(2000, (i) => `SELECT ${i} FROM range(2)`, " UNION ALL ")})`,
+    "4000",
+  ],
+  [
+    "500 chained CTEs",
+    `WITH c0 AS (SELECT range AS n FROM range(1)), ${times(500, (i) => `c${i + 1} AS (SELECT n + 1 AS n FROM c${i})`, ", ")} FROM c500`,
+    "500",
+  ],
+  [
+    "60 joined tables",
+    `SELECT count(*) FROM range(3) t0(a) ${times(59, (i) => `JOIN range(3) t${i + 1}(a) ON t${i}.a = t${i + 1}.a`, " ")}`,
+    "3",
+  ],
+  [
+    "1,000 columns",
+    `CREATE TABLE t AS SELECT ${times(1000, (i) => `range + ${i} AS c${i}`, ", ")} FROM range(2); SELECT max(c999) FROM (SELECT DISTINCT * FROM t)`,
+    "1000",
+  ],
+  [
+    "an IN list of 10,000",
+    `SELECT count(*) FROM range(100) WHERE range IN (${times(10_000, (i) => i * 10, ", ")})`,
+    "10",
+  ],
+  ["deeply nested calls", `SELECT ${"abs(".repeat(2 * DEPTH)}range${")".repeat(2 * DEPTH)} FROM range(-1, 0)`, "1"],
+  [
+    "deeply nested tables",
+    `${"SELECT a + 1 AS a FROM (".repeat(DEPTH)}SELECT 0 AS a${")".repeat(DEPTH)}`,
+    String(DEPTH),
+  ],
+  [
+    "deeply nested subqueries",
+    `${"SELECT 1 + (".repeat(DEPTH / 2)}SELECT 0${")".repeat(DEPTH / 2)}`,
+    String(DEPTH / 2),
+  ],
+  [
+    "an INSERT of 50,000 rows",
+    `CREATE TABLE t (a INT PRIMARY KEY); INSERT INTO t VALUES ${times(50_000, (i) => `(${i})`, ",")}`,
+    "50000",
+  ],
+])("%s works", async (_, script, expected) => {
+  expect(await value(script)).toBe(expected);
+});
+
+test("past the nesting limit, the refusal names it", async () => {
+  const { kind, message } = await failure(`${"SELECT (".repeat(10_000)}1`);
+  expect({ kind, message }).toEqual({ kind: "limit", message: "The nesting depth is over the limit of 250" });
+});
