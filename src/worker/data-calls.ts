@@ -26,7 +26,7 @@ function tableView(table: Table): TableView {
     columns: table.columns.map(({ name, type }, i) => ({
       name,
       type: typeName(type),
-      distinct: plannedStatistics(table, i).distinct,
+      distinct: table.data.rowCount > 0 ? plannedStatistics(table, i).distinct : table.assumed?.distinct?.[i],
     })),
     rowCount: plannedRows(table),
     madeUp: table.madeUp === true,

@@ -11,28 +11,23 @@ import { resolveTypeName } from "../engine/types/type-names.ts";
 import type { FileTable } from "../share/scenario.ts";
 import { type FileSource, findStoredFile } from "../share/stored-files.ts";
 
-/** By file id. An entry lasts while a catalog or the import dialog holds its rows. */
-const loaded = new Map<string, WeakRef<TableData> & { columns: Table["columns"] }>();
-const previewed: TableContents[] = [];
+/** The rows of the files that have been read, by id. */
+const loaded = new Map<string, Promise<TableContents>>();
+let previewed: { id: string; contents: TableContents } | undefined;
 
-async function read({ id, fileName, bytes, options }: FileSource, control: LoadControl): Promise<TableContents> {
+async function read({ fileName, bytes, options }: FileSource, control: LoadControl): Promise<TableContents> {
   refuseOversizedFile(fileName, bytes.size);
-  const contents = await readTable(new Uint8Array(await bytes.arrayBuffer()), fileName, { ...options, ...control });
-  loaded.set(id, Object.assign(new WeakRef(contents.data), { columns: contents.columns }));
-  return contents;
+  return readTable(new Uint8Array(await bytes.arrayBuffer()), fileName, { ...options, ...control });
 }
 
 /** Keeps the rows at hand for the import that is likely to follow. */
 export async function readForImport(source: FileSource, control: LoadControl): Promise<TableContents> {
-  previewed.length = 0;
-  previewed.push(await read(source, control));
-  return previewed[0];
+  previewed = { id: source.id, contents: await read(source, control) };
+  return previewed.contents;
 }
 
-async function storedContents(id: string, table: string, control: LoadControl): Promise<TableContents> {
-  const entry = loaded.get(id);
-  const data = entry?.deref();
-  if (entry && data) return { columns: entry.columns, data };
+async function readStored(id: string, table: string, control: LoadControl): Promise<TableContents> {
+  if (previewed?.id === id) return previewed.contents;
   const stored = await findStoredFile(table);
   if (stored?.id === id) return read(stored, control);
   throw new SqlError("catalog", `The file behind "${table}" was removed or replaced in another tab. Reload this page.`);
@@ -50,19 +45,28 @@ function withoutRows(file: FileTable): TableContents & Pick<Table, "assumed"> {
   return { columns, data: new TableData(empty, 0), assumed: { rows: file.rowCount } };
 }
 
+/** Only the `wanted` files are read, because a large one takes seconds. The others are there by name and type. */
 export async function fileTables(
   files: readonly FileTable[],
+  wanted: readonly FileTable[],
   announce: (what: string, fraction: number) => void,
 ): Promise<Table[]> {
-  const tables: Table[] = [];
-  for (const file of files) {
-    const { id, schema = DEFAULT_SCHEMA, table: name } = file;
-    const onProgress = (fraction: number): void => announce(name, fraction);
-    tables.push({
-      schema,
-      name,
-      ...(id === undefined ? withoutRows(file) : await storedContents(id, name, { onProgress })),
-    });
+  for (const id of loaded.keys()) if (!files.some((file) => file.id === id)) loaded.delete(id);
+
+  function contentsOf(file: FileTable): Promise<TableContents> | TableContents {
+    const { id, table } = file;
+    if (id === undefined || !wanted.includes(file)) return withoutRows(file);
+    const contents = loaded.get(id) ?? readStored(id, table, { onProgress: (fraction) => announce(table, fraction) });
+    loaded.set(id, contents);
+    contents.catch(() => loaded.delete(id));
+    return contents;
   }
-  return tables;
+
+  return Promise.all(
+    files.map(async (file) => ({
+      schema: file.schema ?? DEFAULT_SCHEMA,
+      name: file.table,
+      ...(await contentsOf(file)),
+    })),
+  );
 }

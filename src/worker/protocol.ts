@@ -10,8 +10,8 @@ import type { OptionDeclaration } from "../engine/types/option.ts";
 export interface TableView {
   /** With its schema, unless that is the default one. */
   readonly name: string;
-  readonly columns: readonly (ColumnView & { readonly distinct: number })[];
-  /** As planning sees it, like the distinct counts. */
+  readonly columns: readonly (ColumnView & { readonly distinct?: number })[];
+  /** As planning sees it, like the distinct counts, which are unknown where there are no rows at hand. */
   readonly rowCount: number;
   readonly madeUp: boolean;
 }

@@ -4,7 +4,8 @@ import type { Table } from "../engine/catalog/table.ts";
 import { CteHistory } from "../engine/optimize/cte/index.ts";
 import { planScript, runScript, type ScriptControls, type ScriptRun } from "../engine/session/script.ts";
 import type { Options } from "../engine/types/option.ts";
-import type { AssumedCount, DataChoice, Scenario } from "../share/scenario.ts";
+import { mentions } from "../share/mentions.ts";
+import type { AssumedCount, FileTable, Scenario } from "../share/scenario.ts";
 import type { Activity } from "./protocol.ts";
 import { Recent } from "./recent.ts";
 
@@ -31,13 +32,21 @@ function announce(what: string, fraction: number): void {
   for (const watcher of watchers) watcher.onLoading?.({ kind: "loading", what, fraction });
 }
 
-export function catalogFor({ dataset, files }: DataChoice): Promise<Catalog> {
-  return catalogs.get(JSON.stringify([dataset, files]), async () => {
+/** Errs on the side of too many: a template could spell any name. */
+function filesInUse({ sql, data }: Scenario): FileTable[] {
+  const named = mentions(sql);
+  return data.files.filter(({ table }) => named(table) || sql.includes("{"));
+}
+
+function catalogFor(scenario: Scenario): Promise<Catalog> {
+  const { dataset, files } = scenario.data;
+  const wanted = filesInUse(scenario);
+  return catalogs.get(JSON.stringify([dataset, files, wanted]), async () => {
     const label = datasetLabel(dataset);
     const samples = await datasets.get(label, () =>
       loadDataset(dataset, { onProgress: (done) => announce(label, done) }),
     );
-    const own = files.length > 0 ? await (await import("./file-tables.ts")).fileTables(files, announce) : [];
+    const own = files.length > 0 ? await (await import("./file-tables.ts")).fileTables(files, wanted, announce) : [];
     return [...samples, ...own].reduce((catalog, table) => catalog.with(table), Catalog.empty);
   });
 }
@@ -64,7 +73,7 @@ async function withTables(
 ): Promise<ScriptRun> {
   const { sql, data } = scenario;
   watchers.add(controls);
-  const catalog = await catalogFor(data).finally(() => watchers.delete(controls));
+  const catalog = await catalogFor(scenario).finally(() => watchers.delete(controls));
   controls.signal?.throwIfAborted();
   const assume = data.sizes.length > 0 ? assuming(data.sizes) : undefined;
   return script(catalog, sql, optionsFor(scenario), { assume, ...controls });

@@ -65,7 +65,7 @@ function TableRows({ table }: { table: TableView }): ReactNode {
   );
 }
 
-function CountField({ table, column, count }: { table: string; column?: string; count: number }): ReactNode {
+function CountField({ table, column, count }: { table: string; column?: string; count?: number }): ReactNode {
   const sizes = useStore((state) => state.scenario.data.sizes);
   const setData = useStore((state) => state.setData);
   const others = sizes.filter((size) => size.table !== table || size.column !== column);
@@ -76,7 +76,8 @@ function CountField({ table, column, count }: { table: string; column?: string; 
         aria-label={column === undefined ? `Rows of ${table}` : `Distinct values of ${table}.${column}`}
         title="A number such as 25,000 or 6B. Leave it empty for the real one."
         pattern={COUNT_PATTERN}
-        value={formatCount(count)}
+        placeholder="unknown"
+        value={count === undefined ? "" : formatCount(count)}
         onFocus={({ target }) => target.select()}
         onCommit={(text) => setData({ sizes: text ? [...others, { table, column, count: parseCount(text) }] : others })}
       />

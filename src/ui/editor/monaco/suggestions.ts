@@ -17,14 +17,17 @@ const KINDS: Readonly<Record<Completion["kind"], languages.CompletionItemKind>> 
 
 const provider: languages.CompletionItemProvider = {
   triggerCharacters: ["."],
-  async provideCompletionItems(model, position) {
+  async provideCompletionItems(model, position, _context, token) {
+    const controller = new AbortController();
+    token.onCancellationRequested(() => controller.abort());
+    const { signal } = controller;
     const { scenario, planned } = useStore.getState();
     const end = model.getOffsetAt(position);
     const start = end - model.getWordUntilPosition(position).word.length;
     const range = rangeOf(model, { start, end });
     const [tables, functions] = await Promise.all([
-      callEngine("tables", [{ ...scenario, sql: planned?.scenario.sql ?? "" }]),
-      callEngine("functions", []),
+      callEngine("tables", [{ ...scenario, sql: planned?.scenario.sql ?? "" }], { signal }).catch(() => []),
+      callEngine("functions", [], { signal }).catch(() => []),
     ]);
     const ctes = planned?.ctes.map(({ name }) => name) ?? [];
     const suggestions = completions(scenario.sql, start, { tables, functions, ctes }).map((completion, rank) => ({
