@@ -28,7 +28,7 @@ export async function askWithoutOptimizer(mirror: Mirror, script: Script, signal
 }
 
 /** Arrow's types cannot tell HUGEINT from DECIMAL(38,0), so they come from DESCRIBE. */
-async function answerTo(duckDb: DuckDb, query: string, signal: AbortSignal): Promise<Answer> {
+export async function answerTo(duckDb: DuckDb, query: string, signal: AbortSignal): Promise<Answer> {
   const result = await duckDb.query(query, signal);
   const description = await duckDb.query(`DESCRIBE ${query}`);
   let rows: Rows | undefined;

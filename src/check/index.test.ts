@@ -26,7 +26,7 @@ async function against(ours, theirs) {
 describe("Matches", () => {
   test("a script is sent in DuckDB's spelling, without our options", async () => {
     const result = await verdict(
-      "SET cte_policy = 'inline'; CREATE TABLE s.u AS SELECT `id` FROM t; SELECT count(*), now() FROM s.u",
+      "SET cte_policy = 'inline'; CREATE SCHEMA s; CREATE TABLE s.u AS SELECT `id` FROM t; SELECT count(*), now() FROM s.u",
     );
     expect(result).toMatchObject({ kind: "Matches", detail: "1 row" });
     expect(result.sent).toContain('SELECT "id" FROM t');

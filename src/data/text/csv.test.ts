@@ -52,10 +52,10 @@ describe("types", () => {
   });
 
   test("booleans, times and timestamps are found", async () => {
-    expect(await csv("b,t,at\nTRUE,1:05 PM,2024-01-31T10:00:00.5+02:00\nfalse,00:00:01,2024-02-01")).toEqual({
+    expect(await csv("b,t,at\nTRUE,1:05 PM,2024-01-31T10:00:00.5+02:00\nfalse,00:00:01,2024-02-01 9:30")).toEqual({
       "b BOOLEAN": ["true", "false"],
       "t TIME": ["13:05:00", "00:00:01"],
-      "at TIMESTAMP": ["2024-01-31 08:00:00.5", "2024-02-01 00:00:00"],
+      "at TIMESTAMP": ["2024-01-31 08:00:00.5", "2024-02-01 09:30:00"],
     });
   });
 

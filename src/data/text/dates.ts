@@ -5,7 +5,9 @@ export type DateOrder = NonNullable<ImportOptions["dateOrder"]>;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 
 const CLOCK = /^(\d{1,2}):(\d\d(?::\d\d(?:\.\d+)?)?)\s?([ap]m)?$/i;
-const DATE_AND_CLOCK = /^(.*?\d),?[ T]+(\d{1,2}:[\d:.]+(?:\s?[ap]m)?) ?(Z|UTC|[-+]\d\d(?::?\d\d)?)?$/i;
+const DATE_AND_CLOCK = /^(.*?\d),?[ T]+(\d{1,2}:[\d:.]+(?:\s?[ap]m)?) ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)?$/i;
+
+const OFFSET = /:\d\d(?:\.\d+|\s?[ap]m)? ?([-+])(\d\d):?(\d\d)?$/i;
 
 const YEAR_FIRST = /^(\d{4})([-/.])(\d{1,2})\2(\d{1,2})$/;
 const DOTTED = /^(\d{1,2})\.(\d{1,2})\.(\d{4})$/;
@@ -41,8 +43,13 @@ export function isoTimestamp(text: string, order?: DateOrder): string | undefine
   if (!parts) return isoDate(text, order);
   const date = isoDate(parts[1], order);
   const time = isoTime(parts[2]);
-  const offset = /\d/.test(parts[3] ?? "") ? parts[3] : "";
-  return date && time && `${date} ${/^\d+:\d+$/.test(time) ? `${time}:00` : time}${offset}`;
+  return date && time && `${date} ${time}`;
+}
+
+/** How far ahead of UTC a timestamp says it is. The engine's cast drops that. */
+export function offsetMicros(text: string): number {
+  const [, sign, hours = 0, minutes = 0] = OFFSET.exec(text) ?? [];
+  return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000_000;
 }
 
 function monthNumber(name: string): string {

@@ -1,6 +1,6 @@
 import { castFor } from "../../engine/types/cast.ts";
 import { SqlError } from "../../engine/types/errors.ts";
-import { exactRange } from "../../engine/types/exact.ts";
+import { exactRange, subtractExact } from "../../engine/types/exact.ts";
 import {
   BIGINT,
   BOOLEAN,
@@ -14,7 +14,7 @@ import {
 } from "../../engine/types/sql-type.ts";
 import type { Exact, Value } from "../../engine/types/value.ts";
 import type { ImportOptions } from "../import-options.ts";
-import { type DateOrder, isoDate, isoTime, isoTimestamp } from "./dates.ts";
+import { type DateOrder, isoDate, isoTime, isoTimestamp, offsetMicros } from "./dates.ts";
 import { type DecimalMark, NumberSpelling, plainInteger } from "./numbers.ts";
 
 /** One way to read a column's cells. */
@@ -100,8 +100,17 @@ function dates(order?: DateOrder): Reading {
   return { type: DATE, read: (text) => known.get(text) ?? known.set(text, read(text)).get(text) };
 }
 
+const PLAIN_TIMESTAMP = /^\d{4}-\d\d-\d\d[ T][\d:.]{8,}Z?$/;
+
 function timestamps(order?: DateOrder): Reading {
-  return cast(TIMESTAMP, (text) => (/^\d{4}-\d\d-\d\d[ T][\d:.]{8,}Z?$/.test(text) ? text : isoTimestamp(text, order)));
+  const { read } = cast(TIMESTAMP, (text) => (PLAIN_TIMESTAMP.test(text) ? text : isoTimestamp(text, order)));
+  return {
+    type: TIMESTAMP,
+    read(text: string): Exact | undefined {
+      const local = read(text) as Exact | undefined;
+      return local === undefined ? undefined : subtractExact(local, offsetMicros(text));
+    },
+  };
 }
 
 /** No date or time is longer, and the patterns for them should not be tried on pages of text. */
