@@ -103,9 +103,9 @@ function fromNumber(from: SqlType, to: SqlType): Route | undefined {
 
 function fromBoolean(to: SqlType): Route | undefined {
   if (!isNumeric(to)) return undefined;
-  const one = powerOfTen(scaleOf(to));
-  const attempt = (value: boolean): Exact => (value ? one : 0);
-  return one <= exactRange(to).max ? { attempt, total: true } : checked(to, attempt);
+  // A decimal that cannot hold 1 gets its smallest step, as in DuckDB.
+  const one = to.kind === "decimal" && to.scale < to.precision ? powerOfTen(to.scale) : 1;
+  return { attempt: (value: boolean) => (value ? one : 0), total: true };
 }
 
 function parseFloat32(text: string): number | null {

@@ -1,3 +1,4 @@
+import { unsupported } from "./errors.ts";
 import { exactRange, inRange } from "./exact.ts";
 import { BIGINT, DOUBLE, decimal, HUGEINT, INTEGER, MAX_DECIMAL_PRECISION, type SqlType } from "./sql-type.ts";
 import { type Exact, toExact } from "./value.ts";
@@ -16,7 +17,9 @@ export function numberLiteral(written: string): { type: SqlType; value: Exact } 
     // The sign is applied after the digits are typed, so -2147483648 is a BIGINT.
     if (inRange(value, exactRange(INTEGER)) && value !== exactRange(INTEGER).min) return { type: INTEGER, value };
     const type = [BIGINT, HUGEINT].find((candidate) => inRange(value, exactRange(candidate)));
-    return type ? { type, value } : { type: DOUBLE, value: Number(text) };
+    if (type) return { type, value };
+    if (value > 0 && value < 2n ** 128n) throw unsupported(`The type of ${text}, UHUGEINT,`);
+    return { type: DOUBLE, value: Number(text) };
   }
   const precision = text.length - (text.startsWith("-") ? 2 : 1);
   if (precision > MAX_DECIMAL_PRECISION) return { type: DOUBLE, value: Number(text) };

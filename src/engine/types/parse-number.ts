@@ -15,6 +15,7 @@ const PLAIN_NUMBER = /^-?\d+(?:\.\d+)?$/;
 
 /** More digits than any exact type holds. */
 const TOO_MANY_DIGITS = 40;
+const MAX_EXPONENT = 2 ** 15 - 1;
 
 function withoutSeparators(digits = ""): string {
   return digits.replaceAll("_", "");
@@ -35,7 +36,9 @@ function parseAnyScaled(text: string, scale: number): Exact | null {
   if (!match) return null;
   const fraction = withoutSeparators(match[3]);
   const digits = (withoutSeparators(match[2]) + fraction).replace(/^0+/, "");
-  const shift = scale - fraction.length + Number(withoutSeparators(match[4]));
+  const exponent = Number(withoutSeparators(match[4]));
+  if (Math.abs(exponent) > MAX_EXPONENT) return null;
+  const shift = scale - fraction.length + exponent;
   const wholeDigits = digits.length + shift;
   if (digits === "" || wholeDigits < 0) return 0;
   if (wholeDigits > TOO_MANY_DIGITS) return null;

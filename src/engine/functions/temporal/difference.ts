@@ -2,7 +2,6 @@ import {
   dateOf,
   dayOf,
   daysInMonth,
-  isFiniteDate,
   isFiniteTimestamp,
   isoYear,
   MICROS_PER_DAY,
@@ -18,7 +17,7 @@ import { BIGINT, DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, VARCHAR } from "
 import type { Exact, Interval } from "../../types/value.ts";
 import { entry, type Form, form, overload, prepared, tailored } from "../declare.ts";
 import { microsBetween, temporalAddition } from "./arithmetic.ts";
-import { lacksPart, type PartName, partNamed } from "./parts.ts";
+import { isInfinite, lacksPart, type PartName, partNamed } from "./parts.ts";
 import { unitOf } from "./truncate.ts";
 
 /** Takes two finite values of one type. */
@@ -95,9 +94,9 @@ function differenceForms(counterFor: (part: PartName, type: SqlType) => Counter)
           ? lacksPart(type, part)
           : counterFor(part, type);
       });
-      const isFiniteValue = (type === DATE ? isFiniteDate : isFiniteTimestamp) as (value: Exact) => boolean;
+
       const evaluate = (text: string, start: Exact, end: Exact): Exact | null =>
-        isFiniteValue(start) && isFiniteValue(end) ? counterOf(text)(start, end) : null;
+        isInfinite(type, start) || isInfinite(type, end) ? null : counterOf(text)(start, end);
       return overload(parameters, BIGINT, evaluate, { givesNull: type !== TIME });
     }),
   );

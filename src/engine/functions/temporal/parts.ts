@@ -5,6 +5,7 @@ import {
   dayOf,
   dayOfYear,
   isFiniteDate,
+  isFiniteTimestamp,
   isoWeek,
   isoWeekday,
   isoYear,
@@ -174,10 +175,14 @@ const PARTS: Record<PartName, Part> = {
   },
 };
 
+export function isInfinite({ kind }: SqlType, value: Value): boolean {
+  return kind === "date" ? !isFiniteDate(value as number) : kind === "timestamp" && !isFiniteTimestamp(value as Exact);
+}
+
 /** Infinite dates and timestamps have no parts: they give NULL. */
 export function whenFinite<T extends Exact>(type: SqlType, read: (value: T) => Value): (value: T) => Value {
   if (type.kind === "date") return (date) => (isFiniteDate(date as number) ? read(date) : null);
-  return (timestamp) => (typeof timestamp === "number" || isFiniteDate(dateOf(timestamp)) ? read(timestamp) : null);
+  return (timestamp) => (isFiniteTimestamp(timestamp) ? read(timestamp) : null);
 }
 
 function partOverload(name: PartName, type: SqlType): ScalarOverload {
@@ -206,7 +211,8 @@ function datePartForm(type: SqlType): Form {
       const { returns, evaluate } = partOverload(partNamed(text), type);
       return returns === BIGINT ? evaluate : () => invalidInput(`The part "${text}" must be given as a constant`);
     });
-    return overload(parameters, BIGINT, (text: string, value: Value) => readerOf(text)(value), { givesNull: true });
+    const evaluate = (text: string, value: Value): Value => (isInfinite(type, value) ? null : readerOf(text)(value));
+    return overload(parameters, BIGINT, evaluate, { givesNull: true });
   });
 }
 

@@ -20,6 +20,7 @@ import { DATE, type SqlType, TIMESTAMP, VARCHAR } from "../../types/sql-type.ts"
 import type { Exact } from "../../types/value.ts";
 import { entry, type Form, invalidInput, overload, swapped, TOTAL, tailored } from "../declare.ts";
 import type { Argument } from "../definition.ts";
+import { checkPattern } from "../text/code-points.ts";
 import { DAY_NAMES, MONTH_NAMES } from "./parts.ts";
 
 type Writer = (date: number, time: number) => string;
@@ -81,6 +82,7 @@ const SHORTHANDS: Record<string, string> = {
 };
 
 function parseFormat(format: string): FormatItem[] {
+  checkPattern(format);
   return Array.from(format.matchAll(/%(-?)(.?)|[^%]+/gs)).flatMap(([text, minus, letter]): FormatItem[] => {
     if (letter === undefined || text === "%%") return [letter ?? text];
     if (!minus && letter in SHORTHANDS) return parseFormat(SHORTHANDS[letter]);

@@ -1,6 +1,6 @@
 /** SQL counts code points where JavaScript counts UTF-16 units. They differ only around surrogates. */
 
-import { MAX_TEXT_LENGTH, overLimit } from "../../types/limits.ts";
+import { MAX_PATTERN_LENGTH, MAX_TEXT_LENGTH, overLimit } from "../../types/limits.ts";
 
 const SURROGATE = /[\ud800-\udbff]/;
 const NOT_ASCII = /[^\0-\x7f]/;
@@ -33,6 +33,11 @@ export function sliceCodePoints(text: string, start: number, end: number): strin
 /** Call before building a text whose length the user controls. */
 export function checkLength(length: number): void {
   if (length > MAX_TEXT_LENGTH) throw overLimit("The length of a text value", MAX_TEXT_LENGTH);
+}
+
+/** Call before compiling a pattern or a format. */
+export function checkPattern(pattern: string): void {
+  if (pattern.length > MAX_PATTERN_LENGTH) throw overLimit("The length of a pattern", MAX_PATTERN_LENGTH);
 }
 
 /** Greek vowels with an iota below have a single capital form, which `toUpperCase` passes over. */

@@ -1,5 +1,5 @@
 import { formatterFor } from "../../types/format.ts";
-import { overLimit } from "../../types/limits.ts";
+import { MAX_FORMAT_PRECISION, overLimit } from "../../types/limits.ts";
 import { DOUBLE, isInteger, isNumeric, type SqlType, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact, NonNullValue } from "../../types/value.ts";
 import { entry, invalidInput, overload, prepared, type Resolver } from "../declare.ts";
@@ -21,8 +21,6 @@ interface Slot {
 }
 
 type Template = readonly (string | Slot)[];
-
-const MAX_PRECISION = 1000;
 
 function optionalNumber(digits: string | undefined): number | undefined {
   return digits === undefined || digits === "" ? undefined : Number(digits);
@@ -91,7 +89,7 @@ function mismatch({ letter }: Slot, what: string): never {
 function magnitude(value: Exact, type: SqlType, slot: Slot): readonly [prefix: string, digits: string] {
   const { precision = 0, flags } = slot;
   const letter = slot.letter.toLowerCase();
-  if (precision > MAX_PRECISION) throw overLimit("The precision in a format", MAX_PRECISION);
+  if (precision > MAX_FORMAT_PRECISION) throw overLimit("The precision in a format", MAX_FORMAT_PRECISION);
   if (type === DOUBLE) {
     return [
       "",

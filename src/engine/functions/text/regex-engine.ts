@@ -2,6 +2,7 @@
 
 import type { RE2JS } from "re2js";
 import { invalidInput } from "../declare.ts";
+import { checkPattern } from "./code-points.ts";
 import { translateToNative } from "./native-regex.ts";
 
 export interface RegexOptions {
@@ -55,6 +56,7 @@ function linearRegex(pattern: string, options: RegexOptions): Regex {
 }
 
 export function compileRegex(pattern: string, options: RegexOptions): Regex {
+  checkPattern(pattern);
   const native = options.caseless ? undefined : translateToNative(pattern, options.dotAll);
   if (!native) return linearRegex(pattern, options);
   const { source, maxLength } = native;

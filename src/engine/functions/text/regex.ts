@@ -45,9 +45,12 @@ function matchForms(whole: boolean): Form[] {
   });
 }
 
+/** NULL names no group, and so extracts empty text. */
 function groupNumber(arg: Argument | undefined): number {
-  if (!arg || arg.constant === null) return 0;
-  if (arg.constant === undefined) throw new SqlError("binder", "The group to extract must be a constant");
+  if (!arg) return 0;
+  if (arg.constant === null) return -1;
+  if (arg.constant === undefined || arg.literal === "string")
+    throw new SqlError("binder", "The group to extract must be a constant integer");
   const group = Number(castFor(arg.type, INTEGER).convert(arg.constant));
   return group >= 0 && group <= 9 ? group : invalidInput("The group to extract must be between 0 and 9");
 }
@@ -55,11 +58,9 @@ function groupNumber(arg: Argument | undefined): number {
 function extraction([, pattern, group, options]: readonly Argument[], parameters: readonly SqlType[]): ScalarOverload {
   const regexOf = regexes(pattern, optionLetters(options, OPTIONS));
   const number = groupNumber(group);
-  return overload(
-    parameters,
-    VARCHAR,
-    (text: string, source: string) => regexOf(source).find(text, 0)?.groups[number] ?? "",
-  );
+  const evaluate = (text: string | null, source: string | null): string | null =>
+    text === null || source === null ? null : (regexOf(source).find(text, 0)?.groups[number] ?? "");
+  return overload(parameters, VARCHAR, evaluate, { acceptsNull: number < 0 });
 }
 
 /** Undefined when the template names a group that the pattern lacks, or has a stray backslash. */

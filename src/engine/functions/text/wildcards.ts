@@ -5,7 +5,7 @@
 
 import { BOOLEAN, VARCHAR } from "../../types/sql-type.ts";
 import { constantText, type Form, invalidInput, overload, prepared, tailored } from "../declare.ts";
-import { lowerCase } from "./code-points.ts";
+import { checkPattern, lowerCase } from "./code-points.ts";
 
 type Matcher = (text: string) => boolean;
 
@@ -54,6 +54,7 @@ function likeMatcher(pattern: string, escapeCharacter: string): Matcher {
   if (escapeCharacter.length > 1 || escapeCharacter > "\x7f")
     invalidInput("The ESCAPE of LIKE must be one ASCII character");
   if (escapeCharacter === "" && !pattern.includes("_")) return literalMatcher(pattern.split("%"));
+  checkPattern(pattern);
   const pieces = [""];
   let escaped = false;
   for (const character of pattern) {
@@ -84,6 +85,7 @@ function globClass(negated: string, members: string): string {
 }
 
 function globMatcher(pattern: string): Matcher {
+  checkPattern(pattern);
   const pieces = [""];
   for (const [token, negated, members] of pattern.matchAll(GLOB_TOKEN)) {
     let source = quoted(token.replace(/^\\(?=.)/s, ""));
