@@ -1,4 +1,4 @@
-import { isExact, isFloating, type SqlType, VARCHAR } from "../types/sql-type.ts";
+import { isExact, type SqlType, VARCHAR } from "../types/sql-type.ts";
 import type { Bounds, Interval, NonNullValue, Value } from "../types/value.ts";
 import {
   arrayFor,
@@ -68,9 +68,12 @@ export function storeColumn(original: Column): Column {
 
 function typedIfPossible(type: SqlType, values: readonly Value[]): NumberArray | readonly Value[] {
   if (type.kind === "varchar" || type.kind === "interval") return values;
-  if (!isFloating(type) && values.some((value) => typeof value === "bigint")) return values;
   const typed = type.kind === "boolean" ? new Uint8Array(values.length) : new Float64Array(values.length);
-  typed.set(values as readonly number[]);
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (typeof value === "bigint") return values;
+    typed[row] = value as number;
+  }
   return typed;
 }
 

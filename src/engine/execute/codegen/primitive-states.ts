@@ -3,7 +3,7 @@ import { columnOf, workingColumn } from "../../catalog/column-builder.ts";
 import type { AggregateOverload } from "../../functions/definition.ts";
 import { addExact, multiplyExact } from "../../types/exact.ts";
 import { isFloating } from "../../types/sql-type.ts";
-import type { Exact, Value } from "../../types/value.ts";
+import { type Exact, toExact, type Value } from "../../types/value.ts";
 import type { RowStore } from "../runtime/row-store.ts";
 import { emitComparison } from "./comparisons.ts";
 import type { Code } from "./kernel.ts";
@@ -104,8 +104,10 @@ export class PrimitiveStates {
     }
 
     const high = kernel.addBuffer(store, Float64Array);
-    const wide = new Map<number, Exact>();
-    const addWide = (at: number, term: Exact): unknown => wide.set(at, addExact(wide.get(at) ?? 0, term));
+    const wide: bigint[] = [];
+    const addWide = (at: number, term: Exact): void => {
+      wide[at] = (wide[at] ?? 0n) + BigInt(term);
+    };
     kernel.enclose(() => {
       if (!bounds || magnitude(bounds) >= LIMB) {
         kernel.line(
@@ -121,9 +123,9 @@ export class PrimitiveStates {
     });
     return {
       low: low.index,
-      isWide: () => wide.size > 0 || store.filled(high.index).some((limbs: number) => limbs !== 0),
+      isWide: () => wide.length > 0 || store.filled(high.index).some((limbs: number) => limbs !== 0),
       exact: (rest, at) =>
-        addExact(addExact(multiplyExact(store.buffers[high.index][at], LIMB), rest), wide.get(at) ?? 0),
+        addExact(addExact(multiplyExact(store.buffers[high.index][at], LIMB), rest), toExact(wide[at] ?? 0n)),
     };
   }
 }

@@ -61,7 +61,7 @@ function emitPairs(
   const flag = `${kernel.argument(matched)}[${match}]`;
   if (join.mode === "single") emitSeveralRowsCheck(kernel, join, `${flag} === 1`);
   kernel.line(`if (${match} >= 0) ${flag} = 1;`);
-  const store = new RowStore(account);
+  const store = new RowStore(account, row.mostRows);
   const count = kernel.attach(store);
   const probeRows = emitCollection(kernel, store, count, demandedBindings(row, join.probe, demand));
   const matches = emitNumber(kernel, store, count, Int32Array, match);

@@ -3,8 +3,10 @@ import type { Sort } from "../../physical/node.ts";
 import type { Demand } from "../demand.ts";
 import { materializeWith } from "../pipeline/drive.ts";
 import type { Run } from "../run.ts";
-import { flatten, type Relation, take, type Vector } from "../runtime/relation.ts";
+import { flatten, type Relation, take, takeEach, type Vector } from "../runtime/relation.ts";
 import { type SortColumn, sortRows } from "../runtime/sort.ts";
+import type { Task } from "../runtime/task.ts";
+import { isFew, topCandidates } from "../runtime/top-candidates.ts";
 
 export function sortColumns(keys: readonly Omit<SortKey, "expression">[], values: readonly Vector[]): SortColumn[] {
   return keys.map(({ descending, nullsFirst }, i) => ({ column: flatten(values[i]), descending, nullsFirst }));
@@ -22,9 +24,16 @@ export async function sort(run: Run, node: Sort, demand: Demand): Promise<Relati
     node,
     logical.keys.map((key) => key.expression),
   );
-  const timing = run.recorder.timing(node);
-  const keys = run.timed(timing, () => sortColumns(logical.keys, values));
+  const account = run.accountOf(node);
   const keep = Math.min(relation.length, offset + count);
-  const { order } = await run.complete(timing, sortRows(keys, relation.length, run.accountOf(node), keep));
-  return take(relation, order.subarray(offset));
+
+  function* sorted(): Task<Relation> {
+    const [first] = isFew(keep, relation.length) ? sortColumns(logical.keys.slice(0, 1), values) : [];
+    const candidates = first && (yield* topCandidates(first, keep, account));
+    const rows = candidates ? take(relation, candidates) : relation;
+    const keys = sortColumns(logical.keys, candidates ? takeEach(values, candidates) : values);
+    const { order } = yield* sortRows(keys, rows.length, account, keep);
+    return take(rows, order.subarray(offset));
+  }
+  return run.complete(run.recorder.timing(node), sorted());
 }

@@ -7,7 +7,7 @@ import { located } from "../../types/errors.ts";
 import { type Demand, filtersOn } from "../demand.ts";
 import { materializeWith } from "../pipeline/drive.ts";
 import type { Run } from "../run.ts";
-import { beside, flatten, type Relation, relationOf, take } from "../runtime/relation.ts";
+import { beside, flatten, type Relation, relationOf, take, takeEach } from "../runtime/relation.ts";
 import { sortRows } from "../runtime/sort.ts";
 import type { Task } from "../runtime/task.ts";
 import { evaluateWindowCall } from "../window/evaluate.ts";
@@ -30,9 +30,9 @@ export async function window(run: Run, node: Window, demand: Demand): Promise<Re
   function* compute(): Task<Relation> {
     const keyValues = keys.map((key) => values[expressions.indexOf(key.expression)]);
     const { order, ties } = yield* sortRows(sortColumns(keys, keyValues), relation.length, account);
-    const sorted = take({ vectors: new Map(values.entries()) }, order).vectors;
+    const sorted = takeEach(values, order);
     const readerOf = (expression: Expression): Reader => {
-      const vector = sorted.get(expressions.indexOf(expression));
+      const vector = sorted[expressions.indexOf(expression)];
       if (!vector) return () => (expression.kind === "constant" ? expression.value : null);
       const column = flatten(vector);
       return (row) => valueAt(column, row);

@@ -77,7 +77,8 @@ export async function collect(run: Run, node: PhysicalNode, demand: Demand): Pro
   const pipeline = await openPipeline(run, node, demand);
   const rows = await sourceRows(run, pipeline);
   const renamed = withoutLoop(run, pipeline, rows);
-  const sink: Sink = (row) => emitAppend(row, new RowStore(run.accountOf(node)), demandedBindings(row, node, demand));
+  const sink: Sink = (row) =>
+    emitAppend(row, new RowStore(run.accountOf(node), row.mostRows), demandedBindings(row, node, demand));
   return renamed ?? runLoop(run, pipeline, rows, node, sink);
 }
 
@@ -141,7 +142,10 @@ export async function materializeWith(
   // No column of a plan has a negative id.
   const sink: Sink = (row) => {
     const extras = expressions.map((expression, i): [ColumnId, Binding] => [~i, bindExpression(row, expression)]);
-    return emitAppend(row, new RowStore(run.accountOf(consumer)), [...demandedBindings(row, input, given), ...extras]);
+    return emitAppend(row, new RowStore(run.accountOf(consumer), row.mostRows), [
+      ...demandedBindings(row, input, given),
+      ...extras,
+    ]);
   };
   const { length, vectors } = await run.scoped(() => runInto(run, input, demand, consumer, sink));
   const values = expressions.flatMap((_, i) => vectors.get(~i) ?? []);

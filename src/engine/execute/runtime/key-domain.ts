@@ -49,7 +49,7 @@ function encode(column: Column, account: Account): Omit<KeyDomain, "nullCode"> {
     for (let row = 0; row < length; row++) codes[row] = values[row] - min;
     return { coding: { kind: "range", bounds: { min, max } }, codes, size: max - min + 1 };
   }
-  const numbers = new ValueNumbers(account);
+  const numbers = new ValueNumbers(account, length);
   for (let row = 0; row < length; row++) codes[row] = numbers.add(valueAt(column, row));
   return { coding: { kind: "lookup", values: numbers }, codes, size: numbers.count };
 }

@@ -35,14 +35,14 @@ export class KeyTable {
     return this.#slots[this.#locate(a, b)] - 1;
   }
 
-  /** The key's number, which is the previous `count` if the key is new. */
-  add(a: number, b: number): number {
+  /** The key's number, which is `fresh` if the key is new. */
+  add(a: number, b: number, fresh = this.count): number {
     const at = this.#locate(a, b);
     const known = this.#slots[at];
     if (known !== 0) return known - 1;
-    this.#write(at, ++this.count, a, b);
-    if (this.count > this.#mostKeys) this.#resize(32 - this.#shift + (this.count < 1 << 16 ? 2 : 1));
-    return this.count - 1;
+    this.#write(at, fresh + 1, a, b);
+    if (++this.count > this.#mostKeys) this.#resize(32 - this.#shift + (this.count < 1 << 16 ? 2 : 1));
+    return fresh;
   }
 
   /** Where the key is, or the free slot where it would go. */

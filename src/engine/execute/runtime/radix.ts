@@ -12,8 +12,7 @@ export class RadixSorter {
     this.words = new Uint32Array(order.length);
   }
 
-  /** Only the rows before `keep` must come out right. Returns the end of what was sorted. */
-  sort(from: number, to: number, keep: number): number {
+  sort(from: number, to: number): void {
     const { words } = this;
     let min = words[from];
     let max = min;
@@ -24,20 +23,15 @@ export class RadixSorter {
       if (word < min) min = word;
       if (word > max) max = word;
     }
-    if (descents === 0) return to;
+    if (descents === 0) return;
     if (to - from <= INSERTION_ROWS) {
       this.#insertionSort(from, to);
-      return to;
+      return;
     }
     const bits = 32 - Math.clz32(max - min);
-    if ((keep - from) * 4 < to - from) {
-      const end = this.#keepLeast(from, to, keep, min, Math.max(0, bits - DIGIT_BITS));
-      if (end < to) return this.sort(from, end, keep);
-    }
     const passes = Math.ceil(bits / Math.min(DIGIT_BITS, 32 - Math.clz32(to - from)));
     const width = Math.ceil(bits / passes);
     for (let pass = 0; pass < passes; pass++) this.#distribute(from, to, min, pass * width, width);
-    return to;
   }
 
   #insertionSort(from: number, to: number): void {
@@ -55,29 +49,6 @@ export class RadixSorter {
     }
   }
 
-  #countDigits(from: number, to: number, min: number, shift: number, width: number): Int32Array {
-    const { words } = this;
-    const mask = (1 << width) - 1;
-    const counts = this.#counts.fill(0, 0, mask + 1);
-    for (let i = from; i < to; i++) counts[((words[i] - min) >>> shift) & mask]++;
-    return counts;
-  }
-
-  /** Drops the rows whose top digit already puts them past `keep`. Returns the end of the others. */
-  #keepLeast(from: number, to: number, keep: number, min: number, shift: number): number {
-    const { words, order } = this;
-    const counts = this.#countDigits(from, to, min, shift, DIGIT_BITS);
-    let lastDigit = 0;
-    for (let reached = from + counts[0]; reached < keep; reached += counts[lastDigit]) lastDigit++;
-    let end = from;
-    for (let i = from; i < to; i++) {
-      if ((words[i] - min) >>> shift > lastDigit) continue;
-      words[end] = words[i];
-      order[end++] = order[i];
-    }
-    return end;
-  }
-
   #distribute(from: number, to: number, min: number, shift: number, width: number): void {
     const { words, order } = this;
     const length = to - from;
@@ -88,7 +59,8 @@ export class RadixSorter {
     const spareWords = this.#spareWords;
     const spareOrder = this.#spareOrder;
     const mask = (1 << width) - 1;
-    const starts = this.#countDigits(from, to, min, shift, width);
+    const starts = this.#counts.fill(0, 0, mask + 1);
+    for (let i = from; i < to; i++) starts[((words[i] - min) >>> shift) & mask]++;
     for (let digit = 0, start = 0; digit <= mask; digit++) {
       const count = starts[digit];
       starts[digit] = start;

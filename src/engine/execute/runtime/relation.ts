@@ -65,6 +65,10 @@ export function take({ vectors }: Pick<Relation, "vectors">, picks: Int32Array, 
   return { length: picks.length, vectors: taken };
 }
 
+export function takeEach(vectors: readonly Vector[], picks: Int32Array): Vector[] {
+  return [...take({ vectors: new Map(vectors.entries()) }, picks).vectors.values()];
+}
+
 function compose(rows: Int32Array, picks: Int32Array): Int32Array {
   const composed = new Int32Array(picks.length);
   for (let i = 0; i < picks.length; i++) composed[i] = picks[i] < 0 ? -1 : rows[picks[i]];

@@ -24,7 +24,7 @@ export class RowStore {
     this.#chargeLists();
     const needed = Math.min(this.count + rows, this.mostRows);
     if (needed <= this.#capacity) return;
-    this.#grow(Math.min(Math.max(needed, 2 * this.#capacity), this.mostRows));
+    this.#grow(Math.min(Math.max(needed, (this.#capacity < 1 << 20 ? 4 : 2) * this.#capacity), this.mostRows));
   }
 
   /** Adds rows of zeros. */

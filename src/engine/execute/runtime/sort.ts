@@ -49,10 +49,10 @@ export function* sortRows(keys: readonly SortColumn[], length: number, account: 
     length > 1 && keys.length > 0 ? [{ from: 0, to: length, key: 0, level: 0, offset: 0 }] : [];
   let work = 0;
   for (let stretch = pending.pop(); stretch; stretch = pending.pop()) {
-    const { from, key, level } = stretch;
+    const { from, to, key, level } = stretch;
     levels[key] ??= levelsOf(keys[key], account);
     const offset = fillWords(levels[key][level], stretch, order, words);
-    const to = sorter.sort(from, stretch.to, keep);
+    sorter.sort(from, to);
     const nextLevel = offset < 0 ? level + 1 : level;
     for (let start = from, end = from + 1; start < to && start < keep; start = end++) {
       while (end < to && words[end] === words[start]) end++;
@@ -64,7 +64,7 @@ export function* sortRows(keys: readonly SortColumn[], length: number, account: 
         pending.push({ from: start, to: end, key: key + 1, level: 0, offset: 0 });
       }
     }
-    work += stretch.to - from;
+    work += to - from;
     if (work < ROWS_PER_PAUSE) continue;
     work = 0;
     yield;

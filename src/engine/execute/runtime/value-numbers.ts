@@ -5,6 +5,7 @@ import { KeyTable } from "./key-table.ts";
 import type { Account } from "./memory.ts";
 
 const double = new Float64Array(1);
+const long = new BigInt64Array(double.buffer);
 const halves = new Int32Array(double.buffer);
 
 /** As many as a Map can hold. */
@@ -14,42 +15,47 @@ const BYTES_PER_ENTRY = 64;
 /** Numbers the distinct values of any one type from 0, so that they can be parts of keys. */
 export class ValueNumbers {
   count = 0;
-  readonly #doubles: KeyTable;
-  /** From a double's number in `#doubles` to its number here. */
-  readonly #ofDoubles: number[] = [];
+  #doubles: KeyTable | undefined;
+  #longs: KeyTable | undefined;
   readonly #others = new Map<unknown, number>();
 
-  constructor(readonly account: Account) {
-    this.#doubles = new KeyTable(2, account);
-  }
+  constructor(
+    readonly account: Account,
+    readonly expected = 0,
+  ) {}
 
   /** The value's number, or -1. */
   find(value: Value): number {
     const key = identityKey(value);
-    if (!splitDouble(key)) return this.#others.get(key) ?? -1;
-    const found = this.#doubles.find(halves[0], halves[1]);
-    return found < 0 ? -1 : this.#ofDoubles[found];
+    return this.#tableFor(key)?.find(halves[0], halves[1]) ?? this.#others.get(key) ?? -1;
   }
 
   add(value: Value): number {
     const key = identityKey(value);
-    if (splitDouble(key)) {
-      const found = this.#doubles.add(halves[0], halves[1]);
-      if (found === this.#ofDoubles.length) this.#ofDoubles.push(this.count++);
-      return this.#ofDoubles[found];
+    const number = this.#tableFor(key)?.add(halves[0], halves[1], this.count) ?? this.#addOther(key);
+    if (number === this.count) this.count++;
+    return number;
+  }
+
+  /** For a key of 64 bits, which it leaves in `halves`. NaN has many bit patterns, so it is not one. */
+  #tableFor(key: unknown): KeyTable | undefined {
+    if (typeof key === "number" && !Number.isNaN(key)) {
+      double[0] = key + 0;
+      this.#doubles ??= new KeyTable(2, this.account, this.#longs ? 0 : this.expected);
+      return this.#doubles;
     }
+    if (typeof key !== "bigint" || BigInt.asIntN(64, key) !== key) return undefined;
+    long[0] = key;
+    this.#longs ??= new KeyTable(2, this.account, this.expected);
+    return this.#longs;
+  }
+
+  #addOther(key: unknown): number {
     const known = this.#others.get(key);
     if (known !== undefined) return known;
     if (this.#others.size === MOST_OBJECTS) throw overLimit("The number of distinct text keys", MOST_OBJECTS);
     this.account(BYTES_PER_ENTRY);
     this.#others.set(key, this.count);
-    return this.count++;
+    return this.count;
   }
-}
-
-/** Leaves a number's bits in `halves`. NaN has many bit patterns, so it counts as an object. */
-function splitDouble(key: unknown): boolean {
-  if (typeof key !== "number" || Number.isNaN(key)) return false;
-  double[0] = key + 0;
-  return true;
 }

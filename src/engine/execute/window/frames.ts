@@ -60,11 +60,7 @@ function edgeOf(rows: SortedRows, partition: Extent, unit: Frame["unit"], bound:
   const offset = rows.readerOf(bound.offset);
   const direction = bound.kind === "preceding" ? -1 : 1;
   if (unit === "range") return rangeEdge(rows, partition, offset, direction, past, ofPeers);
-  const steps = (row: number): number => {
-    const count = offset(row);
-    if (count === null) throw new SqlError("invalid_input", "The offset of a window frame cannot be NULL");
-    return direction * Number(count) + past;
-  };
+  const steps = (row: number): number => direction * Number(offset(row) ?? 0) + past;
   if (unit === "rows") return (row) => row + steps(row);
   return (row) => groupStarts[Math.min(Math.max(groupOfRow[row] + steps(row), 0), groupStarts.length - 1)];
 }

@@ -1,3 +1,4 @@
+import { quickselect } from "d3-array";
 import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { castFor } from "../../types/cast.ts";
 import { type Comparator, comparatorFor } from "../../types/compare.ts";
@@ -17,8 +18,9 @@ type Pick = (at: (position: number) => NonNullValue, count: number) => Value;
 const FEW = 8;
 
 class SortedValues implements Accumulator {
-  #values: NonNullValue[] = [];
+  readonly #values: NonNullValue[] = [];
   #sorted = 0;
+  #wasRead = false;
 
   constructor(
     readonly compare: Comparator,
@@ -35,10 +37,17 @@ class SortedValues implements Accumulator {
     this.#sorted--;
   }
 
+  /** One result takes only a selection. Being asked again shows that keeping them sorted will pay. */
   result(): Value {
-    this.#sort();
     const values = this.#values;
-    return values.length === 0 ? null : this.pick((position) => values[position], values.length);
+    if (values.length === 0) return null;
+    if (this.#wasRead) this.#sort();
+    this.#wasRead = true;
+    const at = (position: number): NonNullValue => {
+      if (this.#sorted < values.length) quickselect(values, position, 0, values.length - 1, this.compare);
+      return values[position];
+    };
+    return this.pick(at, values.length);
   }
 
   #sort(): void {

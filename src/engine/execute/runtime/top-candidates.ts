@@ -1,0 +1,48 @@
+import { valueAt } from "../../catalog/column.ts";
+import { gather } from "../../catalog/column-ops.ts";
+import { comparatorFor } from "../../types/compare.ts";
+import type { Account } from "./memory.ts";
+import { type SortColumn, sortRows } from "./sort.ts";
+import type { Task } from "./task.ts";
+
+const ROWS_PER_PAUSE = 1 << 17;
+
+/** Whether `keep` rows are so few of `length` that ruling most of them out first pays. */
+export function isFew(keep: number, length: number): boolean {
+  return keep > 0 && length > 4096 && keep * 64 < length;
+}
+
+/**
+ * The rows that may be among the first `keep`, judged by the first sort key. No row that comes
+ * after the first `keep` of a sample can be, and that rules out all but about as many as were sampled.
+ */
+export function* topCandidates(key: SortColumn, keep: number, account: Account): Task<Int32Array> {
+  const { column, descending, nullsFirst } = key;
+  const size = Math.ceil(Math.sqrt(column.length * keep));
+  const sample = gather(
+    column,
+    Int32Array.from({ length: size }, (_, i) => (i * column.length) / size),
+  );
+  const { order } = yield* sortRows([{ ...key, column: sample }], size, account, keep);
+  const last = valueAt(sample, order[keep - 1]);
+  const compare = comparatorFor(column.type);
+  const direction = descending ? -1 : 1;
+  const candidates: number[] = [];
+  const addFrom = (from: number, to: number): void => {
+    for (let row = from; row < to; row++) {
+      const value = valueAt(column, row);
+      const isCandidate =
+        value === null
+          ? nullsFirst || last === null
+          : last === null
+            ? !nullsFirst
+            : direction * compare(value, last) <= 0;
+      if (isCandidate) candidates.push(row);
+    }
+  };
+  for (let from = 0; from < column.length; from += ROWS_PER_PAUSE) {
+    addFrom(from, Math.min(column.length, from + ROWS_PER_PAUSE));
+    yield;
+  }
+  return new Int32Array(candidates);
+}
