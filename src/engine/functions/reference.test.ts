@@ -10,35 +10,48 @@ Other engines' names for these functions are in [dialects.md](dialects.md).
 This page is made from the function table: \`npx vitest run src/engine/functions/reference.test.ts --update\`.
 
 ## Differences from DuckDB
-
-| Case | Planground | DuckDB |
-| --- | --- | --- |
-| \`uuid()\` | VARCHAR | UUID |
-| \`to_timestamp\`, \`strptime\` with \`%z\` | TIMESTAMP, in UTC | TIMESTAMP WITH TIME ZONE |
-| \`TIMESTAMP(3)\`, \`strptime\` with \`%n\` | Always microseconds | A type for each precision |
-| Rounding past an integer type's end, as in \`127.6::DOUBLE::TINYINT\` | An error | Wraps around |
-| Text with an exponent, as in \`'5e-4'::INTEGER\` | Correctly rounded | Sometimes off by one, or refused |
-| A HUGEINT product of exactly -2^127, \`contains(NULL, NULL)\` | Computed | An error |
-| An integer literal from 2^127 up to 2^128 | Refused | UHUGEINT |
-| \`try_strptime('infinity', ...)\` | \`infinity\` | \`1900-01-01\` |
-| \`substring\` from a start outside the text | Counts from that start | The same, except on ASCII-only columns |
-| \`format\` with \`{:t.}\`, \`\\C\` in a regular expression | An error | Accepted |
 `;
+
+const DIFFERENCES = [
+  ["Case", "Planground", "DuckDB"],
+  ["`uuid()`", "VARCHAR", "UUID"],
+  ["`to_timestamp`, `strptime` with `%z`", "TIMESTAMP, in UTC", "TIMESTAMP WITH TIME ZONE"],
+  ["`TIMESTAMP(3)`, `strptime` with `%n`", "Always microseconds", "A type for each precision"],
+  ["Rounding past an integer type's end, as in `127.6::DOUBLE::TINYINT`", "An error", "Wraps around"],
+  ["Text with an exponent, as in `'5e-4'::INTEGER`", "Correctly rounded", "Sometimes off by one, or refused"],
+  ["A HUGEINT product of exactly -2^127, `contains(NULL, NULL)`", "Computed", "An error"],
+  ["An integer literal from 2^127 up to 2^128", "Refused", "UHUGEINT"],
+  ["`try_strptime('infinity', ...)`", "`infinity`", "`1900-01-01`"],
+  ["`substring` from a start outside the text", "Counts from that start", "The same, except on ASCII-only columns"],
+  ["A HUGEINT from text with hundreds of decimal places", "Rounded", "An error"],
+  ["`format` with `{:t.}`, `\\C` in a regular expression", "An error", "Accepted"],
+];
 
 const cell = (text) => text.replaceAll("|", "\\|");
 const code = (text) => `\`${cell(text)}\``;
 
+/** Aligned as the formatter would align it. */
+function table([header, ...rows]) {
+  const widths = header.map((_, i) => Math.max(...[header, ...rows].map((row) => row[i].length)));
+  const rule = widths.map((width) => "-".repeat(width));
+  return [header, rule, ...rows]
+    .map((row) => `| ${row.map((text, i) => text.padEnd(widths[i])).join(" | ")} |\n`)
+    .join("");
+}
+
 function section([category, definitions]) {
-  const lines = definitions.map(
-    ({ names, usage, summary }) => `| ${code(usage)} | ${cell(summary)} | ${names.slice(1).map(code).join(", ")} |`,
-  );
-  return [`## ${category}`, "", "| Usage | Result | Other names |", "| --- | --- | --- |", ...lines, ""].join("\n");
+  const rows = definitions.map(({ names, usage, summary }) => [
+    code(usage),
+    cell(summary),
+    names.slice(1).map(code).join(", "),
+  ]);
+  return `## ${category}\n\n${table([["Usage", "Result", "Other names"], ...rows])}`;
 }
 
 it("keeps docs/functions.md in step with the function table", async () => {
   const categories = new Map(allFunctions.map(({ category }) => [category, []]));
   for (const definition of allFunctions) categories.get(definition.category).push(definition);
-  await expect([INTRODUCTION, ...[...categories].map(section)].join("\n")).toMatchFileSnapshot(
+  await expect([INTRODUCTION, table(DIFFERENCES), ...[...categories].map(section)].join("\n")).toMatchFileSnapshot(
     "../../../docs/functions.md",
   );
 });

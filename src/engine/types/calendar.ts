@@ -10,7 +10,7 @@ export const MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
 export const MICROS_PER_DAY = 24 * MICROS_PER_HOUR;
 
 export const DATE_INFINITY = 2 ** 31 - 1;
-export const TIMESTAMP_INFINITY = INT64.max;
+const TIMESTAMP_INFINITY = INT64.max;
 
 const DAYS_PER_ERA = 146_097;
 /** Counting from 0000-03-01 puts each leap day at the end of a year. */

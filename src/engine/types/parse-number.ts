@@ -37,7 +37,7 @@ function parseAnyScaled(text: string, scale: number): Exact | null {
   const fraction = withoutSeparators(match[3]);
   const digits = (withoutSeparators(match[2]) + fraction).replace(/^0+/, "");
   const exponent = Number(withoutSeparators(match[4]));
-  if (Math.abs(exponent) > MAX_EXPONENT) return null;
+  if (exponent > MAX_EXPONENT || exponent < -MAX_EXPONENT - 1) return null;
   const shift = scale - fraction.length + exponent;
   const wholeDigits = digits.length + shift;
   if (digits === "" || wholeDigits < 0) return 0;

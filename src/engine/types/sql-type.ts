@@ -1,8 +1,8 @@
-export type IntegerKind = "tinyint" | "smallint" | "integer" | "bigint" | "hugeint";
-export type TemporalKind = "date" | "time" | "timestamp" | "interval";
+type IntegerKind = "tinyint" | "smallint" | "integer" | "bigint" | "hugeint";
+type TemporalKind = "date" | "time" | "timestamp" | "interval";
 
 /** `null` is the type of an untyped NULL. */
-export type SimpleKind = "null" | "boolean" | IntegerKind | "float" | "double" | "varchar" | TemporalKind;
+type SimpleKind = "null" | "boolean" | IntegerKind | "float" | "double" | "varchar" | TemporalKind;
 
 export interface DecimalType {
   readonly kind: "decimal";
@@ -11,7 +11,7 @@ export interface DecimalType {
 }
 
 /** A type that we can plan with but not run: a struct, or the result of an unknown function. */
-export interface OpaqueType {
+interface OpaqueType {
   readonly kind: "opaque";
   readonly name: string;
 }
