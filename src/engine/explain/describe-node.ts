@@ -18,6 +18,7 @@ import type {
 } from "../logical/node.ts";
 import { assignmentText, callText, expressionText, frameText, listText, sortKeysText } from "./expression-text.ts";
 import type { NodeDescription } from "./view-builder.ts";
+import { UNDECIDED_CTE } from "./view-tree.ts";
 import type { PlanView } from "./views.ts";
 
 const SHOWN_VALUES_ROWS = 20;
@@ -174,7 +175,9 @@ function describeWindow({ calls, partitionBy, orderBy }: Window): NodeDescriptio
 
 function describeProducer(node: With): NodeDescription {
   const { cte, automatic } = node;
-  const description = described("CTE producer", cte.name, {
+  const isUndecided = automatic === undefined && cte.source !== "shared";
+  const description = described(isUndecided ? UNDECIDED_CTE : "CTE producer", cte.name, {
+    "Chosen by": automatic ? "The policy (automatic=true)" : undefined,
     Directive: cte.directive?.toUpperCase(),
     Source: { written: undefined, view: "A view", shared: "A repeated subplan, found by the optimizer" }[cte.source],
   });

@@ -1,6 +1,9 @@
 import { walkTree } from "../logical/tree.ts";
 import type { CteCopyView, PlanView } from "./views.ts";
 
+/** The operator of a producer in the plan as written, before a policy has decided. */
+export const UNDECIDED_CTE = "CTE definition";
+
 export const childViews = (view: PlanView): readonly PlanView[] => view.children;
 
 /** Every node, parents before children and left to right. */

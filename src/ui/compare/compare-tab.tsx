@@ -1,6 +1,5 @@
 import { Pin, PinOff } from "lucide-react";
 import { type ReactNode, useCallback, useMemo, useState } from "react";
-import { unpackView } from "../../engine/explain/packed-view.ts";
 import { diffPlans } from "../../engine/explain/plan-diff.ts";
 import type { Scenario } from "../../share/scenario.ts";
 import { callEngine } from "../../worker/client.ts";
@@ -9,7 +8,7 @@ import { Badge, Empty } from "../kit/feedback.tsx";
 import { useAnswer } from "../kit/use-answer.ts";
 import { PlanViewer } from "../plan/plan-viewer.tsx";
 import { Awaiting, ChangeBadges, Heading, SidePanel, WhenPlanned } from "../plan/tab-parts.tsx";
-import type { Planned } from "../store/run-slice.ts";
+import { type Planned, unpackPlans } from "../store/run-slice.ts";
 import { currentResult, planIsCurrent } from "../store/selectors.ts";
 import { useStore } from "../store/store.ts";
 import { ChangeList, DecisionChanges, InputChanges, JoinChanges } from "./differences.tsx";
@@ -51,7 +50,7 @@ function Pinned({ pinned, planned }: { pinned: Scenario; planned: Planned }): Re
     async (signal: AbortSignal): Promise<Planned> => {
       const plans = await callEngine("plan", [pinned], { signal });
       if (!plans) throw new Error("The pinned script has no query");
-      return { ...plans, scenario: pinned, logical: unpackView(plans.logical), physical: unpackView(plans.physical) };
+      return unpackPlans(pinned, plans);
     },
     [pinned],
   );

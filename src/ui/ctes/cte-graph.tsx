@@ -27,7 +27,7 @@ function layOut(ctes: readonly CteView[]): { nodes: Node[]; width: number; heigh
     if (source && reader) dag.link(source, reader, dependency);
   }
   const layout = sugiyama().layering(layeringLongestPath().topDown(false)).coord(coordGreedy());
-  const { width, height } = layout.nodeSize([HEIGHT, WIDTH]).gap([14, 64])(dag);
+  const { width, height } = layout.nodeSize([HEIGHT, WIDTH]).gap([20, 64])(dag);
   return { nodes: [...nodes.values()], width: height + 2 * MARGIN, height: width + 2 * MARGIN };
 }
 

@@ -104,5 +104,5 @@ function Measures({ cte, work, wasRun }: { cte: CteView; work?: CteWork; wasRun:
 function timeText({ ownMs, sharedMs }: CteWork): string {
   const [least, most] = [formatMs(ownMs), formatMs(ownMs + sharedMs)];
   if (least === most) return most;
-  return ownMs < 0.1 ? `up to ${most}` : `${least} to ${most}`;
+  return ownMs < 0.1 ? `up to ${most}` : `${most.endsWith(" ms") ? least.replace(" ms", "") : least} to ${most}`;
 }

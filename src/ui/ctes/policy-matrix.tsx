@@ -11,6 +11,10 @@ import { Decision } from "./decision.tsx";
 import { useVerdicts } from "./use-verdicts.ts";
 import "./policy-matrix.css";
 
+/** Always inlining and always materializing hold no surprise, so they come last. */
+const isBlanket = ({ name }: { name: string }): boolean => name === "inline" || name === "materialize";
+const ROWS = [...policies.filter((policy) => !isBlanket(policy)), ...policies.filter(isBlanket)];
+
 export function PolicyMatrix({ planned }: { planned: Planned }): ReactNode {
   const { value, error, pending } = useVerdicts(planned);
   const setOption = useStore((state) => state.setOption);
@@ -35,7 +39,7 @@ export function PolicyMatrix({ planned }: { planned: Planned }): ReactNode {
           </tr>
         </thead>
         <tbody>
-          {policies.map(({ name, label, version, evidence }) => {
+          {ROWS.map(({ name, label, version, evidence }) => {
             const verdicts = new Map(
               value.find(({ policy }) => policy === name)?.verdicts.map((verdict) => [verdict.index, verdict]),
             );

@@ -17,9 +17,9 @@ export function ColouringSelect({ value, timed, onChange }: ColouringSelectProps
       value={value}
       onChange={(event) => onChange(event.target.value as Colouring)}
     >
-      <option value="cte">Rows</option>
-      {timed && <option value="time">Time</option>}
-      <option value="error">Estimate error</option>
+      <option value="cte">Colour: CTEs</option>
+      {timed && <option value="time">Colour: time</option>}
+      <option value="error">Colour: estimates</option>
     </select>
   );
 }

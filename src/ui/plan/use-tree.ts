@@ -2,7 +2,7 @@ import type { ZoomTransform } from "d3-zoom";
 import { useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { type Camera, framing, READABLE_SCALE, readableRoom, revealing } from "./canvas/camera.ts";
 import { faceOf } from "./scene/face.ts";
-import { allOpen, openToFit, standIns, unfolding } from "./scene/folding.ts";
+import { allOpen, openingView, standIns, unfolding } from "./scene/folding.ts";
 import { type Size, topOf } from "./scene/geometry.ts";
 import { layOut, type Scene } from "./scene/layout.ts";
 import { ancestorsOf, type Item, type Outline } from "./scene/outline.ts";
@@ -36,7 +36,7 @@ type Folds = "fitted" | "unfolded" | { readonly signature: string; readonly open
 type Aim = (scene: Scene, from: ZoomTransform) => ZoomTransform;
 
 const NO_PANE: Size = { width: 0, height: 0 };
-const NO_SCENE: Scene = { cards: new Map(), bounds: { x: 0, y: 0, width: 1, height: 1 } };
+const NO_SCENE: Scene = { cards: new Map(), trees: new Map(), bounds: { x: 0, y: 0, width: 1, height: 1 } };
 /** Below this an unfolded plan is a blur, and its top is a better place to start. */
 const OVERVIEW_SCALE = 0.12;
 
@@ -44,19 +44,20 @@ export function useTree({ outline, measured, wanted, pane = NO_PANE, camera }: T
   const [folds, setFolds] = useState<Folds>("fitted");
   const [aim, setAim] = useState<{ readonly at: Aim }>();
   const face = useMemo(() => remember((item: Item) => faceOf(item, measured)), [measured]);
-  const input = useMemo(() => ({ outline, face, wrapAt: readableRoom(pane).width }), [outline, face, pane]);
+  const fitted = useMemo(
+    () => (pane === NO_PANE ? undefined : openingView({ outline, face }, readableRoom(pane), wanted)),
+    [outline, face, pane, wanted],
+  );
   const open = useMemo(() => {
     if (folds === "unfolded") return allOpen(outline);
-    if (folds !== "fitted" && folds.signature === outline.signature) {
-      return new Set(outline.items.filter((item) => folds.openKeys.has(item.key)));
-    }
-    return pane === NO_PANE ? undefined : openToFit(input, readableRoom(pane), wanted);
-  }, [folds, outline, input, pane, wanted]);
+    if (folds === "fitted" || folds.signature !== outline.signature) return fitted?.open ?? new Set<Item>();
+    return new Set(outline.items.filter((item) => folds.openKeys.has(item.key)));
+  }, [folds, outline, fitted]);
   const picture = useMemo(() => {
-    const scene = open ? layOut(input, open) : NO_SCENE;
-    const standIn = standIns(input.outline, scene.cards);
-    return { scene, standIn, wires: wiresOf(input.outline, scene, standIn) };
-  }, [input, open]);
+    const scene = fitted ? layOut(fitted.input, open) : NO_SCENE;
+    const standIn = standIns(outline, scene.cards);
+    return { scene, standIn, wires: wiresOf(outline, scene, standIn) };
+  }, [outline, fitted, open]);
 
   const opening =
     (unfolded: boolean): Aim =>
@@ -86,12 +87,12 @@ export function useTree({ outline, measured, wanted, pane = NO_PANE, camera }: T
       setAim({ at: opening(unfolded) });
     },
     toggle(item) {
-      const others = [...(open ?? [])].filter((other) => other !== item);
-      choose(open?.has(item) ? others : [...others, ...unfolding(item)]);
+      const others = [...open].filter((other) => other !== item);
+      choose(open.has(item) ? others : [...others, ...unfolding(item)]);
       setAim({ at: holdingStill(item, picture.scene, pane) });
     },
     reveal(item, within = pane) {
-      if (!picture.scene.cards.has(item)) choose([...(open ?? []), ...ancestorsOf(item)]);
+      if (!picture.scene.cards.has(item)) choose([...open, ...ancestorsOf(item)]);
       setAim({ at: (scene, from) => revealing(scene.cards.get(item) ?? scene.bounds, within, from) });
     },
   };

@@ -5,7 +5,7 @@ import { classes } from "../../kit/controls.tsx";
 import { formatCount } from "../../kit/format.ts";
 import { cteClass } from "../../theme/cte-color.ts";
 import { CARD_PADDING, LABEL_HEIGHT, type Label, SMALL_FONT } from "../scene/face.ts";
-import { roundedPath } from "../scene/geometry.ts";
+import { type Point, roundedPath } from "../scene/geometry.ts";
 import type { Card } from "../scene/layout.ts";
 import type { Reading } from "../scene/readings.ts";
 import { fitText, textWidth } from "../scene/text.ts";
@@ -64,9 +64,6 @@ export const CardShape = memo(function CardShape(props: CardShapeProps): ReactNo
       )}
     >
       <title>{name}</title>
-      {folded && face.shape !== "banner" && (
-        <path className="pile" d={roundedPath({ ...outline, x: 5, y: 4, width: card.width - 10 }, RADIUS)} />
-      )}
       <path
         className="box"
         d={
@@ -76,7 +73,7 @@ export const CardShape = memo(function CardShape(props: CardShapeProps): ReactNo
         }
       />
       {!distant && <Words card={card} reading={reading} />}
-      {!distant && mark && <Pill className="mark" x={card.width - 6 - pillWidth(mark) / 2} y={-4} text={mark} />}
+      {!distant && mark && <Pill className="mark" x={card.width - 6 - pillWidth(mark) / 2} y={-5} text={mark} />}
       {!distant && item.children.length > 0 && <Handle card={card} hidesNews={props.hidesNews} />}
     </g>
   );
@@ -113,7 +110,7 @@ function Words({ card, reading }: { card: Card; reading: Reading }): ReactNode {
       )}
       <text x={card.width - CARD_PADDING} y={baseline} textAnchor="end">
         <tspan className="actual">{actual}</tspan>
-        {(shape !== "slim" || !(actual || reading.neverRan)) && <tspan dx={actual ? 4 : 0}>{estimate}</tspan>}
+        {shape !== "slim" && <tspan dx={actual ? 4 : 0}>{estimate}</tspan>}
       </text>
     </>
   );
@@ -128,19 +125,34 @@ export function CopyLabel({ label, x, y }: { label: Label; x: number; y: number 
   );
 }
 
+/** A fold says how many nodes it holds, and as many of the tables that they read as there is room for. */
 function Handle({ card, hidesNews }: { card: Card; hidesNews?: boolean }): ReactNode {
-  const text = card.folded ? `+${formatCount(card.item.descendants)}${hidesNews ? " •" : ""}` : "−";
-  return <Pill className={classes("handle", hidesNews && "news")} x={card.width / 2} y={card.height + 4} text={text} />;
+  const { item, folded, width, height } = card;
+  const count = folded ? `${hidesNews ? "• " : ""}+${formatCount(item.descendants)}` : "−";
+  const room = width - 2 * CARD_PADDING - pillWidth(`${count}  `);
+  const sources = folded && item.sources.length > 0 ? `  ${fitText(item.sources.join(", "), PILL_FONT, room)}` : "";
+  return (
+    <Pill className={classes("handle", hidesNews && "news")} x={width / 2} y={height + 6} text={count} more={sources} />
+  );
 }
 
-const pillWidth = (text: string): number => textWidth(text, SMALL_FONT) + 12;
+const PILL_FONT = { size: 11 };
+const pillWidth = (text: string): number => textWidth(text, PILL_FONT) + 13;
 
-function Pill({ className, x, y, text }: { className: string; x: number; y: number; text: string }): ReactNode {
+interface PillProps extends Point {
+  readonly className: string;
+  readonly text: string;
+  readonly more?: string;
+}
+
+function Pill({ className, x, y, text, more = "" }: PillProps): ReactNode {
+  const width = pillWidth(text + more);
   return (
     <g className={`pill ${className}`}>
-      <rect x={x - pillWidth(text) / 2} y={y - 7.5} width={pillWidth(text)} height={15} rx={7.5} />
+      <rect x={x - width / 2} y={y - 7.5} width={width} height={15} rx={7.5} />
       <text x={x} y={y + 3.8} textAnchor="middle">
         {text}
+        <tspan className="sources">{more}</tspan>
       </text>
     </g>
   );

@@ -2,7 +2,7 @@ import { memo, type ReactNode } from "react";
 import { classes } from "../../kit/controls.tsx";
 import { cteClass } from "../../theme/cte-color.ts";
 import { LABEL_HEIGHT } from "../scene/face.ts";
-import { type Box, boxBetween, curvePath, overlap, roundedPath } from "../scene/geometry.ts";
+import { type Box, overlap, roundedPath } from "../scene/geometry.ts";
 import { type Card, FRAME_PADDING, type Scene } from "../scene/layout.ts";
 import { type Item, isProducer } from "../scene/outline.ts";
 import type { Reading } from "../scene/readings.ts";
@@ -41,7 +41,7 @@ export const Drawing = memo(function Drawing(props: DrawingProps): ReactNode {
       </g>
       <g>
         {wires
-          .filter((wire) => inSight(boxBetween(wire.from, wire.to)))
+          .filter((wire) => inSight(wire.box))
           .map((wire) => (
             <WireShape
               key={wire.key}
@@ -103,7 +103,7 @@ const WireShape = memo(function WireShape(props: {
   animated: boolean;
 }): ReactNode {
   const { wire, rows, lit, animated } = props;
-  const path = curvePath(wire.from, wire.to);
+  const { path } = wire;
   const element = useGlide<SVGPathElement>("d", `path("${path}")`, animated);
   if (!wire.reader) return <path ref={element} className="plan-edge" d={path} strokeWidth={edgeWidth(rows)} />;
   return (

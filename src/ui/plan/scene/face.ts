@@ -1,4 +1,4 @@
-import { copyText } from "../../../engine/explain/view-tree.ts";
+import { copyText, UNDECIDED_CTE } from "../../../engine/explain/view-tree.ts";
 import type { CteCopyView } from "../../../engine/explain/views.ts";
 import { type Item, isProducer } from "./outline.ts";
 import { type Font, fitText, shortenExpression, textWidth } from "./text.ts";
@@ -11,14 +11,15 @@ const LABEL_FONT: Font = { size: 11.5, bold: true };
 export const CARD_PADDING = 9;
 export const LABEL_HEIGHT = 16;
 const MAX_WIDTH = 196;
+const SLIM_WIDTH = 176;
 const MIN_WIDTH = 96;
 const MAX_NAME_WIDTH = 130;
 const MAX_FRAME_LABELS = 3;
 const WORD_GAP = 7;
 
-/** Room for "1.23M", and for "1.23M ~1.23M". It does not depend on a run, so no card moves when one ends. */
-const ONE_COUNT = 44;
-const TWO_COUNTS = 84;
+/** Room for "~170K", and for "170K ~170K". It does not depend on a run, so no card moves when one ends. */
+const ONE_COUNT = 40;
+const TWO_COUNTS = 80;
 
 export interface Label {
   readonly cteIndex: number;
@@ -54,7 +55,7 @@ export function faceOf(item: Item, measured: boolean): Face {
     labelOf(copy, i === MAX_FRAME_LABELS - 1 ? item.frames.length - i - 1 : 0),
   );
   if (isProducer(item)) return { ...bannerFace(item, measured), frameLabels };
-  const face = /^project/i.test(item.view.operator) ? slimFace(item) : cardFace(item, measured);
+  const face = /^project/i.test(item.view.operator) ? slimFace(item, measured) : cardFace(item, measured);
   const innermost = item.tags.at(-1);
   if (!innermost) return { ...face, frameLabels };
   const tag = labelOf(innermost, item.tags.length - 1);
@@ -76,16 +77,16 @@ function cardFace({ view }: Item, measured: boolean): PlainFace {
   return { shape: "card", width, height: detail ? 40 : 26, title, detail };
 }
 
-function slimFace({ view }: Item): PlainFace {
+function slimFace({ view }: Item, measured: boolean): PlainFace {
   const title = fitText(view.operator, LABEL_FONT, 80);
-  const fixed = textWidth(title, LABEL_FONT) + WORD_GAP + ONE_COUNT + 2 * CARD_PADDING;
-  const detail = fitDetail(view.detail, MAX_WIDTH - fixed);
+  const fixed = textWidth(title, LABEL_FONT) + WORD_GAP + (measured ? ONE_COUNT : 0) + 2 * CARD_PADDING;
+  const detail = fitDetail(view.detail, (measured ? MAX_WIDTH : SLIM_WIDTH) - fixed);
   return { shape: "slim", width: fixed + textWidth(detail, SMALL_FONT), height: 22, title, detail };
 }
 
 function bannerFace({ view }: Item, measured: boolean): PlainFace {
   const title = fitText(view.cte ?? view.detail, TITLE_FONT, MAX_NAME_WIDTH);
-  const detail = "computed once";
+  const detail = view.operator === UNDECIDED_CTE ? "not decided yet" : "computed once";
   const words = textWidth(title, TITLE_FONT) + textWidth(detail, SMALL_FONT) + 2 * WORD_GAP;
   const width = words + (measured ? TWO_COUNTS : ONE_COUNT) + 2 * CARD_PADDING;
   return { shape: "banner", width, height: 26, title, detail };

@@ -1,6 +1,7 @@
 import type { Size } from "./geometry.ts";
 import { type LayoutInput, layOut } from "./layout.ts";
 import { ancestorsOf, type Item, type Outline } from "./outline.ts";
+import type { Arrangement } from "./shelves.ts";
 
 /** No pane has room for more cards than this, so a larger plan is not tried whole. */
 const MAX_WHOLE = 120;
@@ -10,6 +11,29 @@ const CARDS_PER_UNFOLD = 12;
 
 export function allOpen({ items }: Outline): Set<Item> {
   return new Set(items.filter((item) => item.children.length > 0));
+}
+
+/** A pane wider than this may set producers in a row. */
+const WIDE_ASPECT = 1.25;
+
+/** The arrangement that shows more of the plan, and its folds. A row must be clearly better than a stack. */
+export function openingView(
+  plan: Omit<LayoutInput, "arrangement">,
+  room: Size,
+  wanted: readonly Item[],
+): { input: LayoutInput; open: Set<Item> } {
+  const viewOf = (arrangement: Arrangement): { input: LayoutInput; open: Set<Item> } => {
+    const input = { ...plan, arrangement };
+    return { input, open: openToFit(input, room, wanted) };
+  };
+  const stack = viewOf({ kind: "stack", wrapAt: room.width });
+  if (plan.outline.layers.length === 1 || room.width < WIDE_ASPECT * room.height) return stack;
+  const cardsInSight = ({ input, open }: typeof stack): number => {
+    const { cards, bounds } = layOut(input, open);
+    return cards.size * Math.min(1, room.width / bounds.width) ** 2 * Math.min(1, room.height / bounds.height) ** 2;
+  };
+  const row = viewOf({ kind: "row" });
+  return cardsInSight(row) > 1.1 * cardsInSight(stack) ? row : stack;
 }
 
 /**

@@ -18,8 +18,26 @@ export function overlap(a: Box, b: Box): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
-export function boxBetween(a: Point, b: Point): Box {
-  return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), width: Math.abs(a.x - b.x), height: Math.abs(a.y - b.y) };
+export function boxAround(points: readonly Point[]): Box {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
+const BEND = 10;
+
+/** Straight lines through the points, with rounded corners. */
+export function cornersPath(points: readonly Point[]): string {
+  const towards = (corner: Point, other: Point): string => {
+    const share = Math.min(0.5, BEND / Math.hypot(other.x - corner.x, other.y - corner.y));
+    return `${corner.x + share * (other.x - corner.x)},${corner.y + share * (other.y - corner.y)}`;
+  };
+  const steps = points.map((point, i) => {
+    const here = `${point.x},${point.y}`;
+    if (i === 0 || i === points.length - 1) return `${i === 0 ? "M" : "L"}${here}`;
+    return `L${towards(point, points[i - 1])}Q${here} ${towards(point, points[i + 1])}`;
+  });
+  return steps.join("");
 }
 
 /** Leaves and arrives vertically. */

@@ -2,6 +2,7 @@ import { flextree } from "d3-flextree";
 import { type Face, LABEL_HEIGHT, labelWidth } from "./face.ts";
 import type { Box, Point, Size } from "./geometry.ts";
 import { type Item, isProducer, type Outline } from "./outline.ts";
+import { type Arrangement, shelve } from "./shelves.ts";
 
 export interface Card extends Box {
   readonly item: Item;
@@ -15,24 +16,24 @@ export interface Card extends Box {
 export interface Scene {
   /** In the order of the outline. */
   readonly cards: ReadonlyMap<Item, Card>;
+  /** The main query and each producer, by their roots. */
+  readonly trees: ReadonlyMap<Item, Box>;
   readonly bounds: Box;
 }
 
 export interface LayoutInput {
   readonly outline: Outline;
   face(item: Item): Face;
-  /** Producers are set side by side up to this width. */
-  readonly wrapAt: number;
+  readonly arrangement: Arrangement;
 }
 
 const SIBLING_GAP = 12;
 const CHAIN_GAP = 12;
 const BRANCH_GAP = 24;
 const BANNER_GAP = 8;
-const TREE_GAP = 26;
 export const FRAME_PADDING = 8;
 /** The handle of a folded card hangs this far below it. */
-const HANDLE_HEIGHT = 11;
+const HANDLE_HEIGHT = 13;
 /** d3-flextree recurses, so a deep tree is laid out in pieces. */
 const MAX_BLOCK_DEPTH = 200;
 
@@ -46,13 +47,14 @@ const isFramed = (item: Item): boolean => isProducer(item) || item.frames.length
 const startsBlock = (item: Item): boolean => item.depth % MAX_BLOCK_DEPTH === 0 || isFramed(item);
 
 /** Shows the children of the `open` items. */
-export function layOut({ outline, face, wrapAt }: LayoutInput, open: ReadonlySet<Item>): Scene {
+export function layOut({ outline, face, arrangement }: LayoutInput, open: ReadonlySet<Item>): Scene {
   const shown = shownItems(outline, open);
   const blocks = new Map<Item, Block>();
   for (const item of shown.toReversed()) {
     if (startsBlock(item)) blocks.set(item, layOutBlock(item, face, open, blocks));
   }
-  const { corners, bounds } = shelve(outline.layers, blocks, wrapAt);
+  const { trees, bounds } = shelve(outline.layers, (root) => blocks.get(root) ?? face(root), arrangement);
+  const corners = new Map<Item, Point>(trees);
   const cards = new Map<Item, Card>();
   for (const item of shown) {
     const block = blocks.get(item);
@@ -63,7 +65,7 @@ export function layOut({ outline, face, wrapAt }: LayoutInput, open: ReadonlySet
     const box = frame && isProducer(item) ? { ...frame, height } : { ...corner, ...corners.get(item), width, height };
     cards.set(item, { ...box, item, face: face(item), folded: isFolded(item, open), frame });
   }
-  return { cards, bounds };
+  return { cards, trees, bounds };
 }
 
 function isFolded(item: Item, open: ReadonlySet<Item>): boolean {
@@ -116,41 +118,4 @@ function treeCentres(
     spacing: SIBLING_GAP,
   });
   return tree(tree.hierarchy(root)).descendants();
-}
-
-/** Sets the trees in centred rows, a layer at a time, so that links to producers all run downwards. */
-function shelve(
-  layers: Outline["layers"],
-  blocks: ReadonlyMap<Item, Block>,
-  wrapAt: number,
-): { corners: Map<Item, Point>; bounds: Box } {
-  const sizeOf = (root: Item): Size => blocks.get(root) ?? { width: 0, height: 0 };
-  const limit = layers.flat().reduce((widest, root) => Math.max(widest, sizeOf(root).width), wrapAt);
-  const corners = new Map<Item, Point>();
-  let [y, widest] = [0, 0];
-  for (const { roots, width } of layers.flatMap((layer) => wrap(layer, sizeOf, limit))) {
-    let x = -width / 2;
-    for (const root of roots) {
-      corners.set(root, { x, y });
-      x += sizeOf(root).width + SIBLING_GAP;
-    }
-    y += Math.max(...roots.map((root) => sizeOf(root).height)) + TREE_GAP;
-    widest = Math.max(widest, width);
-  }
-  return { corners, bounds: { x: -widest / 2, y: 0, width: widest, height: y - TREE_GAP } };
-}
-
-function wrap(roots: readonly Item[], sizeOf: (root: Item) => Size, limit: number): { roots: Item[]; width: number }[] {
-  const rows: { roots: Item[]; width: number }[] = [];
-  for (const root of roots) {
-    const row = rows.at(-1);
-    const { width } = sizeOf(root);
-    if (row && row.width + SIBLING_GAP + width <= limit) {
-      row.roots.push(root);
-      row.width += SIBLING_GAP + width;
-    } else {
-      rows.push({ roots: [root], width });
-    }
-  }
-  return rows;
 }

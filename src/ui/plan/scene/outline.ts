@@ -12,6 +12,8 @@ export interface Item {
   /** The root of its tree: the main query, or a producer. */
   root: Item;
   descendants: number;
+  /** The first few tables and CTEs that are read below it. */
+  sources: readonly string[];
   /** Whether it, or a node below it, reads a CTE or came from one. */
   leadsToCte: boolean;
   /** The inlined copies whose frame goes round its whole subtree, outermost first. */
@@ -31,6 +33,7 @@ export interface Outline {
   readonly signature: string;
 }
 
+const MAX_SOURCES = 6;
 const KEY_DETAIL_LENGTH = 60;
 
 export const isProducer = (item: Item): boolean => item.view.cteRole === "producer";
@@ -39,6 +42,7 @@ export function outlineOf(plan: PlanView): Outline {
   const items = collectItems(plan);
   for (const item of items.toReversed()) {
     item.leadsToCte ||= item.view.cteRole === "reader" || item.view.copies.length > 0;
+    item.sources = sourcesBelow(item);
     if (!item.parent) continue;
     item.parent.descendants += item.descendants + 1;
     item.parent.leadsToCte ||= item.leadsToCte;
@@ -47,6 +51,13 @@ export function outlineOf(plan: PlanView): Outline {
   const producers = new Map(items.filter(isProducer).map((item) => [item.view.cteId, item]));
   const signature = items.map((item) => `${item.depth}${item.key}`).join();
   return { items, layers: layersOf(items, producers), producers, signature };
+}
+
+function sourcesBelow({ children }: Item): string[] {
+  const names = children.flatMap(
+    ({ view, sources }) => view.table ?? (view.cteRole === "reader" ? (view.cte ?? []) : sources),
+  );
+  return [...new Set(names)].slice(0, MAX_SOURCES);
 }
 
 export function ancestorsOf(item: Item): Item[] {
@@ -66,7 +77,18 @@ function collectItems(plan: PlanView): Item[] {
 
 function newItem(view: PlanView, key: string, parent: Item | undefined): Item {
   const depth = parent ? parent.depth + 1 : 0;
-  const fields = { view, key, parent, depth, children: [], descendants: 0, leadsToCte: false, frames: [], tags: [] };
+  const fields = {
+    view,
+    key,
+    parent,
+    depth,
+    children: [],
+    descendants: 0,
+    sources: [],
+    leadsToCte: false,
+    frames: [],
+    tags: [],
+  };
   const item = fields as Omit<Item, "root"> as Item;
   item.root = parent?.root ?? item;
   parent?.children.push(item);

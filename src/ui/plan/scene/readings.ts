@@ -40,7 +40,7 @@ export function readerOf(profile: Profile | undefined, colouring: Colouring): (v
     // The estimate is of the rows before they were narrowed, so it is not to blame.
     if (narrowed.has(view.id)) {
       const spoken = `${reading.spoken}, narrowed by join keys`;
-      return { ...reading, spoken, estimate: `of ${formatCompact(view.estimatedRows)}` };
+      return { ...reading, spoken, estimate: `of ${cardCount(view.estimatedRows)}` };
     }
     return colouring === "error" ? { ...reading, ...errorReading(view, reading.rows) } : reading;
   };
@@ -49,7 +49,7 @@ export function readerOf(profile: Profile | undefined, colouring: Colouring): (v
 /** Another engine's plan may give no estimate. */
 function estimateReading({ estimatedRows }: PlanView): Reading {
   const known = Number.isFinite(estimatedRows);
-  const estimate = known ? `~${formatCompact(estimatedRows)}` : "";
+  const estimate = known ? `~${cardCount(estimatedRows)}` : "";
   const spoken = known ? `${formatCount(estimatedRows)} rows estimated` : "";
   return { actual: "", estimate, spoken, heat: 0, rows: known ? estimatedRows : 1, neverRan: false };
 }
@@ -59,7 +59,13 @@ function measuredReading(view: PlanView, rows: number | undefined): Reading {
   const spoken = (fact: string): string => [fact, planned.spoken].filter(Boolean).join(", ");
   if (rows === undefined)
     return { ...planned, estimate: "never ran", spoken: spoken("never ran"), rows: 0, neverRan: true };
-  return { ...planned, actual: formatCompact(rows), spoken: spoken(`${formatCount(rows)} rows actual`), rows };
+  return { ...planned, actual: cardCount(rows), spoken: spoken(`${formatCount(rows)} rows actual`), rows };
+}
+
+/** At most four characters: 458, 1.7K, 170K. */
+function cardCount(count: number): string {
+  const digits = Math.floor(Math.log10(Math.max(1, count))) + 1;
+  return formatCompact(digits <= 3 ? count : Number(count.toPrecision(digits % 3 === 0 ? 3 : 2)));
 }
 
 function heatOf(value: number, steps: readonly number[]): number {
@@ -69,7 +75,7 @@ function heatOf(value: number, steps: readonly number[]): number {
 function errorReading(view: PlanView, rows: number): Partial<Reading> {
   const { factor, direction } = estimateError(view.estimatedRows, rows);
   const heat = heatOf(factor, HEAT_STEPS.error);
-  return heat === 0 ? {} : { heat, actual: `${formatCompact(factor)}×`, estimate: direction };
+  return heat === 0 ? {} : { heat, actual: `${cardCount(factor)}×`, estimate: direction };
 }
 
 /** Operators that were fused have no time of their own: each shows its slowest pipeline's, under that pipeline's number. */

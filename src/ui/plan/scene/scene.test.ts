@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chain, copy, inlined, node, producer, reader, scan, sequence } from "../../../engine/explain/testing/views.ts";
 import { faceOf, SMALL_FONT } from "./face.ts";
-import { allOpen, openToFit, standIns } from "./folding.ts";
+import { allOpen, openingView, openToFit, standIns } from "./folding.ts";
 import { overlap } from "./geometry.ts";
 import { layOut } from "./layout.ts";
 import { ancestorsOf, outlineOf } from "./outline.ts";
@@ -10,7 +10,11 @@ import { readerOf } from "./readings.ts";
 import { fitText, shortenExpression, textWidth } from "./text.ts";
 import { wiresOf } from "./wires.ts";
 
-const inputOf = (plan) => ({ outline: outlineOf(plan), face: (item) => faceOf(item, true), wrapAt: 520 });
+const inputOf = (plan) => ({
+  outline: outlineOf(plan),
+  face: (item) => faceOf(item, true),
+  arrangement: { kind: "stack", wrapAt: 520 },
+});
 const ROOM = { width: 520, height: 520 };
 
 const { tree } = fc.letrec((tie) => ({
@@ -69,7 +73,14 @@ test("a materialized CTE is drawn once, below all its readers and linked to each
     ["c0"],
   ]);
   expect(links.map((link) => link.source.view.cte).sort()).toEqual(["c0", "c0", "c1"]);
-  expect(links.every(({ from, to }) => from.y < to.y)).toBe(true);
+  expect(links.every((link) => scene.cards.get(link.reader).y < scene.cards.get(link.source).y)).toBe(true);
+});
+
+test("a wide, low pane sets a producer beside the query, and so folds nothing", () => {
+  const plan = inputOf(sequence(producer(0, chain(4)), node("Sort", [node("Join", [reader(0), reader(0)])])));
+  const { input, open } = openingView(plan, { width: 1000, height: 280 }, []);
+  expect([input.arrangement.kind, layOut(input, open).cards.size]).toEqual(["row", 9]);
+  expect(openingView(plan, ROOM, []).input.arrangement.kind).toBe("stack");
 });
 
 test("a copy is framed while it is whole, and marked node by node once a join has split it", () => {

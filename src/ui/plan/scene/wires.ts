@@ -1,12 +1,22 @@
-import { bottomOf, clamp, type Point, topOf } from "./geometry.ts";
+import {
+  type Box,
+  bottomOf,
+  boxAround,
+  clamp,
+  cornersPath,
+  curvePath,
+  overlap,
+  type Point,
+  topOf,
+} from "./geometry.ts";
 import type { Card, Scene } from "./layout.ts";
 import { type Item, isProducer, type Outline } from "./outline.ts";
 
 /** An edge from a card to an input, or a link from a CTE's reader to its producer. */
 export interface Wire {
   readonly key: string;
-  readonly from: Point;
-  readonly to: Point;
+  readonly path: string;
+  readonly box: Box;
   /** The item that the rows come from. */
   readonly source: Item;
   /** On a link: the reader, or the fold that it is in. */
@@ -14,28 +24,58 @@ export interface Wire {
 }
 
 const LINK_INSET = 24;
+const LANES = 3;
+const LANE_WIDTH = 4;
+const CLEARANCE = 6;
 
-export function wiresOf(outline: Outline, { cards }: Scene, standIn: ReadonlyMap<Item, Item>): Wire[] {
+export function wiresOf(outline: Outline, scene: Scene, standIn: ReadonlyMap<Item, Item>): Wire[] {
+  const { cards } = scene;
   const wires = new Map<string, Wire>();
+  const add = (key: string, points: Point[], source: Item, reader?: Item): void => {
+    const path = points.length === 2 ? curvePath(points[0], points[1]) : cornersPath(points);
+    wires.set(key, { key, path, box: boxAround(points), source, reader });
+  };
   for (const card of cards.values()) {
     const { item } = card;
     const parent = item.parent && !isProducer(item.parent) && cards.get(item.parent);
-    if (parent)
-      wires.set(item.key, { key: item.key, from: bottomOf(parent), to: topOf(card.frame ?? card), source: item });
+    if (parent) add(item.key, [bottomOf(parent), topOf(card.frame ?? card)], item);
   }
+  const trees = [...scene.trees.values()];
+  const lanes = new Map(
+    [...scene.trees.keys()].map((root, i) => [root, CLEARANCE + ((i + LANES - 1) % LANES) * LANE_WIDTH]),
+  );
   for (const item of outline.items) {
     const source = item.view.cteRole === "reader" && outline.producers.get(item.view.cteId);
     const reader = cards.get(standIn.get(item) ?? item);
     const producer = source && cards.get(source);
-    if (!reader || !producer) continue;
-    const key = `${reader.item.key}>${producer.item.key}`;
-    wires.set(key, { key, from: bottomOf(reader), to: landing(reader, producer), source, reader: reader.item });
+    const home = scene.trees.get(item.root);
+    if (!reader || !producer || !home) continue;
+    const route = producer.y === home.y ? routeAcross : routeDown;
+    const key = `${reader.item.key}>${source.key}`;
+    if (!wires.has(key))
+      add(key, route(bottomOf(reader), home, producer, trees, lanes.get(source) ?? 0), source, reader.item);
   }
   return [...wires.values()];
 }
 
-/** Links lean towards the middle of the producer, but do not all meet in one point. */
-function landing(reader: Card, producer: Card): Point {
-  const x = (bottomOf(reader).x + 2 * topOf(producer).x) / 3;
-  return { x: clamp(x, producer.x + LINK_INSET, producer.x + producer.width - LINK_INSET), y: producer.y };
+/** Along a row: under the trees in between, and up to the side of the producer's banner. */
+function routeAcross(from: Point, home: Box, producer: Card, trees: readonly Box[], lane: number): Point[] {
+  const passed = trees.filter((tree) => tree.y === home.y && tree.x >= home.x && tree.x < producer.x);
+  const y = passed.reduce((low, tree) => Math.max(low, tree.y + tree.height), from.y) + lane;
+  const x = producer.x - 17;
+  const to = { x: producer.x, y: producer.y + producer.height / 2 };
+  return [from, { x: from.x, y }, { x, y }, { x, y: to.y }, to];
+}
+
+/** Down a stack: straight to the producer, or round the nearer side of any trees in the way. */
+function routeDown(from: Point, home: Box, producer: Card, trees: readonly Box[], lane: number): Point[] {
+  // Links lean towards the middle of the producer, but do not all meet in one point.
+  const lean = (from.x + 2 * topOf(producer).x) / 3;
+  const to = { x: clamp(lean, producer.x + LINK_INSET, producer.x + producer.width - LINK_INSET), y: producer.y };
+  const between = trees.filter((tree) => tree.y > home.y && tree.y < producer.y);
+  if (!between.some((tree) => overlap(tree, boxAround([from, to])))) return [from, to];
+  const left = between.reduce((edge, tree) => Math.min(edge, tree.x), 0) - lane;
+  const x = from.x + to.x <= 0 ? left : -left;
+  const [above, below] = [between[0].y - 22 + lane, to.y - 22 + lane];
+  return [from, { x: from.x, y: above }, { x, y: above }, { x, y: below }, { x: to.x, y: below }, to];
 }
