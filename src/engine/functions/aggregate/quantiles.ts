@@ -17,6 +17,9 @@ type Pick = (at: (position: number) => NonNullValue, count: number) => Value;
 /** Up to this many new values are put in place one by one, as a sliding frame needs. */
 const FEW = 8;
 
+/** Its declared type allows only primitives, though it takes any values that `compare` does. */
+const select = quickselect as (values: unknown[], k: number, left: number, right: number, compare: unknown) => void;
+
 class SortedValues implements Accumulator {
   readonly #values: NonNullValue[] = [];
   #sorted = 0;
@@ -44,7 +47,7 @@ class SortedValues implements Accumulator {
     if (this.#wasRead) this.#sort();
     this.#wasRead = true;
     const at = (position: number): NonNullValue => {
-      if (this.#sorted < values.length) quickselect(values, position, 0, values.length - 1, this.compare);
+      if (this.#sorted < values.length) select(values, position, 0, values.length - 1, this.compare);
       return values[position];
     };
     return this.pick(at, values.length);

@@ -146,13 +146,13 @@ function sumType(parameter: SqlType): SqlType {
   return parameter.kind === "double" ? DOUBLE : HUGEINT;
 }
 
+function within128Bits(sum: Exact): Exact {
+  if (typeof sum === "number" || inRange(sum, exactRange(HUGEINT))) return sum;
+  throw new SqlError("out_of_range", "The sum overflows 128 bits");
+}
+
 function sumOf(parameter: SqlType, ofNothing: 0 | null): AggregateOverload {
-  const overload = total(parameter, sumType(parameter), (sum, count) => {
-    if (typeof sum === "bigint" && !inRange(sum, exactRange(HUGEINT))) {
-      throw new SqlError("out_of_range", "The sum overflows 128 bits");
-    }
-    return count === 0 ? ofNothing : sum;
-  });
+  const overload = total(parameter, sumType(parameter), (sum, count) => (count === 0 ? ofNothing : within128Bits(sum)));
   return ofNothing === null ? { ...overload, primitive: "sum" } : overload;
 }
 
@@ -182,7 +182,7 @@ function resolveMean(args: readonly Argument[]): AggregateOverload | undefined {
   const unit = 10 ** scale;
   return total(parameter, DOUBLE, (sum, count) => {
     if (count === 0) return null;
-    return typeof sum === "number" ? sum / (count * unit) : exactToDouble(sum, scale) / count;
+    return typeof sum === "number" ? sum / (count * unit) : exactToDouble(within128Bits(sum), scale) / count;
   });
 }
 
