@@ -95,7 +95,7 @@ function spokenName({ item, face }: Card, reading: Reading, mark: Change | undef
 function Words({ card, reading }: { card: Card; reading: Reading }): ReactNode {
   const { shape, title, detail, tag } = card.face;
   const baseline = (tag ? LABEL_HEIGHT : 0) + (shape === "slim" ? 15 : 17);
-  const { actual, estimate } = reading;
+  const { actual, estimate, brief } = reading;
   return (
     <>
       {tag && <CopyLabel label={tag} x={CARD_PADDING} y={15} />}
@@ -109,7 +109,7 @@ function Words({ card, reading }: { card: Card; reading: Reading }): ReactNode {
         </text>
       )}
       <text x={card.width - CARD_PADDING} y={baseline} textAnchor="end">
-        <tspan className="actual">{actual}</tspan>
+        <tspan className="actual">{shape === "slim" ? (brief ?? actual) : actual}</tspan>
         {shape !== "slim" && <tspan dx={actual ? 4 : 0}>{estimate}</tspan>}
       </text>
     </>

@@ -7,6 +7,8 @@ export type Colouring = "cte" | "time" | "error";
 export interface Reading {
   readonly actual: string;
   readonly estimate: string;
+  /** What a one-line card shows, when that is not `actual`. */
+  readonly brief?: string;
   /** The same in words, for the tooltip and for screen readers. */
   readonly spoken: string;
   /** From 0 to 4. */
@@ -85,14 +87,17 @@ function timeReader(pipelines: readonly PipelineProfile[]): (view: PlanView) => 
   pipelines.forEach(({ nodes, ms }, index) => {
     for (const id of nodes) if (ms >= pipelines[slowest.get(id) ?? index].ms) slowest.set(id, index);
   });
-  return ({ id }) => {
+  const timed = (ms: number): Partial<Reading> => ({
+    actual: formatMs(ms),
+    estimate: "",
+    heat: heatOf(ms / total, HEAT_STEPS.time),
+  });
+  return ({ id, cteRole, cteId }) => {
+    const body = cteRole === "producer" ? pipelines.filter((pipeline) => pipeline.cteId === cteId) : [];
+    if (body.length > 0) return timed(totalMs(body));
     const index = slowest.get(id);
     if (index === undefined) return { actual: "", estimate: "" };
     const { ms, nodes } = pipelines[index];
-    return {
-      actual: formatMs(ms),
-      estimate: nodes.length > 1 ? `P${index + 1}` : "",
-      heat: heatOf(ms / total, HEAT_STEPS.time),
-    };
+    return nodes.length > 1 ? { ...timed(ms), estimate: `P${index + 1}`, brief: `P${index + 1}` } : timed(ms);
   };
 }

@@ -26,13 +26,14 @@ export interface Wire {
 const LINK_INSET = 24;
 const LANES = 3;
 const LANE_WIDTH = 4;
-const CLEARANCE = 6;
+const CLEARANCE = 7;
 
 export function wiresOf(outline: Outline, scene: Scene, standIn: ReadonlyMap<Item, Item>): Wire[] {
   const { cards } = scene;
   const wires = new Map<string, Wire>();
   const add = (key: string, points: Point[], source: Item, reader?: Item): void => {
-    const path = points.length === 2 ? curvePath(points[0], points[1]) : cornersPath(points);
+    // Drawn from the producer, so that the dots of links that merge fall on one another.
+    const path = points.length === 2 ? curvePath(points[0], points[1]) : cornersPath(points.toReversed());
     wires.set(key, { key, path, box: boxAround(points), source, reader });
   };
   for (const card of cards.values()) {
@@ -61,7 +62,7 @@ export function wiresOf(outline: Outline, scene: Scene, standIn: ReadonlyMap<Ite
 /** Along a row: under the trees in between, and up to the side of the producer's banner. */
 function routeAcross(from: Point, home: Box, producer: Card, trees: readonly Box[], lane: number): Point[] {
   const passed = trees.filter((tree) => tree.y === home.y && tree.x >= home.x && tree.x < producer.x);
-  const y = passed.reduce((low, tree) => Math.max(low, tree.y + tree.height), from.y) + lane;
+  const y = passed.reduce((low, tree) => Math.max(low, tree.y + tree.height), from.y + 6) + lane;
   const x = producer.x - 17;
   const to = { x: producer.x, y: producer.y + producer.height / 2 };
   return [from, { x: from.x, y }, { x, y }, { x, y: to.y }, to];
