@@ -11,6 +11,8 @@ const NEAR_ZERO = 1e-12;
 function sameCell(expected: string | null, actual: string | null, type: string): boolean {
   const tolerance = TOLERANCES.get(type);
   if (expected === actual || expected === null || actual === null || !tolerance) return expected === actual;
+  // The sign of a NaN depends on the maths library.
+  if (expected.endsWith("nan")) return actual.endsWith("nan");
   const [a, b] = [Number(expected), Number(actual)];
   return Math.abs(a - b) <= Math.max(NEAR_ZERO, tolerance * Math.max(Math.abs(a), Math.abs(b)));
 }

@@ -13,8 +13,6 @@ import type { Settings } from "../types/option.ts";
 import type { Rows } from "./rows.ts";
 import { memoryLimitOf } from "./settings.ts";
 
-export type ExecutionControls = Controls;
-
 export interface PlannedQuery {
   /** As the binder made it. */
   readonly bound: Query;
@@ -76,10 +74,7 @@ export function planQuery(
   return { bound, settings, optimized, physical, explanation };
 }
 
-export async function executePlan(
-  planned: PlannedQuery,
-  { signal, onProgress }: ExecutionControls = {},
-): Promise<Execution> {
+export async function executePlan(planned: PlannedQuery, { signal, onProgress }: Controls = {}): Promise<Execution> {
   const started = performance.now();
   const memoryLimit = memoryLimitOf(planned.settings);
   const { columns, rowCount, profile, rowsScanned, peakBytes } = await execute(planned.physical, {

@@ -1,5 +1,6 @@
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Table } from "../catalog/table.ts";
+import type { Controls } from "../execute/clock.ts";
 import type { Profile, RunStats } from "../explain/views.ts";
 import type { Inference } from "../infer/index.ts";
 import type { Query } from "../logical/node.ts";
@@ -7,11 +8,11 @@ import type { CteHistory } from "../optimize/cte/index.ts";
 import type { Statement } from "../sql/ast.ts";
 import type { Options, Settings } from "../types/option.ts";
 import type { Exact } from "../types/value.ts";
-import type { ExecutionControls, PlannedQuery } from "./planning.ts";
+import type { PlannedQuery } from "./planning.ts";
 import type { Rows } from "./rows.ts";
 
 /** A script's *shown* statement is the last one that has a plan. */
-export interface ScriptControls extends ExecutionControls {
+export interface ScriptControls extends Controls {
   readonly history?: CteHistory;
   /** The TIMESTAMP that `now()` gives throughout the script. */
   readonly now?: Exact;

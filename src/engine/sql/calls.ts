@@ -90,7 +90,7 @@ function parseArguments(cursor: Cursor): Arguments {
   }
   const close = cursor.start;
   cursor.expect(")");
-  const outside = parseNullTreatment(cursor);
+  const outside = cursor.at(cursor.key, "nulls", "over") ? parseNullTreatment(cursor) : undefined;
   if (outside !== undefined) cursor.replaceFrom(close, outside ? " IGNORE NULLS)" : ")");
   return { pieces, distinct, orderBy, ignoreNulls: ignoreNulls ?? outside };
 }

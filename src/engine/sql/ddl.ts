@@ -15,6 +15,7 @@ const TABLE_QUALITIES = [
   "volatile",
   "external",
   "secure",
+  "dynamic",
 ];
 
 /** Objects whose making and dropping changes no result here. */

@@ -3,7 +3,7 @@ import type { ExpressionSyntax } from "./ast.ts";
 import { call, literal, opaque } from "./build.ts";
 import type { Cursor, Piece } from "./cursor.ts";
 import { parseLabel } from "./names.ts";
-import { parseArrow } from "./opaque-syntax.ts";
+import { parseArrow, skipStrayMacros } from "./opaque-syntax.ts";
 import { parsePostfixes } from "./postfix.ts";
 import { COMPARISONS, MEMBERSHIP_WORDS, parseComparison, parseIsTest, parseMembership } from "./predicates.ts";
 import { parsePrimary } from "./primary.ts";
@@ -44,7 +44,7 @@ const LEVELS = new Map<string, number>(
       [Level.is, ["is", "isnull", "notnull"]],
       [Level.comparison, [...COMPARISONS.keys()]],
       [Level.membership, [...MEMBERSHIP_WORDS]],
-      [Level.other, "|| & | << >> -> ->> #> #>> @> <@ && @@ ? ?| ?& ~* !~* !~ !~~ !~~*".split(" ")],
+      [Level.other, "|| & | << >> -> ->> #> #>> @> <@ <-> <#> && @@ ? ?| ?& ~* !~* !~ !~~ !~~*".split(" ")],
       [Level.other, [...CALLED.keys()]],
       [Level.sum, ["+", "-"]],
       [Level.product, ["*", "/", "//", "%", "div", "mod"]],
@@ -73,7 +73,9 @@ function levelAt(cursor: Cursor): number {
 }
 
 export function parseExpression(cursor: Cursor): ExpressionSyntax {
-  return parseAbove(cursor, Level.none);
+  const expression = parseAbove(cursor, Level.none);
+  skipStrayMacros(cursor);
+  return expression;
 }
 
 export function parsePiece(cursor: Cursor, level: number = Level.none): Piece {
@@ -160,6 +162,6 @@ function parseBinary(cursor: Cursor, left: Piece, level: number): ExpressionSynt
   const name = CALLED.get(key.replace("!", ""));
   if (name)
     return key[0] === "!" ? { kind: "not", operand: call(name, operands, span), span } : call(name, operands, span);
-  const returns = key.endsWith(">>") ? "varchar" : key === "#>" ? undefined : "boolean";
+  const returns = key.endsWith(">>") ? "varchar" : key.endsWith(">") && key !== "@>" ? undefined : "boolean";
   return opaque("operator", `The operator ${key}`, operands, span, returns);
 }

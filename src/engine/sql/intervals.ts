@@ -2,7 +2,7 @@ import type { ExpressionSyntax } from "./ast.ts";
 import { call, cast, opaque } from "./build.ts";
 import type { Cursor } from "./cursor.ts";
 import { Level, parseAbove, parsePiece } from "./expressions.ts";
-import { isName } from "./names.ts";
+import { RESERVED } from "./keywords.ts";
 import { parsePrimary } from "./primary.ts";
 
 /** For each unit, the function that makes an interval of it, and the type that the function takes. */
@@ -26,13 +26,23 @@ const UNITS = new Map<string, { maker: string; type: string }>(
   ).flatMap(([one, many, type]) => [one, many].map((word) => [word, { maker: `to_${many}`, type }] as const)),
 );
 
+/** How far ahead the unit of `INTERVAL -2 * n DAY` is looked for. */
+const LOOKAHEAD = 40;
+
 /** INTERVAL is also a common name for a column. */
 export function atInterval(cursor: Cursor): boolean {
-  const next = cursor.peek();
-  if (next.kind === "symbol") return next.key === "(" || (next.key === "-" && UNITS.has(cursor.peek(3).key));
-  if (next.kind !== "word" && next.kind !== "quoted") return next.kind !== "end";
-  const after = cursor.peek(2).key;
-  return next.key === "cast" || (isName(next) && (UNITS.has(after) || /^[-+*/.(]$/.test(after)));
+  let token = cursor.peek();
+  if (token.key === "(" || token.key === "cast" || token.key === "case") return true;
+  if (token.kind !== "word" && token.kind !== "quoted" && token.key !== "-")
+    return token.kind !== "symbol" && token.kind !== "end";
+  for (let i = 0, depth = 0; i < LOOKAHEAD && token.kind !== "end"; i++) {
+    if (depth === 0 && (token.key === "," || token.key === ")" || RESERVED.has(token.key))) return false;
+    depth += token.key === "(" ? 1 : token.key === ")" ? -1 : 0;
+    const endsOperand = token.kind !== "symbol" || token.key === ")";
+    token = cursor.after(token);
+    if (depth === 0 && endsOperand && UNITS.has(token.key)) return true;
+  }
+  return false;
 }
 
 /** DuckDB takes a string, a whole number or parentheses before the unit. MySQL and BigQuery take any expression. */

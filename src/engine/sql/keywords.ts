@@ -27,7 +27,7 @@ export const QUERY_STARTS = words("select with from values table");
 
 /** Statements of DuckDB and other dialects that are refused by name. */
 export const OTHER_STATEMENTS = words(`alter attach call checkpoint deallocate detach do execute export
-  import merge pragma prepare refresh rollback abort unload use`);
+  import pragma prepare refresh rollback abort unload use`);
 
 /** Statements that cannot change a result here. */
 export const HARMLESS_STATEMENTS = words("analyze begin comment commit end grant install load revoke start vacuum");

@@ -10,8 +10,9 @@ const ODD_SPACE = new RegExp(`[${ODD_SPACES}]`, "y");
 const CURLY_QUOTE = new RegExp(`[${CURLY_QUOTES}]`);
 const WORD = new RegExp(`[^\\0-#%-/:-@[-^\`{-\\x7f${ODD_SPACES}${CURLY_QUOTES}]+`, "y");
 const NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:[eE][+-]?\d+(?:_\d+)*)?/y;
+const HEX = /0x[\da-f]+/iy;
 const LONG_SYMBOL =
-  /::|:=|=>|->>?|#>>?|<=>|<[=><@]|>[=>]|[!=]=|\|\||\/\/|\*\*|!?~~?\*|~~~|!?~~|!~|\^@|@[>@]|&&|\?[|&](?!\|)/y;
+  /::|:=|=>|->>?|#>>?|<[=#-]>|<[=><@]|>[=>]|[!=]=|\|\||\/\/|\*\*|!?~~?\*|~~~|!?~~|!~|\^@|@[>@]|&&|\?[|&](?!\|)/y;
 const DOLLAR_QUOTE = /\$(?:[A-Za-z_]\w*)?\$/y;
 const PARAMETER = /\$\w+|\$\{[^}\n]*\}|@@?[A-Za-z_]\w*|%\(\w+\)s/y;
 const TRIPLE_QUOTE = /'''(?!')|"""(?!")/y;
@@ -37,8 +38,8 @@ export class Lexer {
   private gap: Token["gap"] = "plain";
 
   /**
-   * With `foreign` set, a backslash escapes in every string, and `#` and `//` start comments, as in MySQL, BigQuery and
-   * Snowflake. DuckDB gives all three other meanings.
+   * With `foreign` set, a backslash escapes in every string, `#` and `//` start comments and `0x` starts bytes, as in MySQL, BigQuery and
+   * Snowflake. DuckDB gives all these other meanings.
    */
   constructor(
     private readonly source: Source,
@@ -104,6 +105,8 @@ export class Lexer {
     const code = text.charCodeAt(start);
     const char = text[start];
     if (char === "," || char === "(" || char === ")") return new Token("symbol", char, char, start, start + 1);
+    const bytes = this.foreign && this.match(HEX, start);
+    if (bytes) return new Token("parameter", bytes, "", start, start + bytes.length);
     if (isDigit(code) || (char === "." && isDigit(text.charCodeAt(start + 1)))) {
       const digits = this.match(NUMBER, start) ?? "";
       return new Token(
@@ -180,6 +183,7 @@ export class Lexer {
   private punctuation(start: number): Token {
     const char = this.text[start];
     if (this.text.startsWith("{{", start)) return this.enclosed("macro", start, "{{", "}}");
+    if (char === "\\") return new Token("symbol", char, char, start, this.lineEnd(start));
     const tag = char === "$" && this.match(DOLLAR_QUOTE, start);
     if (tag) return this.enclosed("string", start, tag, tag);
     const parameter = "$@%".includes(char) && this.match(PARAMETER, start);

@@ -9,13 +9,13 @@ export function isName(token: Token): boolean {
   return token.kind === "quoted" || (token.kind === "word" && !RESERVED.has(token.key));
 }
 
-/** A name in a place where even a reserved word can be one. */
+/** A name in a place where even a reserved word can be one. An unknown macro or variable gives its own name. */
 export function parseLabel(cursor: Cursor): Identifier {
   const { token } = cursor;
-  if (token.kind !== "word" && token.kind !== "quoted" && token.kind !== "string") cursor.fail("a name");
+  if (!["word", "quoted", "string", "macro"].includes(token.kind)) cursor.fail("a name");
   const span = cursor.tokenSpan();
   cursor.advance();
-  return { text: token.text, span };
+  return { text: token.kind === "macro" ? (token.text.match(/\w+/g)?.at(-1) ?? "macro") : token.text, span };
 }
 
 export function parseName(cursor: Cursor): Identifier {

@@ -98,7 +98,13 @@ function parseLambdaBody(cursor: Cursor, start: number): ExpressionSyntax {
 }
 
 function parameter(cursor: Cursor, start: number): ExpressionSyntax {
-  return opaque("parameter", `The parameter ${cursor.textFrom(start)}`, [], cursor.spanFrom(start));
+  const text = cursor.textFrom(start);
+  return opaque(
+    "parameter",
+    text.startsWith("0x") ? "A hexadecimal literal" : `The parameter ${text}`,
+    [],
+    cursor.spanFrom(start),
+  );
 }
 
 /** `$1`, `@name`, `?`, `:name` or `%s`. */
@@ -122,4 +128,12 @@ export function macroName(source: string): string {
 export function parseMacro(cursor: Cursor): ExpressionSyntax {
   const span = cursor.tokenSpan();
   return opaque("macro", `The macro ${macroName(cursor.advance().text)}`, [], span);
+}
+
+/** A macro after something complete brings a clause or some commas of its own. The plan does without it. */
+export function skipStrayMacros(cursor: Cursor): void {
+  while (cursor.atKind("macro")) {
+    cursor.refuseToRun(`The macro ${macroName(cursor.token.text)}`);
+    cursor.advance();
+  }
 }

@@ -5,6 +5,7 @@ import type { Cursor } from "./cursor.ts";
 import { Level, parseAbove, parseExpression } from "./expressions.ts";
 import { CLAUSE_STARTS } from "./keywords.ts";
 import { isName, parseName } from "./names.ts";
+import { skipStrayMacros } from "./opaque-syntax.ts";
 
 export function atListEnd(cursor: Cursor): boolean {
   if (cursor.at("window") || cursor.at("qualify")) return ![",", ".", "as", "from"].includes(cursor.peek().key);
@@ -17,6 +18,7 @@ function parseOrderItem(cursor: Cursor): OrderItem {
   if (cursor.at("using")) cursor.refuse("ORDER BY ... USING");
   const descending = cursor.acceptOneOf("asc", "desc") === "desc";
   const nullsFirst = cursor.accept("nulls", "first") ? true : cursor.accept("nulls", "last") ? false : undefined;
+  skipStrayMacros(cursor);
   return { expression, descending, nullsFirst };
 }
 

@@ -123,3 +123,10 @@ describe("errors", () => {
     expect(refusal(sql)).toMatchObject({ kind: "limit", message: expect.stringContaining("limit") });
   });
 });
+
+test("IGNORE NULLS belongs to the window function, not to the call inside it", () => {
+  const [outer, after] = select("SELECT lead(min(a) IGNORE NULLS) OVER (), lag(a) IGNORE NULLS OVER ()").items.map(
+    (item) => item.expression,
+  );
+  expect([outer.ignoreNulls, outer.args[0].ignoreNulls, after.ignoreNulls]).toEqual([true, undefined, true]);
+});

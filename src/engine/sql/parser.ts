@@ -15,7 +15,7 @@ export interface ParsedStatement {
 }
 
 /** Signs of text that may need the other dialects' lexical rules: see `Lexer`. */
-const FOREIGN_LEXIS = /\\['"]|'''|"""|#|\/\/|\/\*/;
+const FOREIGN_LEXIS = /\\['"]|'''|"""|0x|#|\/\/|\/\*/;
 
 function parseText(text: string, foreign: boolean): ParsedStatement[] {
   const source = renderDbt(text, foreign);
@@ -29,7 +29,8 @@ function parseText(text: string, foreign: boolean): ParsedStatement[] {
     cursor.cteCount = 0;
     cursor.refusal = undefined;
     const syntax = parseStatement(cursor);
-    if (!cursor.atStatementEnd()) cursor.fail("the end of the statement");
+    if (!cursor.atStatementEnd() && syntax.kind !== "ignored" && !cursor.at("\\"))
+      cursor.fail("the end of the statement");
     const { replacements, end, refusal } = cursor;
     statements.push({
       syntax,

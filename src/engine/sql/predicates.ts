@@ -115,8 +115,8 @@ function parseIn(cursor: Cursor, { syntax: operand, start }: Piece): ExpressionS
 }
 
 function parseBetween(cursor: Cursor, { syntax: operand, start }: Piece): ExpressionSyntax {
-  if (cursor.at("symmetric")) cursor.refuse("BETWEEN SYMMETRIC");
-  cursor.accept("asymmetric");
+  if (cursor.at("symmetric")) cursor.refuseToRun("BETWEEN SYMMETRIC");
+  cursor.acceptOneOf("symmetric", "asymmetric");
   const low = parseAbove(cursor, Level.not);
   cursor.expect("and");
   const high = parseAbove(cursor, Level.membership);

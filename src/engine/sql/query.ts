@@ -73,7 +73,10 @@ export function continueQuery(cursor: Cursor, first: QueryBody & { top?: Top }, 
     limit = first.top.limit;
     cursor.replaceFrom(start, cursor.rangeFrom(start), " LIMIT ", first.top.text);
   }
-  if (["cluster", "distribute", "sort"].includes(cursor.key)) cursor.refuse(`${cursor.key.toUpperCase()} BY`);
+  if (["cluster", "distribute", "sort"].includes(cursor.key)) {
+    cursor.refuseToRun(`${cursor.key.toUpperCase()} BY`);
+    cursor.skipToClose();
+  }
   if (cursor.at("for", "update") || cursor.at("for", "share")) cursor.acceptAs("", "for", cursor.peek().key);
   const span = cursor.spanFrom(start);
   if (body.kind === "query" && !orderBySpan && !limit) return body;

@@ -8,6 +8,7 @@ import { parseDelete, parseInsert, parseUpdate } from "./dml.ts";
 import { HARMLESS_STATEMENTS, OTHER_STATEMENTS } from "./keywords.ts";
 import { parseQualifiedName, parseTableName } from "./names.ts";
 import { atQuery, parseQuery, parseQueryAfter } from "./query.ts";
+import { parseTable } from "./tables.ts";
 import { parseWith } from "./with-clause.ts";
 
 function parseOptionValue(cursor: Cursor): OptionValue | undefined {
@@ -104,11 +105,29 @@ function parseCopy(cursor: Cursor): Statement {
   return query ?? rest;
 }
 
+/** MERGE has the plan of its source. */
+function parseMerge(cursor: Cursor): Statement {
+  const { start } = cursor;
+  cursor.refuseToRun("MERGE");
+  while (!cursor.atStatementEnd() && !cursor.accept("using")) cursor.advance();
+  const source = cursor.atStatementEnd() ? undefined : parseTable(cursor);
+  const rest = ignoreRest(cursor, start);
+  return source ? queryOf(selectAll(source, source.span)) : rest;
+}
+
+/** The lexer gives the whole of its line as one token. */
+function parsePsqlCommand(cursor: Cursor): Statement {
+  cursor.refuseToRun("A psql command");
+  return { kind: "ignored", span: cursor.spanFrom(cursor.advance().start) };
+}
+
 const PARSERS = new Map<string, (cursor: Cursor) => Statement>([
   ["create", parseCreate],
   ["drop", parseDrop],
   ["declare", parseDeclare],
   ["copy", parseCopy],
+  ["merge", parseMerge],
+  ["\\", parsePsqlCommand],
   ["alter", parseAlter],
   ["set", parseSet],
   ["reset", parseSet],
@@ -118,6 +137,9 @@ const PARSERS = new Map<string, (cursor: Cursor) => Statement>([
 ]);
 
 export function parseStatement(cursor: Cursor): Statement {
+  // BigQuery's block has no semicolon after its BEGIN.
+  if (cursor.at("begin") && /^(declare|create|select|with|insert)$/.test(cursor.peek().key))
+    cursor.acceptAs("", "begin");
   if (
     HARMLESS_STATEMENTS.has(cursor.key) ||
     (cursor.at("select", "pg_catalog", ".") && ["set_config", "setval"].includes(cursor.peek(3).key))

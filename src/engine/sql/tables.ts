@@ -1,12 +1,12 @@
 import type { Span } from "../types/errors.ts";
 import type { ExpressionSyntax, FromItem, TableAlias, TableFunction } from "./ast.ts";
-import { queryOf, selectAll } from "./build.ts";
+import { opaque, queryOf, selectAll } from "./build.ts";
 import { atNamedArgument } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseExpression } from "./expressions.ts";
 import { parseFrom } from "./from.ts";
 import { isName, parseName, parseTableAlias, parseTableName } from "./names.ts";
-import { macroName } from "./opaque-syntax.ts";
+import { macroName, skipStrayMacros } from "./opaque-syntax.ts";
 
 import { parsePrimary } from "./primary.ts";
 import { atQuery, atQueryContinuation, continueQuery, parseQuery, parseValues } from "./query.ts";
@@ -27,6 +27,7 @@ export function parseTable(cursor: Cursor): FromItem {
   const ordinality = table.kind === "function" && parseOffsetColumn(cursor);
   skipTableHints(cursor);
   skipSample(cursor);
+  skipStrayMacros(cursor);
   const named = {
     ...(alias ? aliased(table, alias) : table),
     ...(ordinality && { ordinality }),
@@ -168,6 +169,9 @@ function parseTableArgument(cursor: Cursor): ExpressionSyntax {
   if (atNamedArgument(cursor) || (cursor.atKind("word") && cursor.peek().key === "=")) {
     cursor.advance();
     cursor.advance();
+  }
+  if (cursor.at("model") && isName(cursor.peek()) && cursor.advance()) {
+    return opaque("argument", "A model", [], parseTableName(cursor).span);
   }
   if (!atQuery(cursor)) return parseExpression(cursor);
   const query = parseQuery(cursor);

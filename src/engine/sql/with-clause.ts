@@ -2,7 +2,8 @@ import { SqlError } from "../types/errors.ts";
 import { MAX_CTES, overLimit } from "../types/limits.ts";
 import type { CteSyntax, WithClause } from "./ast.ts";
 import type { Cursor } from "./cursor.ts";
-import { parseName, parseNameList } from "./names.ts";
+import { isName, parseName, parseNameList } from "./names.ts";
+import { skipStrayMacros } from "./opaque-syntax.ts";
 import { atQuery, parseQuery } from "./query.ts";
 
 type Directive = CteSyntax["directive"];
@@ -48,10 +49,30 @@ function parseCte(cursor: Cursor): CteSyntax {
   return { name, columns, usingKey, directive, directiveSpan, query, bodySpan, span: cursor.spanFrom(start) };
 }
 
+/** Macros that write CTEs, as opposed to one that is the query itself. */
+function skipCteMacros(cursor: Cursor): boolean {
+  if (!cursor.atKind("macro")) return false;
+  const next = cursor.peek();
+  if (next.key !== "," && next.kind !== "macro" && !atQuery(cursor, next) && !atCte(cursor, next)) return false;
+  skipStrayMacros(cursor);
+  return true;
+}
+
+function atCte(cursor: Cursor, token = cursor.token): boolean {
+  return isName(token) && cursor.after(token).key === "as";
+}
+
 export function parseWith(cursor: Cursor): WithClause | undefined {
   const { start } = cursor;
-  if (!cursor.accept("with")) return undefined;
-  const recursive = !cursor.at("recursive", "as") && cursor.accept("recursive");
-  const ctes = cursor.list(parseCte, atQuery);
+  const isOpened = skipCteMacros(cursor) && (cursor.accept(",") || atCte(cursor));
+  if (!isOpened && !cursor.accept("with")) return undefined;
+  const recursive = !atCte(cursor) && cursor.accept("recursive");
+  const ctes: CteSyntax[] = [];
+  do {
+    if (skipCteMacros(cursor)) cursor.accept(",");
+    if (ctes.length > 0 && !atCte(cursor) && atQuery(cursor)) break;
+    ctes.push(parseCte(cursor));
+    skipCteMacros(cursor);
+  } while (cursor.accept(","));
   return { recursive, ctes, span: cursor.spanFrom(start) };
 }
