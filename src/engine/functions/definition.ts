@@ -36,6 +36,11 @@ export interface ScalarOverload extends Signature {
   /** Holds every result; spares generated code the checks for overflow and wide values. */
   readonly bounds?: Bounds;
   /**
+   * The position of an argument whose growth never makes the result smaller, while the others are constants.
+   * So evaluating at that argument's bounds gives the result's, unless either fails or is NULL.
+   */
+  readonly increasesWith?: number;
+  /**
    * `evaluate` is this JavaScript operator on the run-time values: always for DOUBLE, and for exact
    * types whenever the result is a safe integer that fits the type and a divisor is not zero.
    * Generated code uses the operator where bounds prove that.

@@ -3,7 +3,7 @@ import { rows } from "../testing/sql.ts";
 import { castFor } from "../types/cast.ts";
 import { SqlError } from "../types/errors.ts";
 import { exactRange, inRange } from "../types/exact.ts";
-import { isExact, typeName, VARCHAR } from "../types/sql-type.ts";
+import { DATE, isExact, typeName, VARCHAR } from "../types/sql-type.ts";
 import { resolveTypeName } from "../types/type-names.ts";
 import { allFunctions, findScalar } from "./table.ts";
 import { loadRegexEngineFor } from "./text/regex-engine.ts";
@@ -70,6 +70,16 @@ describe("the function table", () => {
     expect(scalars.length).toBeGreaterThan(100);
     expect(scalars.flatMap(faultsOf)).toEqual([]);
   }, 60_000);
+
+  it.each(["year", "isoyear", "century", "week", "month"])("knows where the %s only grows with the date", (part) => {
+    const args = [{ type: VARCHAR, constant: part }, { type: DATE }];
+    const dates = Array.from({ length: 9000 }, (_, i) => 97 * i - 800_000);
+    for (const name of ["date_part", "date_trunc"]) {
+      const { evaluate, increasesWith } = findScalar(name).resolve(args);
+      const grows = dates.every((date) => evaluate(part, date) <= evaluate(part, date + 97));
+      expect(increasesWith).toBe(grows ? 1 : undefined);
+    }
+  });
 
   it("gives no two scalar functions the same name", () => {
     const others = ["Aggregate", "Window"];

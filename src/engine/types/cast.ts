@@ -127,7 +127,8 @@ function fromText(to: SqlType): Route | undefined {
   const attempt = PARSERS[to.kind];
   if (attempt) return { attempt };
   if (to.kind === "decimal" || to.kind === "hugeint") {
-    return checked(to, (text: string) => parseScaled(text, scaleOf(to)));
+    const scale = scaleOf(to);
+    return checked(to, (text: string) => parseScaled(text, scale));
   }
   return isNumeric(to) ? checked(to, parseInteger) : undefined;
 }

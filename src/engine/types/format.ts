@@ -11,20 +11,45 @@ import {
   timeOf,
   yearOf,
 } from "./calendar.ts";
-import { absExact, divideExact, remainderExact } from "./exact.ts";
+import { absExact, divideExact, powerOfTen, remainderExact } from "./exact.ts";
 import type { SqlType } from "./sql-type.ts";
 import type { Exact, Interval, NonNullValue } from "./value.ts";
 
 export type Formatter = (value: NonNullValue) => string;
 
+const TWO_DIGITS = Array.from({ length: 100 }, (_, value) => String(value).padStart(2, "0"));
+
 export function zeroPadded(value: Exact, width: number): string {
-  return String(value).padStart(width, "0");
+  if (width === 2 && typeof value === "number" && value < 100) return TWO_DIGITS[value | 0];
+  const digits = `${value}`;
+  return digits.length < width ? digits.padStart(width, "0") : digits;
 }
 
-function formatDecimal(value: Exact, precision: number, scale: number): string {
-  // A type with no digits before the point is written without the leading zero.
-  const digits = zeroPadded(absExact(value), precision > scale ? scale + 1 : scale);
-  return `${value < 0 ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+function decimalFormatter(precision: number, scale: number): (value: Exact) => string {
+  const power = powerOfTen(scale);
+  return (value) => {
+    const size = absExact(value);
+    // A type with no digits before the point is written without the leading zero.
+    const whole = precision > scale ? divideExact(size, power) : "";
+    return `${value < 0 ? "-" : ""}${whole}.${zeroPadded(remainderExact(size, power), scale)}`;
+  };
+}
+
+const REMEMBERED_DAYS = 4096;
+
+/** A column's dates are few and close together, so their text is written once and looked up after that. */
+export function rememberedByDay(write: (date: number) => string): (date: number) => string {
+  const dates: number[] = [];
+  const texts: string[] = [];
+  return (date) => {
+    if (dates.length === 0) dates.length = texts.length = REMEMBERED_DAYS;
+    const slot = date & (REMEMBERED_DAYS - 1);
+    if (dates[slot] !== date) {
+      dates[slot] = date;
+      texts[slot] = write(date);
+    }
+    return texts[slot];
+  };
 }
 
 function formatDouble(value: number): string {
@@ -55,12 +80,14 @@ function formatFloat(value: number): string {
   return formatDouble(value);
 }
 
-export function formatDate(date: number): string {
+function writeDate(date: number): string {
   if (!isFiniteDate(date)) return date > 0 ? "infinity" : "-infinity";
   const year = yearOf(date);
   const monthAndDay = `${zeroPadded(monthOf(date), 2)}-${zeroPadded(dayOf(date), 2)}`;
   return year > 0 ? `${zeroPadded(year, 4)}-${monthAndDay}` : `${zeroPadded(1 - year, 4)}-${monthAndDay} (BC)`;
 }
+
+export const formatDate = rememberedByDay(writeDate);
 
 function formatTime(micros: Exact): string {
   const hours = divideExact(micros, MICROS_PER_HOUR);
@@ -96,8 +123,6 @@ const FORMATTERS: Partial<Record<SqlType["kind"], (value: never) => string>> = {
 };
 
 export function formatterFor(type: SqlType): Formatter {
-  if (type.kind === "decimal" && type.scale > 0) {
-    return (value) => formatDecimal(value as Exact, type.precision, type.scale);
-  }
+  if (type.kind === "decimal" && type.scale > 0) return decimalFormatter(type.precision, type.scale) as Formatter;
   return (FORMATTERS[type.kind] ?? String) as Formatter;
 }

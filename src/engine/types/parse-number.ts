@@ -1,6 +1,6 @@
 /** Numbers and booleans from text. Each parser gives null for text that it cannot read. */
 
-import { divideRounded, doublePowerOfTen, multiplyExact, powerOfTen } from "./exact.ts";
+import { divideRounded, multiplyExact, powerOfTen } from "./exact.ts";
 import { type Exact, toExact } from "./value.ts";
 
 const SPACE = "[ \\t-\\r]*";
@@ -11,7 +11,6 @@ const NUMBER = new RegExp(
 );
 const NOT_FINITE = new RegExp(`^${SPACE}([+-]?)(?:(nan)|inf|infinity)${SPACE}$`, "i");
 const OTHER_BASE = new RegExp(`^${SPACE}(0x[\\da-f]+(?:_[\\da-f]+)*|0b[01]+(?:_[01]+)*)$`, "i");
-const PLAIN_NUMBER = /^-?\d+(?:\.\d+)?$/;
 
 /** More digits than any exact type holds. */
 const TOO_MANY_DIGITS = 40;
@@ -23,12 +22,22 @@ function withoutSeparators(digits = ""): string {
 
 /** The number times 10^scale, with halves rounded away from zero. */
 export function parseScaled(text: string, scale: number): Exact | null {
-  // A double holds 15 digits exactly enough, which spares most numbers the work on text.
-  if (text.length > 15 || !PLAIN_NUMBER.test(text)) return parseAnyScaled(text, scale);
-  const point = text.indexOf(".");
-  const places = point < 0 ? 0 : text.length - point - 1;
-  if (places > scale) return parseAnyScaled(text, scale);
-  return multiplyExact(Math.round(Number(text) * doublePowerOfTen(places)), powerOfTen(scale - places));
+  return parsePlain(text, scale) ?? parseAnyScaled(text, scale);
+}
+
+/** The quick way, for at most 15 digits that need no rounding. */
+function parsePlain(text: string, scale: number): Exact | undefined {
+  const start = text.startsWith("-") ? 1 : 0;
+  if (text.length === start || text.length > 15) return undefined;
+  let value = 0;
+  let places = 0;
+  for (let i = start; i < text.length; i++) {
+    const digit = text.charCodeAt(i) - 48;
+    if (digit >= 0 && digit <= 9) value = value * 10 + digit;
+    else if (text[i] === "." && places === 0 && i < text.length - 1) places = text.length - i - 1;
+    else return undefined;
+  }
+  return places > scale ? undefined : multiplyExact(start ? -value : value, powerOfTen(scale - places));
 }
 
 function parseAnyScaled(text: string, scale: number): Exact | null {

@@ -185,6 +185,8 @@ export function whenFinite<T extends Exact>(type: SqlType, read: (value: T) => V
   return (timestamp) => (isFiniteTimestamp(timestamp) ? read(timestamp) : null);
 }
 
+const INCREASING_PARTS: readonly PartName[] = ["millennium", "century", "decade", "year", "isoyear"];
+
 function partOverload(name: PartName, type: SqlType): ScalarOverload {
   const part = PARTS[name];
   const returns = part.bounds ? BIGINT : DOUBLE;
@@ -196,6 +198,7 @@ function partOverload(name: PartName, type: SqlType): ScalarOverload {
     givesNull,
     bounds,
     total: !!read,
+    increasesWith: givesNull && INCREASING_PARTS.includes(name) ? 0 : undefined,
   });
 }
 
@@ -205,7 +208,8 @@ function datePartForm(type: SqlType): Form {
     const known = constantPart(args);
     if (known !== undefined) {
       const { evaluate, ...traits } = partOverload(partNamed(known), type);
-      return { ...traits, parameters, evaluate: (_, value) => evaluate(value) };
+      const increasesWith = traits.increasesWith === undefined ? undefined : 1;
+      return { ...traits, parameters, increasesWith, evaluate: (_, value) => evaluate(value) };
     }
     const readerOf = prepared(name, (text) => {
       const { returns, evaluate } = partOverload(partNamed(text), type);

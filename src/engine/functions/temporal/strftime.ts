@@ -15,7 +15,7 @@ import {
   yearOf,
 } from "../../types/calendar.ts";
 import { SqlError } from "../../types/errors.ts";
-import { formatDate, zeroPadded } from "../../types/format.ts";
+import { formatDate, rememberedByDay, zeroPadded } from "../../types/format.ts";
 import { DATE, type SqlType, TIMESTAMP, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact } from "../../types/value.ts";
 import { entry, type Form, invalidInput, overload, swapped, TOTAL, tailored } from "../declare.ts";
@@ -73,6 +73,8 @@ const WORDS: Record<string, Writer> = {
   Z: () => "",
 };
 
+const TIME_LETTERS = "HIMSgfnp";
+
 const SHORTHANDS: Record<string, string> = {
   c: "%Y-%m-%d %H:%M:%S",
   x: "%Y-%m-%d",
@@ -114,15 +116,20 @@ function writerOf(item: FormatItem): Writer {
 
 function strftimeForm(type: SqlType): Form {
   return tailored([type, VARCHAR], ([, format], parameters) => {
-    const writers = constantFormat(format).map(writerOf);
+    const items = constantFormat(format);
+    const writers = items.map(writerOf);
     const write: Writer = (date, time) => {
       if (!isFiniteDate(date)) return formatDate(date);
       let text = "";
       for (const writer of writers) text += writer(date, time);
       return text;
     };
-    const evaluate =
-      type === DATE ? (date: number) => write(date, 0) : (value: Exact) => write(dateOf(value), timeOf(value));
+    const writeDay = rememberedByDay((date) => write(date, 0));
+    if (type === DATE) return overload(parameters, VARCHAR, writeDay, TOTAL);
+    const showsTime = items.some((item) => typeof item !== "string" && TIME_LETTERS.includes(item.letter));
+    const evaluate = showsTime
+      ? (value: Exact) => write(dateOf(value), timeOf(value))
+      : (value: Exact) => writeDay(dateOf(value));
     return overload(parameters, VARCHAR, evaluate, TOTAL);
   });
 }

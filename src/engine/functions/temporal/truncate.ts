@@ -72,8 +72,12 @@ function truncationForm(type: SqlType): Form {
     const start = known === undefined ? undefined : periodStart(partNamed(known));
     if (start) {
       const truncate = dateTruncator(start);
-      if (type === DATE) return overload(parameters, DATE, (_: string, date: number) => truncate(date));
-      return overload(parameters, DATE, (_: string, timestamp: Exact) => truncate(dateOf(timestamp)), { total: true });
+      if (type === DATE)
+        return overload(parameters, DATE, (_: string, date: number) => truncate(date), { increasesWith: 1 });
+      return overload(parameters, DATE, (_: string, timestamp: Exact) => truncate(dateOf(timestamp)), {
+        total: true,
+        increasesWith: 1,
+      });
     }
     const truncatorOf = prepared(name, (text) => timestampTruncator(partNamed(text)));
     return overload(parameters, TIMESTAMP, (text: string, value: number) =>

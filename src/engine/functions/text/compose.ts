@@ -73,10 +73,14 @@ function shortened(text: string, length: number): string {
 }
 
 function replace(text: string, from: string, to: string): string {
-  if (from === "" || !text.includes(from)) return text;
-  const pieces = text.split(from);
-  checkLength(text.length + (pieces.length - 1) * (to.length - from.length));
-  return pieces.join(to);
+  if (from === "") return text;
+  let result = "";
+  let copied = 0;
+  for (let found = text.indexOf(from); found >= 0; found = text.indexOf(from, copied)) {
+    result = append(result + text.slice(copied, found), to);
+    copied = found + from.length;
+  }
+  return append(result, text.slice(copied));
 }
 
 function translation(from: string, to: string): (text: string) => string {
