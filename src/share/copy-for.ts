@@ -135,7 +135,7 @@ function forMySql(sql: string, ctes: readonly PlacedCte[]): Copy {
     .filter((cte) => cte.decision === "materialized" && !cte.recursive)
     .flatMap(({ spans: { body } }) => [
       insertion(body.start, "(SELECT * FROM "),
-      insertion(body.end, " AS kept LIMIT 9223372036854775807)"),
+      insertion(body.end, " AS kept LIMIT 1000000000000000000)"),
     ]);
   const notes = [
     ...(edits.length > 0 ? ["A LIMIT that cuts nothing keeps MySQL from merging a CTE."] : []),

@@ -4,7 +4,7 @@ import { freeColumns } from "../../../logical/properties.ts";
 import type { Settings } from "../../../types/option.ts";
 import { simplify } from "../../simplify.ts";
 import { findEmptyParts } from "../empty-parts.ts";
-import { everyPart, firstOf, inherited, isCorrelated, ownExpressions, volatileCalls, workOf } from "../facts.ts";
+import { firstOf, inherited, isCorrelated, ownExpressions, tiedToItsPlace, volatileCalls, workOf } from "../facts.ts";
 import { type Cte, type CteGraph, isView } from "../graph.ts";
 import { directed, type Policy } from "../policy.ts";
 import { inlined, materialized, times, type Verdict, Verdicts } from "../verdicts.ts";
@@ -49,8 +49,7 @@ function decidePass(verdicts: Verdicts, isEmpty: (cte: Cte) => boolean, earlier?
   const hasScalarSubquery = inherited((cte) => cte.operators.some(holdsGuardedSubquery) || undefined, parts);
   const isCopiedSubquery = (part: Cte): boolean => verdicts.runs(part) > 1 && hasScalarSubquery(part) === true;
   const copiedSubquery = inherited((cte) => cte.nested.find(isCopiedSubquery), parts);
-  const correlated = inherited((cte) => isCorrelated(cte) || undefined, everyPart);
-  const readsOuterRow = (cte: Cte): boolean => freeColumns(cte.clause).size > 0 || correlated(cte) === true;
+  const isTied = tiedToItsPlace();
 
   function decide(cte: Cte): Verdict {
     const count = verdicts.count(cte);
@@ -70,7 +69,8 @@ function decidePass(verdicts: Verdicts, isEmpty: (cte: Cte) => boolean, earlier?
     if (work) return materialized(`${read} and its body ${work}.`);
     const limit = firstOf(spine(verdicts, cte.node.input), limitOf);
     if (!limit) return materialized(`${read}, with no LIMIT directly above all its readers.`);
-    if (readsOuterRow(cte)) return materialized(`${read}, and a LIMIT in a correlated query does not count.`);
+    if (isTied(cte) || hasCorrelatedClause(cte, verdicts.graph))
+      return materialized(`${read}, and a LIMIT in a correlated query does not count.`);
     return inlined(`${read}, but ${limit} is above its readers and its body does not end in an aggregate.`);
   }
 
@@ -78,6 +78,16 @@ function decidePass(verdicts: Verdicts, isEmpty: (cte: Cte) => boolean, earlier?
     const before = earlier?.get(cte);
     return before?.decision === "inlined" ? before : decide(cte);
   });
+}
+
+/** Whether the main query of its WITH clause, or a used CTE of that clause, reads an outer row. */
+function hasCorrelatedClause({ clause }: Cte, graph: CteGraph): boolean {
+  let node: LogicalNode = clause;
+  for (; node.kind === "with" && freeColumns(node).size > 0; node = node.input) {
+    const sibling = graph.byId.get(node.id);
+    if (sibling?.used && isCorrelated(sibling)) return true;
+  }
+  return freeColumns(node).size > 0;
 }
 
 /** DuckDB checks an uncorrelated scalar subquery's row count with a hidden call to `error()`. */
