@@ -30,7 +30,7 @@ export class Cases extends fc.Arbitrary<Case> {
   generate(random: fc.Random): fc.Value<Case> {
     const dice = new Dice(random.nextInt());
     const tables = this.tables.map(({ name, columns, rows }) => ({ sql: name, fields: columns, rows: rows.length }));
-    const depth = dice.pick([1, 1, 2, 2, 2, 3]);
+    const depth = dice.pick([1, 1, 1, 1, 1, 1, 2, 2, 2, 3]);
     const { sql } = query({ dice, tables, ctes: [], terms: [], outer: [], rows: 1, budget: BUDGET, depth });
     const forced = dice.pick(["inline", "materialize"]);
     const chosen = !textOf(sql).includes("WITH")

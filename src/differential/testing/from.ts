@@ -32,7 +32,7 @@ function source(scope: Scope): Source {
   const { dice, budget } = scope;
   const [tables, ctes] = [scope.tables, scope.ctes].map((all) => all.filter((relation) => relation.rows <= budget));
   const relation = dice.weighted<Relation>(
-    [tables.length && 10, () => dice.pick(tables.length > 1 && dice.chance(0.7) ? tables.slice(1) : tables)],
+    [tables.length && 10, () => dice.pick(tables.length > 1 && dice.chance(0.8) ? tables.slice(1) : tables)],
     [ctes.length && 25, () => dice.pick(ctes)],
     [scope.depth > 0 ? 4 : 0, () => derived({ ...scope, depth: scope.depth - 1 })],
     [0.5, () => values(scope)],

@@ -14,7 +14,7 @@ export function query(scope: Scope, shape?: Shape): Relation {
   return dice.weighted(
     [10, () => ordered(scope, select(scope, shape))],
     [depth > 0 ? 2.5 : 0, () => ordered(scope, setOperation(scope, shape))],
-    [depth > 0 ? (isTop && depth > 1 ? 9 : 1) : 0, () => withCtes(scope, shape)],
+    [depth > 0 ? (isTop ? 7 : 1) : 0, () => withCtes(scope, shape)],
   );
 }
 
@@ -35,8 +35,8 @@ export function whereClause(scope: Scope): Sql {
   const { dice } = scope;
   const conditions = [
     ...(scope.outer.length > 0 && dice.chance(0.7) ? [pairing(scope, scope.terms, scope.outer)] : []),
-    ...(dice.chance(0.1) ? [pairing(scope, scope.terms, scope.terms)] : []),
-    ...(dice.chance(0.45) ? [predicate(scope)] : []),
+    ...(dice.chance(0.05) ? [pairing(scope, scope.terms, scope.terms)] : []),
+    ...(dice.chance(0.35) ? [predicate(scope)] : []),
   ];
   return conditions.length > 0 ? optional(sql` WHERE ${list(conditions, " AND ")}`) : "";
 }
@@ -131,15 +131,16 @@ function setOperation(outer: Scope, shape: Shape): Relation {
 function withCtes(outer: Scope, shape: Shape): Relation {
   const { dice } = outer;
   let scope = outer;
-  let recursive = false;
+  const recursive = dice.chance(0.2);
   const definitions = dice.several(1, 3, () => {
     const name = dice.name("w");
     const inner = { ...scope, depth: scope.depth - 1, outer: dice.chance(0.3) ? scope.outer : [] };
-    const recurses = dice.chance(0.1);
-    recursive ||= recurses;
+    const recurses = recursive && dice.chance(0.5);
     const body = recurses ? recursion(inner, name) : query(inner);
+    // Under RECURSIVE, DuckDB takes any UNION for a recursion, and then gets it wrong.
+    const text = recursive && !recurses ? sql`FROM (${body.sql})` : body.sql;
     scope = { ...scope, ctes: [...scope.ctes, { ...body, sql: name }] };
-    return sql`${name} AS ${optional(recurses ? "" : dice.pick(["", "", "", "", "MATERIALIZED ", "NOT MATERIALIZED "]))}(${body.sql})`;
+    return sql`${name} AS ${optional(recurses ? "" : dice.pick(["", "", "", "", "MATERIALIZED ", "NOT MATERIALIZED "]))}(${text})`;
   });
   const main = ordered(scope, dice.chance(0.2) ? setOperation(scope, shape) : select(scope, shape));
   return { ...main, sql: sql`${optional(sql`WITH ${recursive ? "RECURSIVE " : ""}${list(definitions)} `)}${main.sql}` };

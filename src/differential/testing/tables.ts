@@ -89,7 +89,7 @@ function randomTable(dice: Dice, name: string, rowCount: number): TableSpec {
     ...dice.several(2, 4, () => dice.pick(DOMAINS)),
   ];
   const cells = domains.map(({ values }) => {
-    const nulls = dice.pick([0, 0, 0, 0.15, 0.15, 0.15, 0.5, dice.pick([0.9, 1])]);
+    const nulls = dice.pick([0, 0, 0, 0, 0.15, 0.15, 0.15, dice.pick([0.5, 0.9, 1])]);
     const column = Array.from({ length: rowCount }, () => (dice.chance(nulls) ? null : dice.pick(values)));
     return dice.chance(0.2) ? column.sort((a, b) => Number(a) - Number(b)) : column;
   });

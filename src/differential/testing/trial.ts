@@ -19,7 +19,7 @@ export type Pass =
 
 export type Outcome = { readonly pass: Pass } | { readonly fault: string; readonly details?: string };
 
-const TIME_LIMIT_MS = 10_000;
+const TIME_LIMIT_MS = 3000;
 
 /** Runs cases on both engines. */
 export class Trial {
