@@ -20,6 +20,8 @@ const DIFFERENCES = [
   ["Rounding past an integer type's end, as in `127.6::DOUBLE::TINYINT`", "An error", "Wraps around"],
   ["Text with an exponent, as in `'5e-4'::INTEGER`", "Correctly rounded", "Sometimes off by one, or refused"],
   ["A HUGEINT product of exactly -2^127, `contains(NULL, NULL)`", "Computed", "An error"],
+  ["A negative decimal near its new type's end, as in `(-9.90)::DECIMAL(2,1)`", "Converted", "An error"],
+  ["Malformed text such as `'- '::INTEGER` and `'1 day 2'::INTERVAL`", "An error", "Partly read"],
   ["An integer literal from 2^127 up to 2^128", "Refused", "UHUGEINT"],
   ["`try_strptime('infinity', ...)`", "`infinity`", "`1900-01-01`"],
   ["`substring` from a start outside the text", "Counts from that start", "The same, except on ASCII-only columns"],
