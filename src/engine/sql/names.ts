@@ -20,7 +20,7 @@ export function parseLabel(cursor: Cursor): Identifier {
 
 export function parseName(cursor: Cursor): Identifier {
   const { token } = cursor;
-  if (!isName(token) && token.kind !== "string") cursor.fail("a name");
+  if (!isName(token) && token.kind !== "string" && token.kind !== "macro") cursor.fail("a name");
   if (RESERVED_IN_DUCKDB.has(token.key)) cursor.replace(token, quoteName(token.text));
   return parseLabel(cursor);
 }
