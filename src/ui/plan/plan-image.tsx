@@ -26,7 +26,7 @@ export interface PlanImage extends Size {
 export function planImage(plan: PlanView, profile: Profile | undefined, { css, theme }: ImageStyle): PlanImage {
   const outline = outlineOf(plan);
   const face = remember((item: Item) => faceOf(item, Boolean(profile)));
-  const scene = layOut({ outline, face, arrangement: { kind: "stack", wrapAt: WRAP_AT } }, allOpen(outline));
+  const scene = layOut({ outline, face, arrangement: "stack", wrapAt: WRAP_AT }, allOpen(outline));
   const wires = wiresOf(outline, scene, standIns(outline, scene.cards));
   const read = readerOf(profile, "cte");
   const [x, y] = [scene.bounds.x - MARGIN, scene.bounds.y - MARGIN];

@@ -37,8 +37,8 @@ type Aim = (scene: Scene, from: ZoomTransform) => ZoomTransform;
 
 const NO_PANE: Size = { width: 0, height: 0 };
 const NO_SCENE: Scene = { cards: new Map(), trees: new Map(), bounds: { x: 0, y: 0, width: 1, height: 1 } };
-/** Below this an unfolded plan is a blur, and its top is a better place to start. */
-const OVERVIEW_SCALE = 0.12;
+/** An unfolded plan is shown somewhat smaller, but its text can still be made out. */
+const OVERVIEW_SCALE = 0.7;
 
 export function useTree({ outline, measured, wanted, pane = NO_PANE, camera }: TreeInput): Tree {
   const [folds, setFolds] = useState<Folds>("fitted");

@@ -59,6 +59,7 @@ export const CardShape = memo(function CardShape(props: CardShapeProps): ReactNo
         face.tag && "tagged",
         reading.heat > 0 && `heat-${reading.heat}`,
         reading.neverRan && "never-ran",
+        distant && "distant",
         found && "found",
         mark && `mark-${mark}`,
       )}
@@ -95,13 +96,13 @@ function spokenName({ item, face }: Card, reading: Reading, mark: Change | undef
 function Words({ card, reading }: { card: Card; reading: Reading }): ReactNode {
   const { shape, title, detail, tag } = card.face;
   const baseline = (tag ? LABEL_HEIGHT : 0) + (shape === "slim" ? 15 : 17);
-  const { actual, estimate, brief } = reading;
+  const { actual, estimate, brief, neverRan } = reading;
   return (
     <>
       {tag && <CopyLabel label={tag} x={CARD_PADDING} y={15} />}
       <text x={CARD_PADDING} y={baseline}>
         <tspan className="title">{title}</tspan>
-        {shape !== "card" && <tspan dx={7}>{detail}</tspan>}
+        {shape !== "card" && !neverRan && <tspan dx={7}>{detail}</tspan>}
       </text>
       {shape === "card" && (
         <text className="detail" x={CARD_PADDING} y={baseline + 15}>
@@ -110,7 +111,7 @@ function Words({ card, reading }: { card: Card; reading: Reading }): ReactNode {
       )}
       <text x={card.width - CARD_PADDING} y={baseline} textAnchor="end">
         <tspan className="actual">{shape === "slim" ? (brief ?? actual) : actual}</tspan>
-        {shape !== "slim" && <tspan dx={actual ? 4 : 0}>{estimate}</tspan>}
+        {(shape !== "slim" || neverRan) && <tspan dx={actual ? 4 : 0}>{estimate}</tspan>}
       </text>
     </>
   );

@@ -69,12 +69,14 @@ function fitDetail(detail: string, room: number): string {
   return fitText(shortenExpression(detail, SMALL_FONT, room), SMALL_FONT, room);
 }
 
-function cardFace({ view }: Item, measured: boolean): PlainFace {
+function cardFace({ view, parent }: Item, measured: boolean): PlainFace {
   const title = fitText(view.operator, TITLE_FONT, 150);
   const firstLine = textWidth(title, TITLE_FONT) + (measured ? TWO_COUNTS : ONE_COUNT + WORD_GAP);
   const detail = fitDetail(view.detail, Math.max(firstLine, MAX_WIDTH - 2 * CARD_PADDING));
   const width = Math.max(MIN_WIDTH, Math.max(firstLine, textWidth(detail, SMALL_FONT)) + 2 * CARD_PADDING);
-  return { shape: "card", width, height: detail ? 40 : 26, title, detail };
+  // Siblings of one height keep the levels of a tree of joins in line.
+  const hasSiblings = (parent?.children.length ?? 0) > 1;
+  return { shape: "card", width, height: detail || hasSiblings ? 40 : 26, title, detail };
 }
 
 function slimFace({ view }: Item, measured: boolean): PlainFace {

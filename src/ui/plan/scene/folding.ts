@@ -1,5 +1,5 @@
 import type { Size } from "./geometry.ts";
-import { type LayoutInput, layOut } from "./layout.ts";
+import { type LayoutInput, layOut, wrapsInputs } from "./layout.ts";
 import { ancestorsOf, type Item, type Outline } from "./outline.ts";
 import type { Arrangement } from "./shelves.ts";
 
@@ -18,21 +18,21 @@ const WIDE_ASPECT = 1.25;
 
 /** The arrangement that shows more of the plan, and its folds. A row must be clearly better than a stack. */
 export function openingView(
-  plan: Omit<LayoutInput, "arrangement">,
+  plan: Omit<LayoutInput, "arrangement" | "wrapAt">,
   room: Size,
   wanted: readonly Item[],
 ): { input: LayoutInput; open: Set<Item> } {
   const viewOf = (arrangement: Arrangement): { input: LayoutInput; open: Set<Item> } => {
-    const input = { ...plan, arrangement };
+    const input = { ...plan, arrangement, wrapAt: room.width };
     return { input, open: openToFit(input, room, wanted) };
   };
-  const stack = viewOf({ kind: "stack", wrapAt: room.width });
+  const stack = viewOf("stack");
   if (plan.outline.layers.length === 1 || room.width < WIDE_ASPECT * room.height) return stack;
   const cardsInSight = ({ input, open }: typeof stack): number => {
     const { cards, bounds } = layOut(input, open);
     return cards.size * Math.min(1, room.width / bounds.width) ** 2 * Math.min(1, room.height / bounds.height) ** 2;
   };
-  const row = viewOf({ kind: "row" });
+  const row = viewOf("row");
   return cardsInSight(row) > 1.1 * cardsInSight(stack) ? row : stack;
 }
 
@@ -54,17 +54,22 @@ export function openToFit(input: LayoutInput, room: Size, wanted: readonly Item[
   const favoured = new Set(wanted.slice(0, MAX_TRIES).flatMap(ancestorsOf));
   const rank = (item: Item): number => item.depth - (favoured.has(item) ? 1000 : 0) - (item.leadsToCte ? 3 : 0);
   openGreedily(outline, open, rank, () => within(sizeWith(open), limit));
-  // A wide union near the top would leave the pane almost empty. Better that it spills over the sides.
-  if (sizeWith(open).height < 0.55 * room.height) {
-    openGreedily(outline, open, rank, () => within(sizeWith(open), { width: 3 * limit.width, height }));
-  }
+  if (sizeWith(open).height >= 0.55 * room.height) return open;
+  // A union near the top would leave the pane almost empty. Better that it spills over the edges.
+  const union = outline.items.find((item) => wrapsInputs(item) && isClosedAndShown(item, open));
+  if (union) open.add(union);
+  else openGreedily(outline, open, rank, () => within(sizeWith(open), { width: 2 * limit.width, height }));
   return open;
+}
+
+function isClosedAndShown(item: Item, open: ReadonlySet<Item>): boolean {
+  return !open.has(item) && (!item.parent || open.has(item.parent));
 }
 
 function openGreedily(outline: Outline, open: Set<Item>, rank: (item: Item) => number, fits: () => boolean): void {
   const isCandidate = (item: Item): boolean =>
-    !open.has(item) && item.children.length > 0 && item.children.length <= MAX_OPENING_CHILDREN;
-  const frontier = outline.items.filter((item) => (!item.parent || open.has(item.parent)) && isCandidate(item));
+    isClosedAndShown(item, open) && item.children.length > 0 && item.children.length <= MAX_OPENING_CHILDREN;
+  const frontier = outline.items.filter(isCandidate);
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const item = frontier.sort((a, b) => rank(a) - rank(b)).shift();
     if (!item) return;

@@ -2,7 +2,7 @@ import { flextree } from "d3-flextree";
 import { type Face, LABEL_HEIGHT, labelWidth } from "./face.ts";
 import type { Box, Point, Size } from "./geometry.ts";
 import { type Item, isProducer, type Outline } from "./outline.ts";
-import { type Arrangement, shelve } from "./shelves.ts";
+import { type Arrangement, shelve, wrap } from "./shelves.ts";
 
 export interface Card extends Box {
   readonly item: Item;
@@ -11,6 +11,8 @@ export interface Card extends Box {
   readonly folded: boolean;
   /** Round its subtree: solid for a producer, dashed for an inlined copy. */
   readonly frame?: Box;
+  /** The left edge of its block, or of the card if it starts none. */
+  readonly left: number;
 }
 
 export interface Scene {
@@ -25,6 +27,8 @@ export interface LayoutInput {
   readonly outline: Outline;
   face(item: Item): Face;
   readonly arrangement: Arrangement;
+  /** The width that there is room for. */
+  readonly wrapAt: number;
 }
 
 const SIBLING_GAP = 12;
@@ -34,6 +38,9 @@ const BANNER_GAP = 8;
 export const FRAME_PADDING = 8;
 /** The handle of a folded card hangs this far below it. */
 const HANDLE_HEIGHT = 13;
+const MAX_FAN = 3;
+/** Beside wrapped inputs, for the edge that runs down to their rows. */
+export const RAIL_WIDTH = 12;
 /** d3-flextree recurses, so a deep tree is laid out in pieces. */
 const MAX_BLOCK_DEPTH = 200;
 
@@ -43,17 +50,24 @@ interface Block extends Size {
   readonly places: ReadonlyMap<Item, Point>;
 }
 
+/** The middle of the top of a card or block. */
+type Centre = Point & { readonly data: Item };
+
 const isFramed = (item: Item): boolean => isProducer(item) || item.frames.length > 0;
-const startsBlock = (item: Item): boolean => item.depth % MAX_BLOCK_DEPTH === 0 || isFramed(item);
+/** The inputs of a wide union are set in rows, like words. */
+export const wrapsInputs = (item: Item | undefined): boolean => (item?.children.length ?? 0) > MAX_FAN;
+const startsBlock = (item: Item): boolean =>
+  item.depth % MAX_BLOCK_DEPTH === 0 || isFramed(item) || wrapsInputs(item) || wrapsInputs(item.parent);
 
 /** Shows the children of the `open` items. */
-export function layOut({ outline, face, arrangement }: LayoutInput, open: ReadonlySet<Item>): Scene {
+export function layOut(input: LayoutInput, open: ReadonlySet<Item>): Scene {
+  const { outline, face, arrangement, wrapAt } = input;
   const shown = shownItems(outline, open);
   const blocks = new Map<Item, Block>();
   for (const item of shown.toReversed()) {
-    if (startsBlock(item)) blocks.set(item, layOutBlock(item, face, open, blocks));
+    if (startsBlock(item)) blocks.set(item, layOutBlock(item, input, open, blocks));
   }
-  const { trees, bounds } = shelve(outline.layers, (root) => blocks.get(root) ?? face(root), arrangement);
+  const { trees, bounds } = shelve(outline.layers, (root) => blocks.get(root) ?? face(root), arrangement, wrapAt);
   const corners = new Map<Item, Point>(trees);
   const cards = new Map<Item, Card>();
   for (const item of shown) {
@@ -63,7 +77,7 @@ export function layOut({ outline, face, arrangement }: LayoutInput, open: Readon
     const { width, height } = face(item);
     const frame = block && isFramed(item) ? { ...corner, width: block.width, height: block.height } : undefined;
     const box = frame && isProducer(item) ? { ...frame, height } : { ...corner, ...corners.get(item), width, height };
-    cards.set(item, { ...box, item, face: face(item), folded: isFolded(item, open), frame });
+    cards.set(item, { ...box, item, face: face(item), folded: isFolded(item, open), frame, left: corner.x });
   }
   return { cards, trees, bounds };
 }
@@ -83,17 +97,25 @@ function gapBelow(item: Item): number {
   return item.children.length > 1 ? BRANCH_GAP : CHAIN_GAP;
 }
 
-function layOutBlock(root: Item, face: LayoutInput["face"], open: ReadonlySet<Item>, blocks: Map<Item, Block>): Block {
+function layOutBlock(
+  root: Item,
+  { face, wrapAt }: LayoutInput,
+  open: ReadonlySet<Item>,
+  blocks: Map<Item, Block>,
+): Block {
   const sizeOf = (item: Item): Size => {
     const { width, height } = blocks.get(item) ?? face(item);
     return { width, height: !blocks.has(item) && isFolded(item, open) ? height + HANDLE_HEIGHT : height };
   };
-  const centres = open.has(root) ? treeCentres(root, open, blocks, sizeOf) : [{ data: root, x: 0, y: 0 }];
+  let centres = [{ data: root, x: 0, y: 0 }];
+  if (open.has(root))
+    centres = wrapsInputs(root) ? rowCentres(root, sizeOf, wrapAt) : treeCentres(root, open, blocks, sizeOf);
   let [left, right, bottom] = [0, 0, 0];
   for (const { data, x, y } of centres) {
     const { width, height } = sizeOf(data);
     // A banner spans its frame, padding included.
-    const half = width / 2 - (isProducer(data) ? FRAME_PADDING : 0);
+    const half =
+      width / 2 - (isProducer(data) ? FRAME_PADDING : 0) + (data !== root && wrapsInputs(root) ? RAIL_WIDTH : 0);
     [left, right, bottom] = [Math.min(left, x - half), Math.max(right, x + half), Math.max(bottom, y + height)];
   }
   const padding = isFramed(root) ? FRAME_PADDING : 0;
@@ -111,11 +133,28 @@ function treeCentres(
   open: ReadonlySet<Item>,
   blocks: ReadonlyMap<Item, Block>,
   sizeOf: (item: Item) => Size,
-): (Point & { readonly data: Item })[] {
+): Centre[] {
   const tree = flextree<Item>({
     children: (item) => (open.has(item) && !blocks.has(item) ? item.children : undefined),
     nodeSize: ({ data }) => [sizeOf(data).width, sizeOf(data).height + gapBelow(data)],
     spacing: SIBLING_GAP,
   });
   return tree(tree.hierarchy(root)).descendants();
+}
+
+/** Rows as wide as the pane, or for very many inputs as wide as keeps the whole from becoming a ribbon. */
+function rowCentres(root: Item, sizeOf: (item: Item) => Size, wrapAt: number): Centre[] {
+  const area = root.children.reduce((sum, child) => sum + sizeOf(child).width * sizeOf(child).height, 0);
+  const limit = Math.max(wrapAt - 2 * (RAIL_WIDTH + FRAME_PADDING), Math.sqrt(area));
+  const centres = [{ data: root, x: 0, y: 0 }];
+  let y = sizeOf(root).height + BRANCH_GAP;
+  for (const { roots, width } of wrap(root.children, sizeOf, SIBLING_GAP, limit)) {
+    let x = -width / 2;
+    for (const data of roots) {
+      centres.push({ data, x: x + sizeOf(data).width / 2, y });
+      x += sizeOf(data).width + SIBLING_GAP;
+    }
+    y += Math.max(...roots.map((data) => sizeOf(data).height)) + BRANCH_GAP;
+  }
+  return centres;
 }

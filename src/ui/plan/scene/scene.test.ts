@@ -13,19 +13,20 @@ import { wiresOf } from "./wires.ts";
 const inputOf = (plan) => ({
   outline: outlineOf(plan),
   face: (item) => faceOf(item, true),
-  arrangement: { kind: "stack", wrapAt: 520 },
+  arrangement: "stack",
+  wrapAt: 520,
 });
 const ROOM = { width: 520, height: 520 };
 
 const { tree } = fc.letrec((tie) => ({
   tree: fc.oneof(
-    { maxDepth: 6, depthSize: "large" },
+    { maxDepth: 5, depthSize: "large" },
     fc.string({ maxLength: 40 }).map((name) => scan(name)),
     fc.nat(2).map(reader),
     fc
       .tuple(
         fc.constantFrom("Project: a", "Filter: p", "Hash join: k"),
-        fc.array(tie("tree"), { minLength: 1, maxLength: 3 }),
+        fc.array(tie("tree"), { minLength: 1, maxLength: 5 }),
       )
       .map(([title, children]) => node(title, children)),
     fc.tuple(tie("tree"), fc.nat(1000)).map(([body, n]) => inlined(body, copy(3 + n, 1, 2))),
@@ -79,8 +80,8 @@ test("a materialized CTE is drawn once, below all its readers and linked to each
 test("a wide, low pane sets a producer beside the query, and so folds nothing", () => {
   const plan = inputOf(sequence(producer(0, chain(4)), node("Sort", [node("Join", [reader(0), reader(0)])])));
   const { input, open } = openingView(plan, { width: 1000, height: 280 }, []);
-  expect([input.arrangement.kind, layOut(input, open).cards.size]).toEqual(["row", 9]);
-  expect(openingView(plan, ROOM, []).input.arrangement.kind).toBe("stack");
+  expect([input.arrangement, layOut(input, open).cards.size]).toEqual(["row", 9]);
+  expect(openingView(plan, ROOM, []).input.arrangement).toBe("stack");
 });
 
 test("a copy is framed while it is whole, and marked node by node once a join has split it", () => {
@@ -106,6 +107,18 @@ test("a small plan opens whole, and a large one is folded to fit", () => {
   const { bounds, cards } = layOut(large, openToFit(large, ROOM, []));
   expect(bounds.height).toBeLessThanOrEqual(ROOM.height);
   expect(cards.size).toBe(10);
+});
+
+test("the branches of a wide union open in rows that fit the pane", () => {
+  const input = inputOf(
+    node(
+      "Union all",
+      Array.from({ length: 30 }, () => chain(3)),
+    ),
+  );
+  const { bounds, cards } = layOut(input, openToFit(input, ROOM, []));
+  expect(cards.size).toBe(31);
+  expect(bounds.width).toBeLessThanOrEqual(ROOM.width);
 });
 
 test("the way to a wanted node is opened, however deep it is", () => {

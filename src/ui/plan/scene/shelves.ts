@@ -1,19 +1,15 @@
 import type { Box, Size } from "./geometry.ts";
 import type { Item, Outline } from "./outline.ts";
 
-/** How the main query and the producers are set out. */
-export type Arrangement =
-  /** Producers go below their readers, side by side up to a width. */
-  | { readonly kind: "stack"; readonly wrapAt: number }
-  /** Producers go to the right of their readers, which suits a wide, low pane. */
-  | { readonly kind: "row" };
+/** Producers go below their readers in a stack, and to their right in a row, which suits a wide, low pane. */
+export type Arrangement = "stack" | "row";
 
 const STACK_GAP = { across: 12, down: 26 };
 const ROW_GAP = 34;
 /** Links run under a row, and the zoom buttons need the corner beside it. */
 const ROW_MARGIN = { right: 30, below: 16 };
 
-interface Shelf {
+export interface Shelf {
   readonly roots: Item[];
   width: number;
 }
@@ -23,14 +19,12 @@ export function shelve(
   layers: Outline["layers"],
   sizeOf: (root: Item) => Size,
   arrangement: Arrangement,
+  wrapAt: number,
 ): { trees: Map<Item, Box>; bounds: Box } {
-  const isRow = arrangement.kind === "row";
+  const isRow = arrangement === "row";
   const gap = isRow ? ROW_GAP : STACK_GAP.across;
   const roots = layers.flat();
-  const limit = roots.reduce(
-    (widest, root) => Math.max(widest, sizeOf(root).width),
-    isRow ? Infinity : arrangement.wrapAt,
-  );
+  const limit = roots.reduce((widest, root) => Math.max(widest, sizeOf(root).width), isRow ? Infinity : wrapAt);
   const trees = new Map<Item, Box>();
   let [y, widest] = [0, 0];
   for (const shelf of (isRow ? [roots] : layers).flatMap((layer) => wrap(layer, sizeOf, gap, limit))) {
@@ -49,7 +43,7 @@ export function shelve(
   return { trees, bounds: { x: -widest / 2, y: 0, width: widest + right, height: y - STACK_GAP.down + below } };
 }
 
-function wrap(roots: readonly Item[], sizeOf: (root: Item) => Size, gap: number, limit: number): Shelf[] {
+export function wrap(roots: readonly Item[], sizeOf: (root: Item) => Size, gap: number, limit: number): Shelf[] {
   const shelves: Shelf[] = [];
   for (const root of roots) {
     const shelf = shelves.at(-1);

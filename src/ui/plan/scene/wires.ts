@@ -9,7 +9,7 @@ import {
   type Point,
   topOf,
 } from "./geometry.ts";
-import type { Card, Scene } from "./layout.ts";
+import { type Card, RAIL_WIDTH, type Scene, wrapsInputs } from "./layout.ts";
 import { type Item, isProducer, type Outline } from "./outline.ts";
 
 /** An edge from a card to an input, or a link from a CTE's reader to its producer. */
@@ -24,6 +24,7 @@ export interface Wire {
 }
 
 const LINK_INSET = 24;
+const BUS_RISE = 12;
 const LANES = 3;
 const LANE_WIDTH = 4;
 const CLEARANCE = 7;
@@ -36,10 +37,11 @@ export function wiresOf(outline: Outline, scene: Scene, standIn: ReadonlyMap<Ite
     const path = points.length === 2 ? curvePath(points[0], points[1]) : cornersPath(points.toReversed());
     wires.set(key, { key, path, box: boxAround(points), source, reader });
   };
-  for (const card of cards.values()) {
-    const { item } = card;
-    const parent = item.parent && !isProducer(item.parent) && cards.get(item.parent);
-    if (parent) add(item.key, [bottomOf(parent), topOf(card.frame ?? card)], item);
+  for (const parent of cards.values()) {
+    if (parent.folded || isProducer(parent.item)) continue;
+    const inputs = parent.item.children.flatMap((child) => cards.get(child) ?? []);
+    const route = inputRouter(parent, inputs);
+    for (const input of inputs) add(input.item.key, route(topOf(input.frame ?? input)), input.item);
   }
   const trees = [...scene.trees.values()];
   const lanes = new Map(
@@ -57,6 +59,25 @@ export function wiresOf(outline: Outline, scene: Scene, standIn: ReadonlyMap<Ite
       add(key, route(bottomOf(reader), home, producer, trees, lanes.get(source) ?? 0), source, reader.item);
   }
   return [...wires.values()];
+}
+
+/** Inputs in one row fan out. Several rows hang from a rail down their left side. */
+function inputRouter(parent: Card, inputs: readonly Card[]): (to: Point) => Point[] {
+  const from = bottomOf(parent);
+  const tops = inputs.map((input) => (input.frame ?? input).y);
+  if (!wrapsInputs(parent.item) || tops[0] === tops.at(-1)) return (to) => [from, to];
+  const x = inputs.reduce((left, input) => Math.min(left, input.left), from.x) - RAIL_WIDTH + 3;
+  const fork = { x: from.x, y: tops[0] - BUS_RISE };
+  return (to) => {
+    const rail =
+      to.y === tops[0]
+        ? []
+        : [
+            { x, y: fork.y },
+            { x, y: to.y - BUS_RISE },
+          ];
+    return [from, fork, ...rail, { x: to.x, y: to.y - BUS_RISE }, to];
+  };
 }
 
 /** Along a row: under the trees in between, and up to the side of the producer's banner. */
