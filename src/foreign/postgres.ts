@@ -48,7 +48,7 @@ const DETAIL_FIELDS = [
   "Index Cond",
   "Filter",
   "Function Name",
-  "Subplan Name",
+  "Command",
 ];
 const SHOWN_ELSEWHERE = new Set(["Node Type", "Plans", "Plan Rows", "Actual Rows", "Parent Relationship"]);
 const AGGREGATES = new Map([
@@ -133,8 +133,9 @@ function operatorOf({ "Node Type": type, "Join Type": join, Strategy: strategy =
 function detailOf(fields: Fields): string {
   const source = fields["Relation Name"] ?? fields["CTE Name"];
   if (source !== undefined) return fields.Alias && fields.Alias !== source ? `${source} AS ${fields.Alias}` : source;
+  const subplan = fields["Subplan Name"]?.replace(/^CTE .*/s, "") ?? "";
   const field = DETAIL_FIELDS.find((name) => fields[name] !== undefined);
-  const detail = field ? valueText(fields[field], ", ").replace(/^\(([^()]*)\)$/, "$1") : "";
+  const detail = field ? valueText(fields[field], ", ").replace(/^\(([^()]*)\)$/, "$1") : subplan;
   return field === "Group Key" ? `by ${detail}` : detail;
 }
 

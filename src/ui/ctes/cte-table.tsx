@@ -42,7 +42,9 @@ export function CteTable({ planned, profile }: { planned: Planned; profile?: Pro
               <th scope="row">
                 <CteName cte={cte} />
               </th>
-              <td className="number">{formatCount(cte.references)}</td>
+              <td data-label="References" className="number">
+                {formatCount(cte.references)}
+              </td>
               <td>
                 <Decision {...cte} />
               </td>
@@ -82,18 +84,25 @@ function Measures({ cte, work, wasRun }: { cte: CteView; work?: CteWork; wasRun:
   const isStored = work.bytesWritten > 0 || cte.decision === "materialized";
   return (
     <>
-      <td className="number">{formatCount(work.runs)}</td>
+      <td data-label="Times run" className="number">
+        {formatCount(work.runs)}
+      </td>
       <td
+        data-label="Rows"
         className="number"
         title={work.rows === undefined ? "Its joins were reordered with those around it" : undefined}
       >
         {work.rows === undefined ? "–" : formatCount(work.rows)}
       </td>
-      <td className="number">
+      <td data-label="Stored" className="number">
         {isStored ? formatBytes(work.bytesWritten) : "–"}
         {isStored && <span className="muted">, {formatBytes(work.bytesRead)} read</span>}
       </td>
-      <td className="number" title={work.sharedMs > 0 ? "It shares a loop with the query around it" : undefined}>
+      <td
+        data-label="Time"
+        className="number"
+        title={work.sharedMs > 0 ? "It shares a loop with the query around it" : undefined}
+      >
         {timeText(work)}
       </td>
     </>

@@ -33,7 +33,6 @@ export function PastedPlanTab(): ReactNode {
           aria-label="EXPLAIN JSON"
           placeholder="Paste EXPLAIN JSON here"
           spellCheck={false}
-          wrap="off"
           value={text}
           onChange={(event) => usePasted.setState({ text: event.target.value })}
         />

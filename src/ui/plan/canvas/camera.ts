@@ -64,11 +64,20 @@ export interface Shot {
   readonly gliding: boolean;
 }
 
+/** Where the page scrolls, as on a phone, one finger is left to it, and two move the tree. */
+function startsGesture(this: Element, event: MouseEvent | TouchEvent): boolean {
+  if (!("touches" in event)) return event.button === 0 && (!event.ctrlKey || event.type === "wheel");
+  const pageScrolls = document.documentElement.scrollHeight > innerHeight && !this.closest(".maximized");
+  return event.touches.length > 1 || !pageScrolls;
+}
+
 /** Pan and zoom by mouse, wheel and touch, on the element given to `surface`. */
 export function useCamera(): [Camera, Shot] {
   const surface = useRef<HTMLDivElement>(null);
   const [shot, setShot] = useState<Shot>({ transform: zoomIdentity, gliding: false });
-  const [behaviour] = useState(() => zoom<HTMLDivElement, unknown>().scaleExtent(SCALE_EXTENT).clickDistance(4));
+  const [behaviour] = useState(() =>
+    zoom<HTMLDivElement, unknown>().scaleExtent(SCALE_EXTENT).clickDistance(4).filter(startsGesture),
+  );
   useLayoutEffect(() => {
     if (!surface.current) return undefined;
     const selection = select(surface.current).call(behaviour).on("dblclick.zoom", null);

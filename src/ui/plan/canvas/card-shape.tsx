@@ -130,7 +130,7 @@ export function CopyLabel({ label, x, y }: { label: Label; x: number; y: number 
 function Handle({ card, hidesNews }: { card: Card; hidesNews?: boolean }): ReactNode {
   const { item, folded, width, height } = card;
   const count = folded ? `${hidesNews ? "• " : ""}+${formatCount(item.descendants)}` : "−";
-  const room = width - 2 * CARD_PADDING - pillWidth(`${count}  `);
+  const room = width - CARD_PADDING - pillWidth(`${count}  `);
   const sources = folded && item.sources.length > 0 ? `  ${fitText(item.sources.join(", "), PILL_FONT, room)}` : "";
   return (
     <Pill className={classes("handle", hidesNews && "news")} x={width / 2} y={height + 6} text={count} more={sources} />

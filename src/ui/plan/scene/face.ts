@@ -12,7 +12,7 @@ export const CARD_PADDING = 9;
 export const LABEL_HEIGHT = 16;
 const MAX_WIDTH = 196;
 const SLIM_WIDTH = 176;
-const MIN_WIDTH = 96;
+const MIN_WIDTH = 116;
 const MAX_NAME_WIDTH = 130;
 const MAX_FRAME_LABELS = 3;
 const WORD_GAP = 7;
@@ -83,7 +83,13 @@ function slimFace({ view }: Item, measured: boolean): PlainFace {
   const title = fitText(view.operator, LABEL_FONT, 80);
   const fixed = textWidth(title, LABEL_FONT) + WORD_GAP + (measured ? ONE_COUNT : 0) + 2 * CARD_PADDING;
   const detail = fitDetail(view.detail, (measured ? MAX_WIDTH : SLIM_WIDTH) - fixed);
-  return { shape: "slim", width: fixed + textWidth(detail, SMALL_FONT), height: 22, title, detail };
+  return {
+    shape: "slim",
+    width: Math.max(MIN_WIDTH, fixed + textWidth(detail, SMALL_FONT)),
+    height: 22,
+    title,
+    detail,
+  };
 }
 
 function bannerFace({ view }: Item, measured: boolean): PlainFace {

@@ -1,6 +1,6 @@
 import type { Size } from "./geometry.ts";
 import { type LayoutInput, layOut, wrapsInputs } from "./layout.ts";
-import { ancestorsOf, type Item, type Outline } from "./outline.ts";
+import { ancestorsOf, type Item, isProducer, type Outline } from "./outline.ts";
 import type { Arrangement } from "./shelves.ts";
 
 /** No pane has room for more cards than this, so a larger plan is not tried whole. */
@@ -52,7 +52,10 @@ export function openToFit(input: LayoutInput, room: Size, wanted: readonly Item[
   const height = least.height > 0.7 * room.height ? least.height + 0.6 * room.height : room.height;
   const limit = { width: Math.max(room.width, least.width), height };
   const favoured = new Set(wanted.slice(0, MAX_TRIES).flatMap(ancestorsOf));
-  const rank = (item: Item): number => item.depth - (favoured.has(item) ? 1000 : 0) - (item.leadsToCte ? 3 : 0);
+  // Side by side, trees compete for width, and the main query should win.
+  const handicap = (item: Item): number => (input.arrangement === "row" && isProducer(item.root) ? 3 : 0);
+  const rank = (item: Item): number =>
+    item.depth + handicap(item) - (favoured.has(item) ? 1000 : 0) - (item.leadsToCte ? 3 : 0);
   openGreedily(outline, open, rank, () => within(sizeWith(open), limit));
   if (sizeWith(open).height >= 0.55 * room.height) return open;
   // A union near the top would leave the pane almost empty. Better that it spills over the edges.

@@ -106,7 +106,7 @@ test("a small plan opens whole, and a large one is folded to fit", () => {
   const large = inputOf(chain(1000));
   const { bounds, cards } = layOut(large, openToFit(large, ROOM, []));
   expect(bounds.height).toBeLessThanOrEqual(ROOM.height);
-  expect(cards.size).toBe(10);
+  expect(cards.size).toBe(9);
 });
 
 test("the branches of a wide union open in rows that fit the pane", () => {
