@@ -37,6 +37,10 @@ export function bindColumn(syntax: ColumnName, scope: Scope): Expression {
   }
   const value = qualifier.length === 0 ? SESSION_VALUES.get(name.toLowerCase()) : undefined;
   if (value) return constant(value, VARCHAR);
+  for (const next of scope.env.statement.plansUnknown ? enclosingScopes(scope) : []) {
+    const field = next.level.namespace.findForeign(name, qualifier);
+    if (field) return readColumn(next, field.expression, span);
+  }
   // In BigQuery and MySQL, double quotes make a string.
   const isString =
     syntax.mayBeString === "likely"
@@ -113,7 +117,10 @@ function bindStructure(syntax: ColumnName, scope: Scope): Expression {
       return statement.opaque(textsOf(parts).join("."), [], span);
     }
   }
-  throw unknownColumn(syntax, scope);
+  // Whatever is opaque may be where the column comes from.
+  if (!statement.refusal) throw unknownColumn(syntax, scope);
+  statement.unknown(unknownColumn(syntax, scope));
+  return statement.opaque(textsOf(parts).join("."), [], span);
 }
 
 function unknownColumn({ parts, span }: ColumnName, scope: Scope): SqlError {

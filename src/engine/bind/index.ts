@@ -1,12 +1,12 @@
 import type { QuerySyntax } from "../sql/ast.ts";
 import { type BoundQuery, bindStatement } from "./bound-query.ts";
 import { bindQueryBody } from "./query.ts";
-import type { BindContext } from "./statement.ts";
+import type { BindContext, FunctionColumns } from "./statement.ts";
 
 export { bindType } from "./convert.ts";
 export { bindCheck, bindDelete, bindInsert, bindUpdate } from "./modify.ts";
 export { signatureOf } from "./view.ts";
-export type { BindContext, BoundQuery };
+export type { BindContext, BoundQuery, FunctionColumns };
 
 /** Resolves a query's names and types, and gives its plan as written. */
 export function bindQuery(syntax: QuerySyntax, context: BindContext): BoundQuery {

@@ -66,7 +66,8 @@ function mergeColumn(
 ): { parts: Field[]; whole: Field } {
   const parts = [left, right].map((side) => {
     const field = statement.forgiving ? side.candidates(text)[0] : side.find(text, [], span);
-    if (field) return field;
+    const found = field ?? (statement.plansUnknown && side.findForeign(text));
+    if (found) return found;
     const names = side.visibleFields().map(({ name }) => name);
     const where = side === left ? "left" : "right";
     throw binderError(`Column "${text}" does not exist on the ${where} of the join.${didYouMean(text, names)}`, span);

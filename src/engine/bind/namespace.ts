@@ -17,10 +17,11 @@ export class Relation {
   constructor(
     path: readonly string[],
     readonly fields: readonly Field[],
-    hiddenFromStar: readonly Field[] = [],
+    /** In PostgreSQL the alias of a table function also names its one column. */
+    readonly namesItsColumn = false,
   ) {
     this.#path = path.map((part) => part.toLowerCase());
-    for (const field of hiddenFromStar.concat(fields)) this.#byName.set(field.name.toLowerCase(), field);
+    for (const field of fields) this.#byName.set(field.name.toLowerCase(), field);
   }
 
   get name(): string {
@@ -84,11 +85,32 @@ export class Namespace {
     throw binderError(`Column "${name}" is ambiguous. ${advice}`, span);
   }
 
+  /** The field that other dialects would know by this name. */
+  findForeign(name: string, qualifier: readonly Identifier[] = []): Field | undefined {
+    const key = name.toLowerCase();
+    return this.relations
+      .filter((relation) => qualifier.length === 0 || relation.answersTo(qualifier))
+      .flatMap(({ fields, namesItsColumn, name }) =>
+        fields.filter((field) => (namesItsColumn ? name : foreignName(field.name)) === key),
+      )[0];
+  }
+
   /** What `*` gives: a merged column comes once, in the place of its first part. */
   visibleFields(): Field[] {
     const fields = this.relations.flatMap((relation) => relation.fields);
     return [...new Set(fields.map((field) => this.merged.get(field) ?? field))];
   }
+}
+
+/**
+ * What PostgreSQL calls a column that has no alias, from what DuckDB calls it: a cast is named after its
+ * operand, a call after its function, and the columns of VALUES count from 1.
+ */
+export function foreignName(name: string): string | undefined {
+  const position = /^col(\d+)$/.exec(name);
+  if (position) return `column${Number(position[1]) + 1}`;
+  const match = /^(?:(?:TRY_)?CAST\()*(?:[\w"]+\.)*"?([a-z_]\w*)"?(?:\(| AS |\s+WHEN )/i.exec(name);
+  return match?.[1].toLowerCase().replace("count_star", "count");
 }
 
 /** Names as a table must have them: the first ones replaced by `aliases`, and repeats numbered as DuckDB does. */

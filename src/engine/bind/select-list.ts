@@ -2,7 +2,8 @@ import type { Expression } from "../logical/expression.ts";
 import { someExpression } from "../logical/expression-tree.ts";
 import type { ExpressionSyntax } from "../sql/ast.ts";
 import { Groups, listPosition } from "./groups.ts";
-import type { Aliases, Scope } from "./scope.ts";
+import { foreignName } from "./namespace.ts";
+import type { Aliases, Item, Scope } from "./scope.ts";
 import { bindForEachColumn, expandStar } from "./star.ts";
 import { binderError, type StatementState } from "./statement.ts";
 import { syntaxText } from "./syntax-text.ts";
@@ -54,11 +55,15 @@ export class SelectList {
     return bound.map((expression) => this.#add(expression, syntax));
   }
 
-  /** Other dialects also settle an ambiguous column by the select list. */
+  /** Other dialects also look in the select list for a name that is ambiguous or missing in FROM. */
   #positionNamed(name: string, scope: Scope): number | undefined {
     const alias = this.aliases.positions.get(name)?.at(-1);
-    if (alias !== undefined || scope.level.namespace.candidates(name).length < 2) return alias;
-    const matches = this.aliases.items.flatMap((item, position) => (item.name.toLowerCase() === name ? position : []));
+    const columns = scope.level.namespace.candidates(name).length;
+    if (alias !== undefined || name === "" || columns === 1) return alias;
+    const mayBeForeign = columns === 0 && this.#statement.plansUnknown;
+    const nameOf = (item: Item): string | undefined =>
+      mayBeForeign ? foreignName(item.name) : item.name.toLowerCase();
+    const matches = this.aliases.items.flatMap((item, position) => (nameOf(item) === name ? position : []));
     return matches.length === 1 ? matches[0] : undefined;
   }
 

@@ -1,3 +1,4 @@
+import type { TableColumn } from "../catalog/table.ts";
 import { constant } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
 import { walkTree } from "../logical/tree.ts";
@@ -23,13 +24,15 @@ const NAME_FILTERS = new Set(["like", "ilike", "glob", "regexp_full_match"]);
 export function expandItems(written: readonly SelectItem[], scope: Scope): Item[] {
   const items = written.flatMap((item) => expandItem(item, scope));
   const { span } = written[0];
-  if (items.length === 0) throw binderError("The select list has no columns left", span);
+  if (items.length === 0) return someOf(items, span, scope);
   if (items.length > MAX_COLUMNS) throw overLimit("The number of columns", MAX_COLUMNS, span);
   return items;
 }
 
 /** One item for each column that the expression's star or COLUMNS(...) stands for; otherwise just one. */
 function expandItem({ expression, alias, span }: SelectItem, scope: Scope): Item[] {
+  const inferred = scope.env.statement.context.functionColumns?.get(expression);
+  if (inferred) return inferred.map((column) => inferredItem(column, expression));
   const starred = expression.kind === "star" ? expandStar(expression, scope) : filterStar(expression, scope);
   if (starred) return alias ? starred.map((item) => ({ ...item, name: alias.text, aliased: true })) : starred;
   const columns = findColumns(expression);
@@ -43,6 +46,20 @@ function expandItem({ expression, alias, span }: SelectItem, scope: Scope): Item
     span,
     bind: (where) => bindExpression(expression, { ...where, expansion }),
   }));
+}
+
+/** One of the columns that later clauses expect of a macro, or of a struct's star. */
+function inferredItem({ name, type }: TableColumn, source: ExpressionSyntax): Item {
+  const { span } = source;
+  const bind = (scope: Scope): Expression => {
+    const whole = bindExpression(
+      source.kind === "star" ? { kind: "column", parts: source.qualifier, span } : source,
+      scope,
+    );
+    if (source.kind === "star") scope.env.statement.unknown(unsupported("Expanding a struct", span));
+    return scope.env.statement.opaque(`.${name}`, [whole], span, type);
+  };
+  return { name, aliased: false, span, bind };
 }
 
 /** The expression once for each column that its COLUMNS(...) stands for, or just once. */
@@ -80,7 +97,8 @@ export function expandStar(star: Star, scope: Scope): Item[] {
   const { namespace } = scope.level;
   const isQualified = qualifier.length > 0;
   const relations = namespace.relations.filter((relation) => !isQualified || relation.answersTo(qualifier));
-  if (relations.length === 0) return expandStruct(star, scope);
+  if (relations.length === 0)
+    throw isQualified ? unknownQualifier(qualifier, scope) : binderError("SELECT * needs a FROM clause", span);
   const unused = new Set([...star.exclude.map(lastPart), ...star.replace.map(({ name }) => name)]);
   const shown = new Set<Field>();
   const items: Item[] = [];
@@ -118,23 +136,13 @@ function names(name: QualifiedName, relation: Relation, field: Field): boolean {
   return relation.field(lastPart(name).text) === field && (qualifier.length === 0 || relation.answersTo(qualifier));
 }
 
-/** `column.*` gives the fields of a struct, which we do not know. */
-function expandStruct({ qualifier: parts, span }: Star, scope: Scope): Item[] {
-  if (parts.length === 0) throw binderError("SELECT * needs a FROM clause", span);
-  const { text } = parts[parts.length - 1];
-  if (scope.level.namespace.candidates(text, parts.slice(0, -1)).length === 0) throw unknownQualifier(parts, scope);
-  scope.env.statement.mismatch(unsupported("Expanding a struct", span));
-  const bind = (where: Scope): Expression => bindExpression({ kind: "column", parts, span }, where);
-  return [{ name: text, aliased: false, span, bind }];
-}
-
 /** `* LIKE 'a%'` keeps the columns whose names match. */
 function filterStar(syntax: ExpressionSyntax, scope: Scope): Item[] | undefined {
   const call = syntax.kind === "not" ? syntax.operand : syntax;
   if (call.kind !== "call" || !NAME_FILTERS.has(call.name) || call.args[0]?.kind !== "star") return undefined;
   const patterns = call.args.slice(1);
   const matches = (item: Item): boolean => applyToName(call.name, item.name, patterns, scope) === (call === syntax);
-  return someOf(expandStar(call.args[0], scope).filter(matches), syntax.span);
+  return someOf(expandStar(call.args[0], scope).filter(matches), syntax.span, scope);
 }
 
 function selectColumns({ selector, span }: Columns, scope: Scope): Item[] {
@@ -144,9 +152,12 @@ function selectColumns({ selector, span }: Columns, scope: Scope): Item[] {
   const all = expandStar({ kind: "star", qualifier: [], exclude: [], replace: [], rename: [], span }, scope);
   if (selector.kind !== "opaque") {
     const matches = (item: Item): boolean => applyToName("regexp_matches", item.name, [selector], scope) === true;
-    return someOf(all.filter(matches), span);
+    return someOf(all.filter(matches), span, scope);
   }
-  if (selector.form !== "list") throw unsupported("COLUMNS with a lambda", span);
+  if (selector.form !== "list") {
+    scope.env.statement.unknown(unsupported("COLUMNS with a lambda", span));
+    return all;
+  }
   const listed = selector.args.map((arg) => {
     const name = String(knownValue(bindExpression(arg, plainScope(scope.env, "COLUMNS"))));
     const item = all.find((each) => each.name.toLowerCase() === name.toLowerCase());
@@ -156,12 +167,15 @@ function selectColumns({ selector, span }: Columns, scope: Scope): Item[] {
   return someOf(
     all.filter((item) => listed.includes(item)),
     span,
+    scope,
   );
 }
 
-function someOf(items: Item[], span: Span): Item[] {
-  if (items.length === 0) throw binderError("No column matches", span);
-  return items;
+/** A made-up table has only the columns that the query names, so a pattern may well match none. */
+function someOf(items: Item[], span: Span, { env }: Scope): Item[] {
+  if (items.length > 0) return items;
+  env.statement.mismatch(binderError("This selects no column", span));
+  return [{ name: "columns", aliased: false, span, bind: () => env.statement.opaque("columns", [], span) }];
 }
 
 function applyToName(

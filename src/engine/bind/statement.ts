@@ -3,7 +3,7 @@ import type { TableColumn } from "../catalog/table.ts";
 import { newColumn } from "../logical/build.ts";
 import type { ColumnRef, Expression } from "../logical/expression.ts";
 import { IdSource, type Origin } from "../logical/node.ts";
-import type { TableFunction } from "../sql/ast.ts";
+import type { ExpressionSyntax, TableFunction } from "../sql/ast.ts";
 import { type Span, SqlError, type Warning } from "../types/errors.ts";
 import type { Settings } from "../types/option.ts";
 import type { SqlType } from "../types/sql-type.ts";
@@ -12,6 +12,9 @@ import type { Value } from "../types/value.ts";
 import { CteDefinitions, type SharedBody } from "./cte-definitions.ts";
 import { Shapes } from "./shapes.ts";
 
+/** The inferred columns of what we cannot see into: unknown table functions, and macros in a select list. */
+export type FunctionColumns = ReadonlyMap<TableFunction | ExpressionSyntax, readonly TableColumn[]>;
+
 export interface BindContext {
   readonly catalog: Catalog;
   readonly settings: Settings;
@@ -19,8 +22,7 @@ export interface BindContext {
   readonly now: Value;
   /** The text being run. The spans of a view made by another text mean nothing in it. */
   readonly script?: string;
-  /** The inferred columns of table functions that we do not know. */
-  readonly functionColumns?: ReadonlyMap<TableFunction, readonly TableColumn[]>;
+  readonly functionColumns?: FunctionColumns;
   warn(warning: Warning): void;
 }
 

@@ -55,9 +55,7 @@ function bindSeries(name: Series["name"], syntax: TableFunction, scope: Scope): 
     const { plan, columns } = numberRows(series, ["row_number"], span, statement);
     return named(plan, [column, ...columns], [column.name, ordinality], [name], alias);
   }
-  // In PostgreSQL the table's alias names its one column too. In DuckDB it would be a struct, which we refuse.
-  const synonyms = statement.plansUnknown ? [{ name: qualifier, expression: column }] : [];
-  const relation = new Relation([qualifier], [{ name: column.name, expression: column }], synonyms);
+  const relation = new Relation([qualifier], [{ name: column.name, expression: column }], true);
   return { plan: series, namespace: new Namespace([relation]) };
 }
 

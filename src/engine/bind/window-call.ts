@@ -1,9 +1,10 @@
 import { findAggregate, findScalar, findWindow } from "../functions/table.ts";
+import { constant } from "../logical/build.ts";
 import type { Expression, Frame, FrameBound, SortKey, WindowCall } from "../logical/expression.ts";
 import type { LogicalNode } from "../logical/node.ts";
 import type { CallSyntax, FrameBoundSyntax, FrameSyntax, WindowSyntax } from "../sql/ast.ts";
-import { type Span, SqlError, unsupported } from "../types/errors.ts";
-import { BIGINT } from "../types/sql-type.ts";
+import { type Span, SqlError } from "../types/errors.ts";
+import { BIGINT, DATE } from "../types/sql-type.ts";
 import { didYouMean } from "../types/suggest.ts";
 import { bindAggregateParts, callShape, opaqueAggregate } from "./aggregate-call.ts";
 import { bindArguments, callScalar, resolveCall } from "./call.ts";
@@ -83,7 +84,6 @@ function bindFunction(syntax: CallSyntax, scope: Scope): Omit<WindowCall, "colum
     return bindAggregateParts(syntax, scope);
   }
   if (!isPlain) throw binderError(`DISTINCT and FILTER are for aggregates, and ${name} is not one`, span);
-  if (syntax.orderBy?.length) statement.unknown(unsupported(`ORDER BY inside ${name}(...)`, span));
   const args = bindArguments(syntax.args, scope);
   const call = resolveCall(definition, args, span, statement) ?? { overload: opaqueAggregate(name, args, span), args };
   return { ...call, name: definition.names[0], distinct: false, orderBy: bindSortKeys(syntax.orderBy ?? [], scope) };
@@ -91,12 +91,18 @@ function bindFunction(syntax: CallSyntax, scope: Scope): Omit<WindowCall, "colum
 
 function bindFrame(
   syntax: FrameSyntax | undefined,
-  orderBy: readonly SortKey[],
+  keys: readonly SortKey[],
   span: Span,
   scope: Scope,
 ): { frame: Frame; orderBy: readonly SortKey[] } {
-  if (!syntax) return { frame: DEFAULT_FRAME, orderBy };
+  if (!syntax) return { frame: DEFAULT_FRAME, orderBy: keys };
   const { statement } = scope.env;
+  // Arithmetic on a TIME wraps at midnight, and a frame must not.
+  const onSomeDay = (key: SortKey): SortKey =>
+    key.expression.type.kind === "time"
+      ? { ...key, expression: callScalar("+", [constant(0, DATE), key.expression], span, statement) }
+      : key;
+  const orderBy = syntax.unit === "range" ? keys.map(onSomeDay) : keys;
   const bindEnd = (end: FrameBoundSyntax): FrameBound => {
     if (!("offset" in end)) return end;
     const offset = bindExpression(end.offset, scope);

@@ -1,10 +1,10 @@
 import { attempt } from "../bind/convert.ts";
-import { type BindContext, bindQuery } from "../bind/index.ts";
+import { type BindContext, bindQuery, type FunctionColumns } from "../bind/index.ts";
 import { type Catalog, DEFAULT_SCHEMA, displayName, type RelationName, relationName } from "../catalog/catalog.ts";
 import { columnOf } from "../catalog/column-builder.ts";
 import type { Table, TableColumn } from "../catalog/table.ts";
 import { TableData } from "../catalog/table-data.ts";
-import type { Statement, TableFunction } from "../sql/ast.ts";
+import type { Statement } from "../sql/ast.ts";
 import { quoteName } from "../sql/source.ts";
 import { MICROS_PER_DAY } from "../types/calendar.ts";
 import { SqlError, type Warning } from "../types/errors.ts";
@@ -21,7 +21,7 @@ export interface Inference {
   /** Statements that create those tables, for the user to correct. */
   readonly ddl: string;
   readonly warnings: readonly Warning[];
-  readonly functionColumns: ReadonlyMap<TableFunction, readonly TableColumn[]>;
+  readonly functionColumns: FunctionColumns;
 }
 
 /**

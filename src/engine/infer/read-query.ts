@@ -1,4 +1,6 @@
 import { rowItems } from "../bind/comparison.ts";
+import { foreignName } from "../bind/namespace.ts";
+import { syntaxText } from "../bind/syntax-text.ts";
 import { bareName, windowOperands } from "../bind/syntax-tree.ts";
 import { SERIES_FUNCTIONS, seriesColumnName } from "../bind/table-function.ts";
 import type {
@@ -18,7 +20,7 @@ import type {
 } from "../sql/ast.ts";
 import { CALENDAR, WHOLE } from "./kinds.ts";
 import { type Alias, type Place, readCondition, readExpression, type Visible } from "./read-expression.ts";
-import { Derived, Draft, type NamedTerm, orderedColumns, type Passage, type Source } from "./sources.ts";
+import { Derived, type NamedTerm, orderedColumns, type Passage, type Source } from "./sources.ts";
 import type { CteEntry, Survey } from "./survey.ts";
 import { Term } from "./type-solver.ts";
 
@@ -122,9 +124,12 @@ function readSelect(select: Select, around: Surroundings, orderBy: readonly Orde
   for (const term of groups) readExpression(term, beforeGrouping);
   for (const condition of [select.having, select.qualify]) if (condition) readCondition(condition, place);
   const windows = select.windows.flatMap(({ window }) => windowOperands(window));
+  const listed = select.items.map(
+    ({ alias, expression }) => alias?.text.toLowerCase() ?? (expression.kind === "call" && expression.name),
+  );
+  const isListed = (name: string | undefined): boolean => name !== undefined && listed.includes(name);
   const sortTerms = [...(select.distinctOn ?? []), ...orderBy.map((item) => item.expression)];
-  for (const term of windows.concat(sortTerms.filter((each) => !aliases.has(bareName(each) ?? ""))))
-    readExpression(term, place);
+  for (const term of windows.concat(sortTerms.filter((each) => !isListed(bareName(each))))) readExpression(term, place);
   return new Derived(parts);
 }
 
@@ -136,8 +141,17 @@ function groupTerms(element: GroupingElement): ExpressionSyntax[] {
 function readItem({ expression, alias }: SelectItem, place: Place): (NamedTerm | Passage)[] {
   if (expression.kind === "star") return readStar(expression, place);
   if (expression.kind === "columns" && expression.selector.kind === "star") return readStar(expression.selector, place);
-  const name = alias?.text ?? (expression.kind === "column" ? expression.parts[expression.parts.length - 1].text : "");
+  if (!alias && expression.kind === "opaque" && expression.form === "macro") return opening(expression, place);
+  const name =
+    alias?.text ??
+    (expression.kind === "column" ? expression.parts.at(-1)?.text : foreignName(syntaxText(expression))) ??
+    "";
   return [{ name, term: readExpression(expression, place) }];
+}
+
+/** A macro, or the star of a struct, may stand for any columns. */
+function opening(syntax: ExpressionSyntax, { around }: Place): Passage[] {
+  return [{ source: around.survey.draftFor(syntax, ""), hidden: NOTHING }];
 }
 
 function readStar(star: Star, place: Place): (NamedTerm | Passage)[] {
@@ -158,7 +172,10 @@ function readStar(star: Star, place: Place): (NamedTerm | Passage)[] {
   );
   const name = qualifier.at(-1)?.text.toLowerCase();
   const tables = place.tables.filter((table) => name === undefined || table.name === name);
-  if (tables.length === 0 && name !== undefined) return [{ name, term: read([]) }];
+  if (tables.length === 0 && name !== undefined) {
+    read([]);
+    return opening(star, place);
+  }
   return [...tables.map(({ source }) => ({ source, hidden })), ...changed];
 }
 
@@ -216,8 +233,7 @@ function readFunction(syntax: TableFunction, around: Surroundings): Source {
     const columns = [seriesColumnName(syntax), alias?.name.text ?? name].map((each) => ({ name: each, term }));
     return new Derived(ordinality ? [columns[0], { name: aliases[1] ?? ordinality, term: new Term(WHOLE) }] : columns);
   }
-  const draft = new Draft(name);
-  around.survey.functions.set(syntax, draft);
+  const draft = around.survey.draftFor(syntax, name);
   const usual = name === "flatten" ? FLATTEN_COLUMNS : name === "unnest" ? [alias?.name.text ?? name] : [];
   for (const column of aliases.length > 0 ? aliases : usual.concat(ordinality ?? [])) draft.provide(column);
   return aliases.length > 0 ? new Derived(draft.columns()) : draft;

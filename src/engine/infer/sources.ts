@@ -1,3 +1,4 @@
+import { foreignName } from "../bind/namespace.ts";
 import { Term } from "./type-solver.ts";
 
 export interface NamedTerm {
@@ -50,7 +51,9 @@ export class Derived implements Source {
   readonly #own = new Map<string, Term>();
 
   constructor(readonly parts: readonly (NamedTerm | Passage)[]) {
-    for (const { name, term } of this.named().toReversed()) this.#own.set(name.toLowerCase(), term);
+    for (const { name, term } of this.named().toReversed()) {
+      this.#own.set(name.toLowerCase(), term).set(foreignName(name) ?? name.toLowerCase(), term);
+    }
   }
 
   named(): NamedTerm[] {

@@ -2,7 +2,7 @@ import { attempt } from "../bind/convert.ts";
 import { type BindContext, bindQuery, bindType } from "../bind/index.ts";
 import { displayName, isView, type Relation, type RelationName, relationName } from "../catalog/catalog.ts";
 import type { TableColumn } from "../catalog/table.ts";
-import type { ColumnDefinition, QualifiedName, TableFunction } from "../sql/ast.ts";
+import type { ColumnDefinition, ExpressionSyntax, QualifiedName, TableFunction } from "../sql/ast.ts";
 import { type Span, SqlError } from "../types/errors.ts";
 import { VARCHAR } from "../types/sql-type.ts";
 import { nearest } from "../types/suggest.ts";
@@ -30,7 +30,7 @@ export class Survey {
   readonly solver = new TypeSolver();
   readonly attribution = new Attribution(this.solver);
   readonly missing = new Map<string, MissingTable>();
-  readonly functions = new Map<TableFunction, Draft>();
+  readonly functions = new Map<TableFunction | ExpressionSyntax, Draft>();
   readonly #defined = new Map<string, Source>();
   /** The branches of each set operation. Their stars must come out equally wide. */
   readonly #unions: (readonly Source[])[] = [];
@@ -63,6 +63,13 @@ export class Survey {
     return draft;
   }
 
+  /** The columns of something that we cannot see into are found as those of a table are. */
+  draftFor(syntax: TableFunction | ExpressionSyntax, name: string): Draft {
+    const draft = new Draft(name);
+    this.functions.set(syntax, draft);
+    return draft;
+  }
+
   unite(branches: readonly Source[]): void {
     this.#unions.push(branches);
   }
@@ -70,7 +77,7 @@ export class Survey {
   /** Settles every column's table and type. */
   conclude(): void {
     this.attribution.resolve();
-    const drafts = [...this.missing.values()].map(({ draft }) => draft);
+    const drafts = [...this.missing.values()].map(({ draft }) => draft).concat([...this.functions.values()]);
     const countColumns = (): number => drafts.reduce((sum, draft) => sum + draft.columns().length, 0);
     for (let before = -1; before < countColumns(); ) {
       before = countColumns();
@@ -79,7 +86,7 @@ export class Survey {
       drafts.find((draft) => draft.columns().length === 0)?.provide("id");
     }
     for (const branches of this.#unions) this.#matchTypes(branches);
-    for (const { name, term } of drafts.concat([...this.functions.values()]).flatMap((draft) => draft.columns())) {
+    for (const { name, term } of drafts.flatMap((draft) => draft.columns())) {
       this.solver.prefer(term, kindsByName(name), "name");
       this.solver.prefer(term, ANY_KIND, "default");
     }
