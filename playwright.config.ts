@@ -5,7 +5,6 @@ import { findBrowser } from "./scripts/browser.mjs";
 const served = process.env.E2E_URL;
 const port = Number(process.env.E2E_PORT ?? 4273);
 const baseURL = served ?? `http://127.0.0.1:${port}/some/path/`;
-const outDir = `node_modules/.cache/planground-site-${port}`;
 
 export default defineConfig({
   testDir: "e2e",
@@ -21,14 +20,5 @@ export default defineConfig({
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: { executablePath: findBrowser(), args: ["--disable-gpu", "--disable-quic"] },
   },
-  webServer: served
-    ? undefined
-    : {
-        command: [
-          `vite build --logLevel warn --outDir ${outDir}`,
-          `vite preview --outDir ${outDir} --base /some/path/ --host 127.0.0.1 --port ${port} --strictPort`,
-        ].join(" && "),
-        url: baseURL,
-        timeout: 300_000,
-      },
+  webServer: served ? undefined : { command: `tsx e2e/serve-site.ts ${baseURL}`, url: baseURL, timeout: 300_000 },
 });

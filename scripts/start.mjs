@@ -1,8 +1,5 @@
-import { installDependencies } from "./dependencies.mjs";
+import { installDependencies, run } from "./dependencies.mjs";
 
 installDependencies();
-const { build, preview } = await import("vite");
-await build({ logLevel: "warn" });
-const port = /--port[= ](\d+)/.exec(process.argv.join(" "))?.[1] ?? process.env.PORT;
-const server = await preview({ preview: { host: "127.0.0.1", port: Number(port ?? 4173) } });
-server.printUrls();
+run("npm", "run", "--silent", "build:site", "--", "--logLevel", "warn");
+run("node", "--import", "tsx", "src/cli/main.ts", ...process.argv.slice(2));
