@@ -29,9 +29,7 @@ export class Aggregation {
     private readonly statement: StatementState,
   ) {
     this.#calls = [...level.aggregates.values()].map(({ call }) => call);
-    for (const { fields } of level.namespace.relations) {
-      for (const field of fields) columnsRead(field.expression, this.#inputs);
-    }
+    for (const field of level.namespace.allFields()) columnsRead(field.expression, this.#inputs);
   }
 
   /** Call it last, since rewriting may add calls. */

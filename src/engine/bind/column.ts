@@ -31,9 +31,11 @@ export function bindColumn(syntax: ColumnName, scope: Scope): Expression {
     const field = findField(name, qualifier, span, next);
     const mayBeAlias = qualifier.length === 0 && (!field || yieldsToAlias(field, next));
     const alias = mayBeAlias ? bindAlias(name, span, next) : undefined;
-    // A subquery reads what the query around it has grouped, and cannot compute it anew.
-    if (alias) return (next !== scope && next.allowsAggregates && next.level.groups?.columnFor(alias)) || alias;
-    if (field) return readColumn(next, field.expression, span);
+    const found = alias ?? (field && readColumn(next, field.expression, span));
+    if (!found) continue;
+    // A subquery reads an expression that the query around it has grouped by, and cannot compute it anew.
+    const isGrouped = next !== scope && next.allowsAggregates && found.kind !== "column";
+    return (isGrouped && next.level.groups?.columnFor(found)) || found;
   }
   const value = qualifier.length === 0 ? SESSION_VALUES.get(name.toLowerCase()) : undefined;
   if (value) return constant(value, VARCHAR);
@@ -50,7 +52,7 @@ export function bindColumn(syntax: ColumnName, scope: Scope): Expression {
 }
 
 export function bindPosition({ position, span }: ColumnPosition, scope: Scope): Expression {
-  const fields = scope.level.namespace.relations.flatMap((relation) => relation.fields);
+  const fields = scope.level.namespace.allFields();
   const field = fields[position - 1];
   if (!field) throw binderError(`There is no column #${position}: the FROM clause has ${fields.length}`, span);
   return readColumn(scope, field.expression, span);

@@ -11,7 +11,7 @@ export interface Field {
 /** One item of a FROM clause, as names see it. */
 export class Relation {
   readonly #byName = new Map<string, Field>();
-  readonly #path: readonly string[];
+  readonly path: readonly string[];
 
   /** `path` is every part of its name that a column may be qualified with: database, schema, table. */
   constructor(
@@ -20,12 +20,12 @@ export class Relation {
     /** In PostgreSQL the alias of a table function also names its one column. */
     readonly namesItsColumn = false,
   ) {
-    this.#path = path.map((part) => part.toLowerCase());
+    this.path = path.map((part) => part.toLowerCase());
     for (const field of fields) this.#byName.set(field.name.toLowerCase(), field);
   }
 
   get name(): string {
-    return this.#path[this.#path.length - 1];
+    return this.path[this.path.length - 1];
   }
 
   field(name: string): Field | undefined {
@@ -36,7 +36,7 @@ export class Relation {
   answersTo(qualifier: readonly Identifier[]): boolean {
     if (qualifier[qualifier.length - 1].text.toLowerCase() !== this.name) return false;
     let next = 0;
-    for (const part of this.#path) if (part === qualifier[next]?.text.toLowerCase()) next++;
+    for (const part of this.path) if (part === qualifier[next]?.text.toLowerCase()) next++;
     return next === qualifier.length;
   }
 }
@@ -95,10 +95,13 @@ export class Namespace {
       )[0];
   }
 
+  allFields(): Field[] {
+    return this.relations.flatMap((relation) => relation.fields);
+  }
+
   /** What `*` gives: a merged column comes once, in the place of its first part. */
   visibleFields(): Field[] {
-    const fields = this.relations.flatMap((relation) => relation.fields);
-    return [...new Set(fields.map((field) => this.merged.get(field) ?? field))];
+    return [...new Set(this.allFields().map((field) => this.merged.get(field) ?? field))];
   }
 }
 

@@ -7,7 +7,7 @@ export function queryText(query: QueryBody): string {
     case "select":
       return selectText(query);
     case "values":
-      return `VALUES ${query.rows.map((row) => `(${listText(row)})`).join(", ")}`;
+      return `SELECT * FROM (VALUES ${query.rows.map((row) => `(${listText(row)})`).join(", ")}) AS valueslist`;
     case "setOperation": {
       const operator = words(query.operator.toUpperCase(), query.all && "ALL", query.byName && "BY NAME");
       return query.operands.map((operand) => `(${queryText(operand)})`).join(` ${operator} `);

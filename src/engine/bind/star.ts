@@ -75,6 +75,7 @@ export function unpackColumns(columns: Columns, scope: Scope): Expression[] {
 
 /** A column keeps the spelling that its table has for it. */
 function defaultName(syntax: ExpressionSyntax, scope: Scope): string {
+  if (syntax.kind === "position") return scope.level.namespace.allFields()[syntax.position - 1]?.name ?? "";
   if (syntax.kind !== "column") return syntaxText(syntax);
   const { text } = syntax.parts[syntax.parts.length - 1];
   return scope.level.namespace.candidates(text, syntax.parts.slice(0, -1))[0]?.name ?? text;
@@ -99,6 +100,7 @@ export function expandStar(star: Star, scope: Scope): Item[] {
   const relations = namespace.relations.filter((relation) => !isQualified || relation.answersTo(qualifier));
   if (relations.length === 0)
     throw isQualified ? unknownQualifier(qualifier, scope) : binderError("SELECT * needs a FROM clause", span);
+  if (!scope.env.statement.forgiving) requireDistinctNames(relations, span);
   const unused = new Set([...star.exclude.map(lastPart), ...star.replace.map(({ name }) => name)]);
   const shown = new Set<Field>();
   const items: Item[] = [];
@@ -121,6 +123,18 @@ export function expandStar(star: Star, scope: Scope): Item[] {
   if (!missing) return items;
   const hint = didYouMean(missing.text, [...shown].map(nameOf));
   throw binderError(`Column "${missing.text}" is not among those of the star.${hint}`, missing.span);
+}
+
+/** A star stands for qualified names, which two tables of one name would make ambiguous. */
+function requireDistinctNames(relations: readonly Relation[], span: Span): void {
+  const byPath = new Map<string, Relation>();
+  for (const relation of relations) {
+    const twin = byPath.get(relation.path.join("."));
+    if (twin?.fields.some(({ name }) => relation.field(name))) {
+      throw binderError(`There are two tables "${relation.name}" here. Give each an alias of its own.`, span);
+    }
+    byPath.set(relation.path.join("."), relation);
+  }
 }
 
 function nameOf({ name }: { readonly name: string }): string {

@@ -183,7 +183,18 @@ function callText(call: CallSyntax): string {
   );
 }
 
-function functionText({ name, args, over, qualifier }: CallSyntax): string {
+/** DuckDB puts a schema before the calls that its grammar makes, as of EXTRACT and TRIM(LEADING ...). */
+function isFromGrammar({ name, nameSpan }: CallSyntax): boolean {
+  const isWrittenOut = nameSpan.end - nameSpan.start === name.length;
+  return (
+    ["substring", "trim", "position"].includes(name) ||
+    (["date_part", "ltrim", "rtrim"].includes(name) && !isWrittenOut)
+  );
+}
+
+function functionText(call: CallSyntax): string {
+  const { name, args, over, qualifier } = call;
+  if (isFromGrammar(call) && !qualifier) return `main.${nameText(name)}`;
   if (name === "count" && args.length === 0 && !over) return "count_star";
   if (name === "coalesce" || name === "ifnull") return "COALESCE";
   if (name === "grouping" || name === "grouping_id") return "GROUPING";
@@ -196,12 +207,17 @@ export function windowText({ base, partitionBy, orderBy, frame }: WindowSyntax):
     if ("offset" in bound) return `${syntaxText(bound.offset)} ${bound.kind.toUpperCase()}`;
     return bound.kind === "current" ? "CURRENT ROW" : `UNBOUNDED ${side}`;
   };
+  const isDefault =
+    frame?.unit === "range" &&
+    frame.start.kind === "unbounded" &&
+    frame.end.kind === "current" &&
+    frame.exclude === "none";
   const range = frame && `BETWEEN ${end(frame.start, "PRECEDING")} AND ${end(frame.end, "FOLLOWING")}`;
   return words(
     base?.text,
     partitionBy.length > 0 && `PARTITION BY ${listText(partitionBy)}`,
     orderText(orderBy),
-    frame && `${frame.unit.toUpperCase()} ${range}`,
+    frame && !isDefault && `${frame.unit.toUpperCase()} ${range}`,
     frame &&
       frame.exclude !== "none" &&
       `EXCLUDE ${frame.exclude === "current" ? "CURRENT ROW" : frame.exclude.toUpperCase()}`,

@@ -3,7 +3,6 @@ import { type Span, SqlError } from "../types/errors.ts";
 import { MAX_NESTING_DEPTH, overLimit } from "../types/limits.ts";
 import { typeName } from "../types/sql-type.ts";
 import { attempt } from "./convert.ts";
-import { stored } from "./cte.ts";
 import type { SharedBody } from "./cte-definitions.ts";
 import { tableColumnNames } from "./namespace.ts";
 import { bindQueryBody } from "./query.ts";
@@ -32,7 +31,7 @@ export function bindView(view: View, reference: Span, statement: StatementState)
   if (result instanceof SqlError) {
     throw isInScript ? result : new SqlError(result.kind, `In the view "${view.name}": ${result.message}`, place);
   }
-  if ("signature" in view && view.signature !== signatureOf(result) && !statement.forgiving) {
+  if (view.signature && view.signature !== signatureOf(result) && !statement.forgiving) {
     const change = `it gave (${view.signature}) and would now give (${signatureOf(result)})`;
     throw binderError(`The tables of the view "${view.name}" have changed: ${change}. Create it again.`, reference);
   }
@@ -40,7 +39,7 @@ export function bindView(view: View, reference: Span, statement: StatementState)
   const shared = {
     id: statement.ids.next(),
     cte: statement.ctes.define(view, Number.MAX_SAFE_INTEGER, { name: view.name, source: "view" }),
-    body: stored(result, span, statement),
+    body: { plan: result.plan, columns: result.columns },
     names: tableColumnNames(result.names, view.columnNames),
     span,
   };
