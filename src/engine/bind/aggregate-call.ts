@@ -17,7 +17,7 @@ import { syntaxText } from "./syntax-text.ts";
 
 /** Aggregates of DuckDB and of other engines that we cannot run. Knowing them gives the plan its right shape. */
 const FOREIGN_AGGREGATE =
-  /_?agg(_distinct)?$|^(list|histogram|entropy|mad|[fk]ahan_?sum|f(sum|avg)|skew(ness)?|kurtosis.*|arbitrary|every|countif|geomean|collect_(list|set)|(approx|regr|hll|logical|arg)_.*|hll|bit_(and|or|xor))$/;
+  /(_|array|list|xml)agg(_distinct)?$|^(list|histogram|entropy|mad|[fk]ahan_?sum|f(sum|avg)|skew(ness)?|kurtosis.*|arbitrary|every|countif|geomean|collect_(list|set)|(approx|regr|logical|arg)_.*|hll(_union|_accumulate|_combine)?|bit_(and|or|xor))$/;
 
 const ORDERED_SET_AGGREGATES = new Map([
   ["percentile_cont", "quantile_cont"],

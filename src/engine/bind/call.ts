@@ -11,13 +11,13 @@ import { SESSION_VALUES } from "./column.ts";
 import { bindCase, coalesce, nullIf } from "./conditional.ts";
 import { argumentOf, at, attempt, castTo, hasOpaqueType, typeList } from "./convert.ts";
 import { bindAll, bindExpression, bindLoosely } from "./expression.ts";
-import type { Scope } from "./scope.ts";
+import { enclosingScopes, type Scope } from "./scope.ts";
 import { unpackColumns } from "./star.ts";
 import { binderError, type StatementState } from "./statement.ts";
 import { foldChain } from "./syntax-tree.ts";
 import { bindWindowCall } from "./window-call.ts";
 
-const FUNCTION_SCHEMAS = new Set(["main", "pg_catalog", "system", "memory"]);
+export const FUNCTION_SCHEMAS = new Set(["main", "pg_catalog", "system", "memory"]);
 
 /** The type in which each of these gives the statement's one moment. */
 export const CLOCKS = new Map([
@@ -64,7 +64,10 @@ function withReceiver(syntax: CallSyntax, scope: Scope): CallSyntax {
   const { qualifier: parts, span } = syntax;
   if (!parts?.length || FUNCTION_SCHEMAS.has(parts[0].text.toLowerCase())) return syntax;
   const receiver: ExpressionSyntax = { kind: "column", parts, span };
-  const isSchema = scope.env.statement.forgiving && attempt(() => bindExpression(receiver, scope)) instanceof SqlError;
+  const isColumn = ({ level }: Scope): boolean =>
+    level.namespace.candidates(parts[parts.length - 1].text, parts.slice(0, -1)).length > 0;
+  const isAlias = scope.aliases?.positions.has(parts[0].text.toLowerCase());
+  const isSchema = scope.env.statement.plansUnknown && !isAlias && !enclosingScopes(scope).some(isColumn);
   return isSchema ? syntax : { ...syntax, args: [receiver, ...syntax.args] };
 }
 

@@ -25,9 +25,14 @@ interface Amount {
   readonly whenNull: number;
 }
 
-const COUNT: Amount = { name: "limit", type: BIGINT, greatest: 2 ** 62, whenNull: Number.POSITIVE_INFINITY };
+const COUNT: Amount = {
+  name: "limit",
+  type: BIGINT,
+  greatest: Number.POSITIVE_INFINITY,
+  whenNull: Number.POSITIVE_INFINITY,
+};
 const PERCENT: Amount = { name: "percent", type: DOUBLE, greatest: 100, whenNull: 100 };
-const OFFSET: Amount = { name: "offset", type: BIGINT, greatest: 2 ** 62, whenNull: 0 };
+const OFFSET: Amount = { name: "offset", type: BIGINT, greatest: Number.POSITIVE_INFINITY, whenNull: 0 };
 
 export function bindLimit(input: LogicalNode, clause: LimitClause, env: Environment): LogicalNode {
   const { statement } = env;
@@ -52,7 +57,10 @@ function bindAmount(syntax: ExpressionSyntax | undefined, amount: Amount, env: E
   const evaluate = (given: Value): number => {
     if (given === null) return amount.whenNull;
     if (Number(given) >= 0 && Number(given) <= amount.greatest) return Number(given);
-    throw new SqlError("out_of_range", `${clause} must be from 0 to ${BigInt(amount.greatest)}`);
+    throw new SqlError(
+      "out_of_range",
+      amount === PERCENT ? "LIMIT must be from 0% to 100%" : `${clause} cannot be negative`,
+    );
   };
   const overload = { parameters: [amount.type], returns: DOUBLE, evaluate, acceptsNull: true };
   const call: Expression = { kind: "call", type: DOUBLE, name: amount.name, overload, args: [value], span };

@@ -162,7 +162,7 @@ describe("errors", () => {
     ["SELECT n > g FROM t", "n > g", "Cannot mix INTEGER and VARCHAR"],
     ["SELECT sqrt(g) FROM t", "sqrt(g)", "There is no sqrt(VARCHAR)"],
     ["SELECT 1 UNION SELECT 1, 2", "SELECT 1, 2", "has 2 columns"],
-    ["FROM t LIMIT -1", "-1", "LIMIT must be from 0"],
+    ["FROM t LIMIT -1", "-1", "LIMIT cannot be negative"],
     ["FROM t RIGHT JOIN (SELECT n) ON true", "(SELECT n)", "cannot read the left side"],
     ["UPDATE t SET n = 1, N = 2", "N", "given twice"],
     ["SELECT [1, 2]", "[1, 2]", "A list is not supported yet"],

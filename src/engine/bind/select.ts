@@ -53,7 +53,8 @@ export function bindSelect(select: Select, env: Environment, ordering: Ordering 
 
   let { expressions } = list;
   let windows = [...level.windows.values()];
-  if (qualify && windows.length === 0) throw binderError("QUALIFY needs a window function", clauses.qualify);
+  if (qualify && windows.length === 0)
+    statement.mismatch(binderError("QUALIFY needs a window function", clauses.qualify));
   if (level.groups || level.aggregates.size > 0 || having) {
     const aggregation = new Aggregation(level, level.groups ?? new Groups(statement), select.span, statement);
     if (having && select.groupBy === "all") aggregation.groupByColumnsOf(having);

@@ -46,7 +46,7 @@ function bindSeries(name: Series["name"], syntax: TableFunction, scope: Scope): 
   const { statement } = scope.env;
   const { alias, ordinality, span } = syntax;
   const bounds = seriesBounds(syntax, bindAll(syntax.args, scope), statement);
-  if (knownValue(bounds.step) === 0) throw binderError(`The step of ${name} cannot be 0`, span);
+  if (knownValue(bounds.step) === 0) statement.mismatch(binderError(`The step of ${name} cannot be 0`, span));
   const qualifier = alias?.name.text ?? name;
   const column = statement.column(seriesColumnName(syntax), bounds.start.type, qualifier);
   const origin = statement.origin(span);

@@ -1,5 +1,5 @@
 import { isAggregateCall } from "../bind/aggregate-call.ts";
-import { CLOCKS } from "../bind/call.ts";
+import { CLOCKS, FUNCTION_SCHEMAS } from "../bind/call.ts";
 import { SESSION_VALUES } from "../bind/column.ts";
 import { rowItems } from "../bind/comparison.ts";
 import { argumentOf, attempt, bindLiteral, bindType } from "../bind/convert.ts";
@@ -25,6 +25,8 @@ import { Term } from "./type-solver.ts";
 export interface Visible {
   readonly name: string;
   readonly source: Source;
+  /** The alias of a table function may also name its column. */
+  readonly isFunction?: boolean;
 }
 
 export interface Alias {
@@ -152,6 +154,8 @@ function readColumn(syntax: ColumnName, place: Place): Term {
   }
   const name = parts[0].text;
   const key = name.toLowerCase();
+  const ownFunction = place.tables.find((table) => table.isFunction && table.name === key);
+  if (ownFunction) levels.unshift([ownFunction]);
   const isKeyword = key !== "user" && SESSION_VALUES.has(key);
   const text =
     isKeyword || syntax.mayBeString === "likely"
@@ -169,12 +173,16 @@ function readColumn(syntax: ColumnName, place: Place): Term {
 /** The alias that a name may mean. In `sum(amount) AS amount ... WHERE amount > 0` it cannot. */
 function aliasFor(key: string, place: Place): Term | undefined {
   const alias = place.aliases?.get(key);
-  if (!alias || !place.beforeGrouping) return alias?.term;
-  let isUsable = true;
-  walkTree(alias.syntax, syntaxOperands, (part) => {
-    if (part.kind === "call" && (part.over || isAggregateCall(part))) isUsable = false;
+  return alias && !(place.beforeGrouping && isComputedLate(alias.syntax)) ? alias.term : undefined;
+}
+
+/** Whether it holds an aggregate or a window function. */
+export function isComputedLate(syntax: ExpressionSyntax): boolean {
+  let found = false;
+  walkTree(syntax, syntaxOperands, (part) => {
+    if (part.kind === "call" && (part.over || isAggregateCall(part))) found = true;
   });
-  return isUsable ? alias.term : undefined;
+  return found;
 }
 
 function readCase({ operand, branches, otherwise }: Omit<CaseSyntax, "kind" | "span">, place: Place): Term {
@@ -204,7 +212,10 @@ function readCast({ operand, type: written }: CastSyntax, place: Place): Term {
 }
 
 function readCall(call: CallSyntax, outside: Place): Term {
-  const { name, args } = call;
+  const { name, qualifier: parts, span } = call;
+  const hasReceiver =
+    parts?.length && findScalar(name) && call.args.length === 0 && !FUNCTION_SCHEMAS.has(parts[0].text.toLowerCase());
+  const args: readonly ExpressionSyntax[] = hasReceiver ? [{ kind: "column", parts, span }] : call.args;
   const place = isAggregateCall(call) && !call.over ? { ...outside, beforeGrouping: true } : outside;
   const { solver } = place.around.survey;
   if (call.filter) readCondition(call.filter, place);

@@ -1,7 +1,7 @@
 import { rowItems } from "../bind/comparison.ts";
 import { foreignName } from "../bind/namespace.ts";
 import { syntaxText } from "../bind/syntax-text.ts";
-import { bareName, windowOperands } from "../bind/syntax-tree.ts";
+import { bareName, windowOperands, writtenPosition } from "../bind/syntax-tree.ts";
 import { SERIES_FUNCTIONS, seriesColumnName } from "../bind/table-function.ts";
 import type {
   CteSyntax,
@@ -19,7 +19,14 @@ import type {
   WithClause,
 } from "../sql/ast.ts";
 import { CALENDAR, WHOLE } from "./kinds.ts";
-import { type Alias, type Place, readCondition, readExpression, type Visible } from "./read-expression.ts";
+import {
+  type Alias,
+  isComputedLate,
+  type Place,
+  readCondition,
+  readExpression,
+  type Visible,
+} from "./read-expression.ts";
 import { Derived, type NamedTerm, orderedColumns, type Passage, type Source } from "./sources.ts";
 import type { CteEntry, Survey } from "./survey.ts";
 import { Term } from "./type-solver.ts";
@@ -130,7 +137,13 @@ function readSelect(select: Select, around: Surroundings, orderBy: readonly Orde
   const isListed = (name: string | undefined): boolean => name !== undefined && listed.includes(name);
   const sortTerms = [...(select.distinctOn ?? []), ...orderBy.map((item) => item.expression)];
   for (const term of windows.concat(sortTerms.filter((each) => !isListed(bareName(each))))) readExpression(term, place);
-  return new Derived(parts);
+  const result = new Derived(parts);
+  // Positions in GROUP BY must not land on the aggregates, which are likely to come after the stars.
+  const aggregates = select.items.filter(({ expression }) => isComputedLate(expression)).length;
+  const last = (terms: readonly ExpressionSyntax[]): number =>
+    terms.reduce((most, term) => Math.max(most, writtenPosition(term) ?? 0), 0);
+  around.survey.widen(result, Math.max(last(sortTerms), last(groups) && last(groups) + aggregates));
+  return result;
 }
 
 function groupTerms(element: GroupingElement): ExpressionSyntax[] {
@@ -188,7 +201,10 @@ export function readFrom(root: FromItem, around: Surroundings, beside: readonly 
   const source = readLeaf(first, lateral);
   const written = first.kind === "table" ? first.name.parts.at(-1)?.text : first.kind === "function" && first.name;
   const name = (first.alias?.name.text ?? (written || "")).toLowerCase();
-  return joins.reduceRight((left, join) => readJoin(left, join, around, beside), [{ name, source }]);
+  return joins.reduceRight(
+    (left, join) => readJoin(left, join, around, beside),
+    [{ name, source, isFunction: first.kind === "function" }],
+  );
 }
 
 function readJoin(left: Visible[], join: JoinSyntax, around: Surroundings, beside: readonly Visible[]): Visible[] {
@@ -229,7 +245,10 @@ function readFunction(syntax: TableFunction, around: Surroundings): Source {
   const aliases = alias?.columns.map(({ text }) => text) ?? [];
   if (SERIES_FUNCTIONS.some((each) => each === name)) {
     const term = new Term(args.length === 3 ? WHOLE | CALENDAR : WHOLE);
-    for (const arg of args.slice(0, 2)) around.survey.solver.alike(term, arg);
+    for (const arg of args.slice(0, 2)) {
+      around.survey.solver.alike(term, arg);
+      around.survey.solver.prefer(arg, WHOLE | CALENDAR, "written");
+    }
     const columns = [seriesColumnName(syntax), alias?.name.text ?? name].map((each) => ({ name: each, term }));
     return new Derived(ordinality ? [columns[0], { name: aliases[1] ?? ordinality, term: new Term(WHOLE) }] : columns);
   }

@@ -1,7 +1,7 @@
 import type { Delete, Insert, Statement, Update } from "../sql/ast.ts";
 import { readCondition, readExpression } from "./read-expression.ts";
 import { readCtes, readFrom, readQuery, renamed, type Surroundings } from "./read-query.ts";
-import { orderedColumns } from "./sources.ts";
+import { Derived } from "./sources.ts";
 import { declaredColumns, knownSource, type Survey } from "./survey.ts";
 
 export function readStatement(statement: Statement, survey: Survey): void {
@@ -36,14 +36,13 @@ export function readStatement(statement: Statement, survey: Survey): void {
 /** A missing target gets the listed columns, or else those of the query. */
 function readInsert({ table, columns, query }: Insert, around: Surroundings): void {
   const { survey } = around;
-  const given = query ? orderedColumns(readQuery(query, around)) : [];
+  const given = query && readQuery(query, around);
   const target = survey.table(table, () => []);
-  if (target.drafts().length === 0) return;
-  const names = columns.length > 0 ? columns.map(({ text }) => text) : given.map(({ name }, i) => name || `col${i}`);
-  for (const [i, name] of names.entries()) {
-    const term = survey.attribution.mention({ name, levels: [[target]] });
-    if (given[i]) survey.solver.alike(term, given[i].term);
-  }
+  const listed = columns.map(({ text: name }) => ({
+    name,
+    term: survey.attribution.mention({ name, levels: [[target]] }),
+  }));
+  if (given) survey.unite([given, listed.length > 0 ? new Derived(listed) : target]);
 }
 
 function readChange(statement: Update | Delete, around: Surroundings): void {

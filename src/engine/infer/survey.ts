@@ -4,6 +4,7 @@ import { displayName, isView, type Relation, type RelationName, relationName } f
 import type { TableColumn } from "../catalog/table.ts";
 import type { ColumnDefinition, ExpressionSyntax, QualifiedName, TableFunction } from "../sql/ast.ts";
 import { type Span, SqlError } from "../types/errors.ts";
+import { MAX_COLUMNS } from "../types/limits.ts";
 import { VARCHAR } from "../types/sql-type.ts";
 import { nearest } from "../types/suggest.ts";
 import { Attribution } from "./attribution.ts";
@@ -34,6 +35,8 @@ export class Survey {
   readonly #defined = new Map<string, Source>();
   /** The branches of each set operation. Their stars must come out equally wide. */
   readonly #unions: (readonly Source[])[] = [];
+
+  readonly #widths = new Map<Source, number>();
 
   constructor(private readonly context: BindContext) {}
 
@@ -74,14 +77,24 @@ export class Survey {
     this.#unions.push(branches);
   }
 
+  /** The query refers to its columns by position, so its stars must give at least this many in all. */
+  widen(source: Source, width: number): void {
+    if (width > 0) this.#widths.set(source, Math.min(width, MAX_COLUMNS));
+  }
+
   /** Settles every column's table and type. */
   conclude(): void {
     this.attribution.resolve();
     const drafts = [...this.missing.values()].map(({ draft }) => draft).concat([...this.functions.values()]);
+    for (const [source, width] of this.#widths) {
+      const [draft] = source.drafts();
+      for (let count = orderedColumns(source).length; draft && count < width; count++)
+        draft.provide(`column${count + 1}`);
+    }
     const countColumns = (): number => drafts.reduce((sum, draft) => sum + draft.columns().length, 0);
     for (let before = -1; before < countColumns(); ) {
       before = countColumns();
-      for (const branches of this.#unions) widen(branches);
+      for (const branches of this.#unions) evenOut(branches);
       if (before < countColumns()) continue;
       drafts.find((draft) => draft.columns().length === 0)?.provide("id");
     }
@@ -94,7 +107,8 @@ export class Survey {
   }
 
   columnsOf(draft: Draft): TableColumn[] {
-    const rank = ({ name }: TableColumn): number => this.attribution.ranks.get(name.toLowerCase()) ?? -1;
+    const rank = ({ name }: TableColumn): number =>
+      this.attribution.ranks.get(name.toLowerCase()) ?? this.attribution.ranks.size;
     return draft
       .columns()
       .map(({ name, term }) => ({ name, type: typeFor(term.kinds) }))
@@ -137,7 +151,7 @@ export function declaredColumns(columns: readonly ColumnDefinition[]): TableColu
 }
 
 /** Gives each branch that is narrower than the widest the names that it lacks, and those behind stars to all. */
-function widen(branches: readonly Source[]): void {
+function evenOut(branches: readonly Source[]): void {
   const open = branches.filter((branch) => branch.drafts().length > 0);
   const starred = open.flatMap((branch) =>
     branch
@@ -150,7 +164,8 @@ function widen(branches: readonly Source[]): void {
       if (!branch.find(name.toLowerCase())) branch.drafts(name.toLowerCase())[0]?.provide(name);
     };
     if (!closed) for (const { name } of starred) give(name);
-    const wanted = closed ? orderedColumns(closed) : [];
-    for (const { name } of wanted) if (orderedColumns(branch).length < wanted.length) give(name);
+    const wanted = orderedColumns(closed ?? branches[0]);
+    for (const [i, { name }] of wanted.entries())
+      if (orderedColumns(branch).length < wanted.length) give(name || `column${i + 1}`);
   }
 }
