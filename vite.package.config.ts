@@ -10,13 +10,19 @@ const command: UserConfig = {
   build: {
     outDir: "dist/cli",
     ssr: "src/cli/main.ts",
-    minify: true,
-    rolldownOptions: { output: { chunkFileNames: "[name]-[hash].js" } },
+
+    rolldownOptions: {
+      output: { chunkFileNames: "[name]-[hash].js", comments: { legal: true, annotation: false, jsdoc: false } },
+    },
   },
 };
 
 /** `--mode library` or `--mode command`. The site has vite.config.ts. */
 export default defineConfig(({ mode }) => {
   const { build, ...rest } = mode === "command" ? command : library;
-  return { ...rest, publicDir: false, build: { ...build, target: "es2023", reportCompressedSize: false } };
+  return {
+    ...rest,
+    publicDir: false,
+    build: { ...build, target: "es2023", minify: false, reportCompressedSize: false },
+  };
 });

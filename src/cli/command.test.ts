@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Readable } from "node:stream";
+
 import { afterAll, expect, test } from "vitest";
 import { decodeLink } from "../share/link.ts";
 import { runCommand } from "./command.ts";
@@ -21,7 +21,7 @@ async function planground(args, input = "") {
   const status = await runCommand(args, {
     write: (text) => (output.out += text),
     warn: (text) => (output.err += text),
-    input: Readable.from([Buffer.from(input)]),
+    readInput: async () => Buffer.from(input),
   });
   return { status, ...output };
 }

@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
+
 import { getSystemErrorMap } from "node:util";
 import { AmbiguousFileError, type ImportOptions } from "../data/import-options.ts";
 import { Catalog, parseRelationName } from "../engine/catalog/catalog.ts";
@@ -26,7 +26,7 @@ function refuseLongScript(size: number): void {
 }
 
 export async function readScript(file: string, terminal: Terminal): Promise<Script> {
-  const bytes = file === "-" ? await buffer(terminal.input) : await readBytes(file, refuseLongScript);
+  const bytes = file === "-" ? await terminal.readInput() : await readBytes(file, refuseLongScript);
   try {
     return { file: file === "-" ? "<stdin>" : file, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
   } catch {

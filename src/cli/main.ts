@@ -10,5 +10,5 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 process.exitCode = await runCommand(process.argv.slice(2), {
   write: (text) => process.stdout.write(text),
   warn: (text) => process.stderr.write(text),
-  input: process.stdin,
+  readInput: async () => (await import("node:stream/consumers")).buffer(process.stdin),
 });

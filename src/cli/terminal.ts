@@ -3,7 +3,7 @@ import type { Span } from "../engine/types/errors.ts";
 export interface Terminal {
   write(text: string): void;
   warn(text: string): void;
-  readonly input: NodeJS.ReadableStream;
+  readInput(): Promise<Uint8Array>;
 }
 
 export interface Script {

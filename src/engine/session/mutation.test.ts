@@ -40,7 +40,7 @@ test("a mutated script gives a result or a clear error", async () => {
   const catalog = await catalogOf(TABLES);
   const options = { memory_limit: "20MB" };
   const property = fc.asyncProperty(mutations(SCRIPTS), (script) =>
-    expectClearOutcome(script, () => runScript(catalog, script, options)),
+    expectClearOutcome(script, () => runScript(catalog, script, options, { signal: AbortSignal.timeout(2000) })),
   );
   await fc.assert(property, { seed: 1, numRuns: 3000 });
 });
