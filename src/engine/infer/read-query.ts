@@ -201,7 +201,7 @@ export function readFrom(root: FromItem, around: Surroundings, beside: readonly 
   const source = readLeaf(first, lateral);
   const written = first.kind === "table" ? first.name.parts.at(-1)?.text : first.kind === "function" && first.name;
   const name = (first.alias?.name.text ?? (written || "")).toLowerCase();
-  return joins.reduceRight(
+  return joins.reduceRight<Visible[]>(
     (left, join) => readJoin(left, join, around, beside),
     [{ name, source, isFunction: first.kind === "function" }],
   );

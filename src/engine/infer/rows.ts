@@ -74,12 +74,17 @@ class Family {
 
     const random = randomFor(lead.table.name, this.#lead.name);
     const sample = real?.table.data.statistics(real.position).sample ?? [];
+    const suggestedBy = (origin: Origin): Value[] =>
+      (wishes.byOrigin.get(origin) ?? [])
+        .slice(0, MOST_WISHES)
+        .flatMap(({ trace }) => suggestedValues(trace, this.#lead.type));
+    const nearby = (wishes.compared.get(lead) ?? []).flatMap(suggestedBy).filter((value) => value !== null);
     const ordinary = Array.from({ length: ROW_COUNT }, (_, row) => {
-      if (sample.length > 0) return sample[Math.floor((row * sample.length) / ROW_COUNT)];
-      return isJoined || isKeyName(this.#lead.name) ? keyValue(this.#lead, row) : ordinaryValue(this.#lead, random);
+      if (sample.length > 0) return random.pick(sample);
+      if (isJoined || isKeyName(this.#lead.name)) return keyValue(this.#lead, row);
+      return nearby.length > 0 && row % 4 < 3 ? random.pick(nearby) : ordinaryValue(this.#lead, random);
     });
-    const suggested = this.#wishes.flatMap(({ trace }) => suggestedValues(trace, this.#lead.type));
-    const pool = [...new Set([...suggested, ...ordinary.slice(0, 24)])];
+    const pool = [...new Set([...members.flatMap(suggestedBy), ...ordinary.slice(0, 24)])];
     const isFiltered = (row: number): boolean =>
       isJoined ? row < FILTERED_KEY_ROWS : row < ALIGNED_ROWS || row % 2 === 0;
     this.#values = ordinary.map((value, row) => (isFiltered(row) ? this.#satisfy(row, value, pool, random) : value));

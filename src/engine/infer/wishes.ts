@@ -1,8 +1,9 @@
 import type { Table } from "../catalog/table.ts";
+import { conjuncts } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
 import { walkExpression } from "../logical/expression-tree.ts";
 import type { LogicalNode } from "../logical/node.ts";
-import { expressionsOf, nestedPlansOf } from "../logical/node-expressions.ts";
+import { expressionsOf, nestedPlansOf, walkNestedPlans } from "../logical/node-expressions.ts";
 import { foldTree } from "../logical/tree.ts";
 import { Lineage, type Origin, type Trace } from "./lineage.ts";
 
@@ -31,6 +32,8 @@ export class Wishes {
   readonly byOrigin = new Map<Origin, Wish[]>();
   /** For each column that is joined, all the columns that should share its values. */
   readonly joined = new Map<Origin, Origin[]>();
+  /** Likewise, the columns that it is ordered against, whose values should lie near its own. */
+  readonly compared = new Map<Origin, Origin[]>();
   readonly #origins = new Map<Table, Origin[]>();
   #numbers = 0;
 
@@ -42,7 +45,9 @@ export class Wishes {
 
   read(plan: LogicalNode): void {
     const lineage = new Lineage((table, position) => this.originOf(table, position));
+    const negated = new Set<LogicalNode>();
     const enter = (node: LogicalNode): readonly LogicalNode[] => {
+      if (node.kind === "filter") noteNegated(node.predicate, negated);
       lineage.declare(node);
       return nestedPlansOf(node);
     };
@@ -50,7 +55,7 @@ export class Wishes {
       lineage.add(node);
       const note = (condition: Expression, filters: boolean): void =>
         this.#note(lineage.simplify(condition), { site: this.#numbers++, filters, branches: [] }, lineage);
-      if (node.kind === "filter") note(node.predicate, true);
+      if (node.kind === "filter") note(node.predicate, !negated.has(node));
       if (node.kind === "join") note(node.condition, true);
       for (const call of node.kind === "aggregate" ? node.calls : []) if (call.filter) note(call.filter, false);
       for (const expression of node.kind === "values" ? [] : expressionsOf(node)) {
@@ -77,14 +82,23 @@ export class Wishes {
       }
     } else if (condition.kind === "subquery" && condition.form === "any") {
       this.#note(condition.value, site, lineage);
-    } else if (condition.kind === "comparison" && ["=", "is not distinct from"].includes(condition.operator)) {
+    } else if (condition.kind === "comparison") {
       const sides = [condition.left, condition.right].map((side) => lineage.trace(side));
-      if (sides.every((side) => side.length > 0)) this.#join(sides.flat().map(({ origin }) => origin));
+      const isEquality = condition.operator === "=" || condition.operator === "is not distinct from";
+      if (sides.every((side) => side.length > 0)) link(sides.flat(), isEquality ? this.joined : this.compared);
     }
   }
+}
 
-  #join(origins: readonly Origin[]): void {
-    const members = [...new Set(origins.flatMap((origin) => this.joined.get(origin) ?? origin))];
-    for (const member of members) this.joined.set(member, members);
+function link(traces: readonly Trace[], groups: Map<Origin, Origin[]>): void {
+  const members = [...new Set(traces.flatMap(({ origin }) => groups.get(origin) ?? origin))];
+  for (const member of members) groups.set(member, members);
+}
+
+/** The filters within NOT EXISTS and NOT IN must not hold for every row. */
+function noteNegated(predicate: Expression, nodes: Set<LogicalNode>): void {
+  for (const part of conjuncts(predicate)) {
+    if (part.kind === "not" && part.operand.kind === "subquery")
+      walkNestedPlans(part.operand.plan, (node) => nodes.add(node));
   }
 }
