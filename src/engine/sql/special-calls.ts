@@ -1,4 +1,5 @@
-import type { ExpressionSyntax } from "./ast.ts";
+import { resolveTypeName } from "../types/type-names.ts";
+import type { ExpressionSyntax, TypeSyntax } from "./ast.ts";
 import { call, literal } from "./build.ts";
 import type { Cursor } from "./cursor.ts";
 import { CHOSEN_WEEK, datePart } from "./dialects/spellings.ts";
@@ -33,6 +34,36 @@ function castCall(lenient: boolean): SpecialCall {
 const safeCast: SpecialCall = (cursor, start) => {
   cursor.replaceFrom(start, "TRY_CAST(");
   return castCall(true)(cursor, start);
+};
+
+function atTypeName(cursor: Cursor, distance: number, next: string): boolean {
+  const after =
+    cursor.peek(distance + 1).key === "("
+      ? cursor.peek(distance + 2).kind === "number"
+      : cursor.peek(distance + 1).key === next;
+  return after && resolveTypeName(cursor.peek(distance).key) !== undefined;
+}
+
+/** MySQL's `CONVERT(x, type)` and `CONVERT(x USING charset)`, and Redshift's `CONVERT(type, x)`. */
+const convert: SpecialCall = (cursor, start) => {
+  let typeText = cursor.rangeFrom(start);
+  const readType = (): TypeSyntax => {
+    const first = cursor.start;
+    const type = parseType(cursor);
+    typeText = cursor.rangeFrom(first);
+    return type;
+  };
+  const leading = atTypeName(cursor, 0, ",") && !atTypeName(cursor, 2, ")") ? readType() : undefined;
+  if (leading) cursor.expect(",");
+  const operand = parsePiece(cursor);
+  const type = leading ?? (cursor.accept(",") ? readType() : undefined);
+  if (!type || !cursor.at(")")) cursor.refuseToRun("CONVERT with a style or a character set");
+  cursor.skipToClose();
+  cursor.expect(")");
+  cursor.replaceFrom(start, "CAST(", operand, " AS ", typeText, ")");
+  return type
+    ? { kind: "cast", operand: operand.syntax, type, lenient: false, span: cursor.spanFrom(start) }
+    : operand.syntax;
 };
 
 const extract: SpecialCall = (cursor, start) => {
@@ -95,6 +126,7 @@ export const SPECIAL_CALLS = new Map<string, SpecialCall>([
   ["cast", castCall(false)],
   ["try_cast", castCall(true)],
   ["safe_cast", safeCast],
+  ["convert", convert],
   ["extract", extract],
   ["position", position],
   ["substring", substring],

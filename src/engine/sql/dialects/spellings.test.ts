@@ -34,6 +34,7 @@ const CASES = [
   ["timestamp_millis(1500) = timestamp_micros(1500000)", "true"],
   ["truncate(1.278, 2)::DOUBLE + square(3) + div(7, 2) + 7 DIV 2 + 7 MOD 2", "17.27"],
   ["btrim(' a ')", "a"],
+  ["concat(convert(n, CHAR(3)), convert(DATE, t), convert(n, FLOAT64))", "22024-03-012.0"],
   ["every(n = 2) AND logical_and(true) AND logical_or(true) AND booland_agg(true) AND boolor_agg(true)", "true"],
   ["countif(n = 2) + count(n, z) + sum0(z)", "1"],
   ["concat_ws(' ', day_of_week(d), dayofweekiso(d), day_of_month(t), day_of_year(t), week_of_year(d))", "3 3 1 61 5"],
