@@ -59,7 +59,10 @@ class Merger {
   #mergeAggregates(base: Aggregate, other: Aggregate): LogicalNode {
     for (const [i, { column }] of other.groups.entries()) this.found.set(column.id, base.groups[i].column);
     if (base.groupingSets && other.groupingSets) this.found.set(other.groupingSets.column.id, base.groupingSets.column);
-    return { ...base, calls: this.#unite(base.calls, other.calls, (call) => callKey(call, expressionKey)) };
+    return {
+      ...base,
+      calls: this.#unite(base.calls, other.calls, (call) => callKey(call, (expression) => expressionKey(expression))),
+    };
   }
 
   #mergeUnions(base: SetOperation, other: SetOperation): LogicalNode {
