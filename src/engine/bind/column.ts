@@ -1,6 +1,6 @@
 import { constant } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
-import { someExpression } from "../logical/expression-tree.ts";
+import { isVolatile } from "../logical/properties.ts";
 import type { ColumnName, ColumnPosition, ExpressionSyntax, Identifier } from "../sql/ast.ts";
 import { type Span, type SqlError, unsupported } from "../types/errors.ts";
 import { MAX_NESTING_DEPTH, MAX_PLAN_NODES, overLimit } from "../types/limits.ts";
@@ -89,7 +89,7 @@ function bindAlias(name: string, span: Span, scope: Scope): Expression | undefin
   if (++env.statement.aliasUses > MAX_PLAN_NODES) throw overLimit("The reuse of aliases", MAX_PLAN_NODES, span);
   const within = { ...aliases, visible: position, depth: aliases.depth + 1 };
   const expression = aliases.items[position].bind({ ...scope, clause: aliasClause(scope), aliases: within });
-  if (someExpression(expression, (part) => part.kind === "call" && part.overload.volatile === true)) {
+  if (isVolatile(expression)) {
     const advice = "Compute it in a subquery or CTE first.";
     env.statement.mismatch(binderError(`The alias "${name}" cannot be reused, since it is volatile. ${advice}`, span));
   }

@@ -61,13 +61,15 @@ export class Groups {
   }
 }
 
-export function bindGroupBy(elements: readonly GroupingElement[], aliases: Aliases, scope: Scope): Groups {
-  const { statement } = scope.env;
+export function bindGroupBy(elements: readonly GroupingElement[], scope: Scope & { aliases: Aliases }): Groups {
+  const { aliases, env } = scope;
+  const { statement } = env;
+  const withinTerm = statement.forgiving ? scope : { ...scope, aliases: undefined };
   const groups = new Groups(statement);
   const add = (syntax: ExpressionSyntax): number[] =>
     rowItems(syntax).map((term) => {
       const item = itemNamedBy(term, aliases, scope);
-      if (!item) return groups.add(bindExpression(term, scope), syntaxText(term));
+      if (!item) return groups.add(bindExpression(term, withinTerm), syntaxText(term));
       const visible = aliases.items.indexOf(item);
       return groups.add(item.bind({ ...scope, aliases: { ...aliases, visible } }), item.name);
     });

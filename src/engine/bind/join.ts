@@ -1,8 +1,7 @@
 import { and, compare, conjuncts, TRUE } from "../logical/build.ts";
 import type { Expression, SortKey } from "../logical/expression.ts";
-import { columnsRead } from "../logical/expression-tree.ts";
 import type { Join, LogicalNode } from "../logical/node.ts";
-import { outputOf } from "../logical/node-tree.ts";
+import { outputIds, readsAny } from "../logical/properties.ts";
 import type { Identifier, JoinSyntax } from "../sql/ast.ts";
 import { type Span, unsupported } from "../types/errors.ts";
 import { didYouMean } from "../types/suggest.ts";
@@ -12,9 +11,8 @@ import { bindCondition } from "./expression.ts";
 import { bindFromItem, type FromClause, type Source } from "./from.ts";
 import { numberRows } from "./limit.ts";
 import { type Field, Namespace } from "./namespace.ts";
-import { filter } from "./projection.ts";
+import { filter, sorted } from "./projection.ts";
 import { type Environment, inside, plainScope } from "./scope.ts";
-import { sorted } from "./select.ts";
 import { binderError, type StatementState } from "./statement.ts";
 
 /** Any table may read those to its left, with or without LATERAL. */
@@ -99,8 +97,7 @@ function positional(join: Join, span: Span, statement: StatementState): LogicalN
 /** For each left row, the one matching right row that is nearest by the condition's inequality. */
 function asOf(join: Join, span: Span, statement: StatementState): LogicalNode {
   if (join.type === "right" || join.type === "full") throw unsupported(`ASOF ${join.type.toUpperCase()} JOIN`, span);
-  const rightIds = new Set(outputOf(join.right).map((column) => column.id));
-  const readsRight = (side: Expression): boolean => [...columnsRead(side)].some((id) => rightIds.has(id));
+  const readsRight = (side: Expression): boolean => readsAny(side, outputIds(join.right));
   const keys = conjuncts(join.condition).flatMap((part): SortKey[] => {
     if (part.kind !== "comparison" || !/^[<>]=?$/.test(part.operator)) return [];
     const onRight = readsRight(part.right);

@@ -7,10 +7,9 @@ import { BOOLEAN } from "../types/sql-type.ts";
 import { didYouMean } from "../types/suggest.ts";
 import { scanCte } from "./cte.ts";
 import { numberRows } from "./limit.ts";
-import { conform, filter, project } from "./projection.ts";
+import { conform, filter, project, sorted } from "./projection.ts";
 import { bindQueryBody } from "./query.ts";
 import type { CteBinding, Environment, Result } from "./scope.ts";
-import { sorted } from "./select.ts";
 import { combine, fitWidth } from "./set-operation.ts";
 import { binderError, type StatementState } from "./statement.ts";
 

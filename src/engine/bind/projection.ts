@@ -1,5 +1,5 @@
 import { passOn } from "../logical/build.ts";
-import type { Assignment, ColumnId, ColumnRef, Expression } from "../logical/expression.ts";
+import type { Assignment, ColumnId, ColumnRef, Expression, SortKey } from "../logical/expression.ts";
 import type { Branch, LogicalNode } from "../logical/node.ts";
 import { outputOf } from "../logical/node-tree.ts";
 import type { Span } from "../types/errors.ts";
@@ -26,6 +26,15 @@ export function project(
 
 export function filter(input: LogicalNode, predicate: Expression, span: Span, statement: StatementState): LogicalNode {
   return { kind: "filter", origin: statement.origin(span), input, predicate };
+}
+
+export function sorted(
+  input: LogicalNode,
+  keys: readonly SortKey[],
+  span: Span | undefined,
+  statement: StatementState,
+): LogicalNode {
+  return keys.length === 0 ? input : { kind: "sort", origin: statement.origin(span), input, keys };
 }
 
 export function typesOf(columns: readonly ColumnRef[]): SqlType[] {

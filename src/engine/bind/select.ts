@@ -1,6 +1,6 @@
 import { and } from "../logical/build.ts";
-import type { Expression, SortKey } from "../logical/expression.ts";
-import type { LogicalNode } from "../logical/node.ts";
+import type { Expression } from "../logical/expression.ts";
+import type { Branch, LogicalNode } from "../logical/node.ts";
 import type { ExpressionSyntax, QuerySyntax, Select } from "../sql/ast.ts";
 import { type Span, SqlError } from "../types/errors.ts";
 import { BOOLEAN } from "../types/sql-type.ts";
@@ -10,8 +10,16 @@ import { attempt, castTo } from "./convert.ts";
 import { bindCondition, bindExpression, sortKey, spreadRows } from "./expression.ts";
 import { bindFrom } from "./from.ts";
 import { bindGroupBy, Groups } from "./groups.ts";
-import { filter, project } from "./projection.ts";
-import { type Aliases, type Environment, type Item, Level, type Result, type Scope } from "./scope.ts";
+import { filter, project, sorted } from "./projection.ts";
+import {
+  type Aliases,
+  type Environment,
+  type Item,
+  Level,
+  type PendingWindow,
+  type Result,
+  type Scope,
+} from "./scope.ts";
 import { SelectList } from "./select-list.ts";
 import { bindForEachColumn, expandItems } from "./star.ts";
 import { binderError, type StatementState } from "./statement.ts";
@@ -19,83 +27,122 @@ import { windowNodes, withBase } from "./window-call.ts";
 
 type Ordering = Pick<QuerySyntax, "orderBy" | "orderBySpan">;
 
-/** Gives, from the bottom: FROM, WHERE, aggregate, HAVING, windows, QUALIFY, projection, DISTINCT, sort. */
-export function bindSelect(select: Select, env: Environment, ordering: Ordering = { orderBy: [] }): Result {
-  const { statement } = env;
-  const { clauses } = select;
-  const source = bindFrom(select.from, env, select.ordered, clauses.from ?? select.span);
-  const level = new Level(source.namespace);
-  for (const { name, window } of select.windows) {
-    if (level.namedWindows.has(name.text.toLowerCase()))
-      throw binderError(`Window "${name.text}" is defined twice`, name.span);
-    level.namedWindows.set(name.text.toLowerCase(), withBase(window, level));
-  }
-  const aliases = aliasesOf(expandItems(select.items, { env, level, clause: "SELECT" }));
-  const early = (clause: string): Scope => ({ env, level, clause, aliases });
-  const late = (clause: string): Scope => ({ ...early(clause), allowsAggregates: true, allowsWindows: true });
-
-  let { plan } = source;
-  if (select.where)
-    plan = filter(plan, bindWhere(select.where, early("WHERE")), clauses.where ?? select.span, statement);
-  if (select.groupBy && select.groupBy !== "all") {
-    const scope = { ...early("GROUP BY"), aliases: statement.forgiving ? aliases : undefined };
-    level.groups = bindGroupBy(select.groupBy, aliases, scope);
-  }
-  const list = new SelectList(aliases, late("SELECT"), select.groupBy === "all");
-  let having = select.having && bindCondition(select.having, { ...late("HAVING"), allowsWindows: false });
-  let qualify = select.qualify && bindCondition(select.qualify, late("QUALIFY"));
-  const distinctOn = select.distinctOn
-    ?.flatMap(rowItems)
-    .flatMap((term) => list.positionsFor(term, late("DISTINCT ON")));
-  const order = spreadRows(ordering.orderBy, late("ORDER BY")).flatMap((item) =>
-    list.positionsFor(item.expression, late("ORDER BY")).map((position) => ({ position, item })),
-  );
-
-  let { expressions } = list;
-  let windows = [...level.windows.values()];
-  if (qualify && windows.length === 0)
-    statement.mismatch(binderError("QUALIFY needs a window function", clauses.qualify));
-  if (level.groups || level.aggregates.size > 0 || having) {
-    const aggregation = new Aggregation(level, level.groups ?? new Groups(statement), select.span, statement);
-    if (having && select.groupBy === "all") aggregation.groupByColumnsOf(having);
-    expressions = expressions.map((expression) => aggregation.rewriteColumn(expression));
-    having &&= aggregation.rewrite(having);
-    qualify &&= aggregation.rewrite(qualify);
-    windows = windows.map((window) => aggregation.rewriteWindow(window));
-    plan = aggregation.node(plan, clauses.groupBy);
-  }
-  if (having) plan = filter(plan, having, clauses.having ?? select.span, statement);
-  plan = windowNodes(plan, windows, statement);
-  if (qualify) plan = filter(plan, qualify, clauses.qualify ?? select.span, statement);
-
-  const span = clauses.select ?? select.span;
-  const projected = project(plan, expressions, list.names, span, statement);
-  const columns = projected.columns.slice(0, aliases.items.length);
-  const keys = order.map(({ position, item }) => sortKey(projected.columns[position], item));
-  plan = projected.plan;
-  if (select.distinct) {
-    const input = distinctOn ? sorted(plan, keys, ordering.orderBySpan, statement) : plan;
-    const on = distinctOn?.map((position) => projected.columns[position]) ?? columns;
-    plan = { kind: "distinct", origin: statement.origin(span), input, keys: on };
-  }
-  return {
-    plan: sorted(plan, keys, ordering.orderBySpan, statement),
-    columns,
-    names: list.names.slice(0, columns.length),
-    positionOf(syntax) {
-      const bound = attempt(() => bindExpression(syntax, { ...late("ORDER BY"), aliases: undefined }));
-      return bound instanceof SqlError ? undefined : list.visiblePosition(bound);
-    },
-  };
+/** The clauses that come after grouping. */
+interface Late {
+  readonly expressions: readonly Expression[];
+  readonly having?: Expression;
+  readonly qualify?: Expression;
+  readonly windows: readonly PendingWindow[];
 }
 
-export function sorted(
-  input: LogicalNode,
-  keys: readonly SortKey[],
-  span: Span | undefined,
-  statement: StatementState,
-): LogicalNode {
-  return keys.length === 0 ? input : { kind: "sort", origin: statement.origin(span), input, keys };
+export function bindSelect(select: Select, env: Environment, ordering: Ordering = { orderBy: [] }): Result {
+  const source = bindFrom(select.from, env, select.ordered, select.clauses.from ?? select.span);
+  return new SelectBinder(select, env, new Level(source.namespace)).bind(source.plan, ordering);
+}
+
+/** Gives, from the bottom: FROM, WHERE, aggregate, HAVING, windows, QUALIFY, projection, DISTINCT, sort. */
+class SelectBinder {
+  private readonly statement: StatementState;
+  private readonly aliases: Aliases;
+
+  constructor(
+    private readonly select: Select,
+    private readonly env: Environment,
+    private readonly level: Level,
+  ) {
+    this.statement = env.statement;
+    this.aliases = aliasesOf(expandItems(select.items, { env, level, clause: "SELECT" }));
+    for (const { name, window } of select.windows) {
+      const key = name.text.toLowerCase();
+      if (level.namedWindows.has(key)) throw binderError(`Window "${name.text}" is defined twice`, name.span);
+      level.namedWindows.set(key, withBase(window, level));
+    }
+  }
+
+  bind(from: LogicalNode, { orderBy, orderBySpan }: Ordering): Result {
+    const { select, statement, level } = this;
+    const rows = this.filtered(from, select.where && bindWhere(select.where, this.scope("WHERE", false)), "where");
+    if (select.groupBy && select.groupBy !== "all")
+      level.groups = bindGroupBy(select.groupBy, this.scope("GROUP BY", false));
+    const list = new SelectList(this.aliases, this.scope("SELECT"), select.groupBy === "all");
+    const having = select.having && bindCondition(select.having, this.scope("HAVING", true, false));
+    const qualify = select.qualify && bindCondition(select.qualify, this.scope("QUALIFY"));
+    const distinctOn = select.distinctOn
+      ?.flatMap(rowItems)
+      .flatMap((term) => list.positionsFor(term, this.scope("DISTINCT ON")));
+    const orderScope = this.scope("ORDER BY");
+    const order = spreadRows(orderBy, orderScope).flatMap((item) =>
+      list.positionsFor(item.expression, orderScope).map((position) => ({ position, item })),
+    );
+
+    const late = { expressions: list.expressions, having, qualify, windows: [...level.windows.values()] };
+    const { plan, columns } = this.projected(this.aggregated(rows, late), list.names);
+    const visible = columns.slice(0, this.aliases.items.length);
+    const keys = order.map(({ position, item }) => sortKey(columns[position], item));
+    const sort = (input: LogicalNode): LogicalNode => sorted(input, keys, orderBySpan, statement);
+    const unique = distinctOn
+      ? this.distinct(
+          sort(plan),
+          distinctOn.map((position) => columns[position]),
+        )
+      : this.distinct(plan, visible);
+    const positionOf = (syntax: ExpressionSyntax): number | undefined => {
+      const bound = attempt(() => bindExpression(syntax, { ...orderScope, aliases: undefined }));
+      return bound instanceof SqlError ? undefined : list.visiblePosition(bound);
+    };
+    return { plan: sort(unique), columns: visible, names: list.names.slice(0, visible.length), positionOf };
+  }
+
+  private scope(
+    clause: string,
+    allowsAggregates = true,
+    allowsWindows = allowsAggregates,
+  ): Scope & { aliases: Aliases } {
+    return { env: this.env, level: this.level, clause, allowsAggregates, allowsWindows, aliases: this.aliases };
+  }
+
+  private spanOf(clause: keyof Select["clauses"]): Span {
+    return this.select.clauses[clause] ?? this.select.span;
+  }
+
+  private filtered(
+    input: LogicalNode,
+    predicate: Expression | undefined,
+    clause: keyof Select["clauses"],
+  ): LogicalNode {
+    return predicate ? filter(input, predicate, this.spanOf(clause), this.statement) : input;
+  }
+
+  /** In a query that aggregates, the later clauses are rewritten to read the aggregate. */
+  private aggregated(input: LogicalNode, late: Late): Late & { plan: LogicalNode } {
+    const { select, statement, level } = this;
+    const { having, qualify } = late;
+    if (!level.groups && level.aggregates.size === 0 && !having) return { ...late, plan: input };
+    const aggregation = new Aggregation(level, level.groups ?? new Groups(statement), select.span, statement);
+    if (having && select.groupBy === "all") aggregation.groupByColumnsOf(having);
+    return {
+      expressions: late.expressions.map((expression) => aggregation.rewriteColumn(expression)),
+      having: having && aggregation.rewrite(having),
+      qualify: qualify && aggregation.rewrite(qualify),
+      windows: late.windows.map((window) => aggregation.rewriteWindow(window)),
+      plan: aggregation.node(input, select.clauses.groupBy),
+    };
+  }
+
+  private projected(late: Late & { plan: LogicalNode }, names: readonly string[]): Branch {
+    const { statement } = this;
+    const { plan, having, windows, qualify, expressions } = late;
+    if (qualify && windows.length === 0) {
+      statement.mismatch(binderError("QUALIFY needs a window function", this.spanOf("qualify")));
+    }
+    const windowed = windowNodes(this.filtered(plan, having, "having"), windows, statement);
+    return project(this.filtered(windowed, qualify, "qualify"), expressions, names, this.spanOf("select"), statement);
+  }
+
+  private distinct(input: LogicalNode, keys: readonly Expression[]): LogicalNode {
+    if (!this.select.distinct) return input;
+    return { kind: "distinct", origin: this.statement.origin(this.spanOf("select")), input, keys };
+  }
 }
 
 function aliasesOf(items: readonly Item[]): Aliases {
