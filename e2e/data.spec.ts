@@ -57,7 +57,7 @@ test("a dropped file is previewed, its doubtful dates are asked about, and it is
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   });
   const dialog = page.getByRole("dialog");
-  await dialog.getByRole("button", { name: "1 February 2024" }).click();
+  await dialog.getByRole("button", { name: "day-first" }).click();
   await expect(dialog).toContainText(/day\s*DATE/);
   await expect(dialog.getByLabel("Table name")).toHaveValue("my_sales");
   await app.expectAccessible();

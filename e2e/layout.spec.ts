@@ -16,11 +16,19 @@ test("the page and its menus have no serious accessibility findings, in either t
   await app.expectAccessible();
 });
 
-test("panes are resized from the keyboard, and the tabs can fill the window", async ({ app, page }) => {
+test("panes and tabs answer to the keyboard and the mouse, and the tabs can fill the window", async ({ app, page }) => {
   await app.open();
   const before = await app.editor.boundingBox();
   await page.getByRole("separator", { name: "Resize the editor" }).press("ArrowRight");
   await expect.poll(async () => (await app.editor.boundingBox())?.width).toBeGreaterThan(before?.width ?? 0);
+  await page.getByRole("separator", { name: "Resize the tabs" }).hover();
+  await page.mouse.down();
+  await page.mouse.move(700, 500);
+  await page.mouse.up();
+  expect((await app.results.boundingBox())?.height).toBeGreaterThan(320);
+  await page.getByRole("tab", { name: "Results" }).press("ArrowRight");
+  await expect(page.getByRole("tab", { name: "CTEs", selected: true })).toBeFocused();
+  await page.keyboard.press("Home");
   await app.button("Maximize the tabs").click();
   await expect.poll(async () => (await app.results.boundingBox())?.height).toBeGreaterThan(700);
   await app.button("Restore the tabs' size").click();

@@ -1,5 +1,4 @@
-import { Tabs } from "radix-ui";
-import type { ComponentType, ReactNode } from "react";
+import type { ComponentType, KeyboardEvent, ReactNode } from "react";
 import { TABS, type TabName } from "../../share/scenario.ts";
 import { Boundary, lazyNamed } from "../kit/boundary.tsx";
 import { ResultsTab } from "../results/results-tab.tsx";
@@ -35,31 +34,59 @@ export const tabs: Readonly<Record<TabName, Tab>> = {
   },
 };
 
+function TabList(): ReactNode {
+  const tab = useStore((state) => state.tab);
+  const setTab = useStore((state) => state.setTab);
+
+  function move(event: KeyboardEvent): void {
+    const at = TABS.indexOf(tab);
+    const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % TABS.length, Home: 0, End: -1 }[event.key];
+    const name = to === undefined ? undefined : TABS.at(to);
+    if (!name) return;
+    event.preventDefault();
+    setTab(name);
+    document.getElementById(`tab-${name}`)?.focus();
+  }
+
+  return (
+    <div role="tablist" className="tab-list" aria-label="Details" onKeyDown={move}>
+      {TABS.map((name) => (
+        <button
+          key={name}
+          id={`tab-${name}`}
+          type="button"
+          role="tab"
+          className="tab"
+          aria-selected={name === tab}
+          aria-controls="tab-panel"
+          tabIndex={name === tab ? 0 : -1}
+          onClick={() => setTab(name)}
+        >
+          {tabs[name].label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
 /** `children` go at the end of the tab bar. */
 export function DetailTabs({ children }: { children?: ReactNode }): ReactNode {
   const tab = useStore((state) => state.tab);
-  const setTab = useStore((state) => state.setTab);
   const { label, Content } = tabs[tab];
   return (
-    <Tabs.Root className="card details" value={tab} onValueChange={(name) => setTab(name as TabName)}>
+    <div className="card details">
       <div className="tab-bar">
-        <Tabs.List className="tab-list" aria-label="Details">
-          {TABS.map((name) => (
-            <Tabs.Trigger key={name} value={name} className="tab">
-              {tabs[name].label}
-            </Tabs.Trigger>
-          ))}
-        </Tabs.List>
+        <TabList />
         <VerdictStatus />
         {children}
       </div>
-      <Tabs.Content key={tab} value={tab} className="tab-content">
+      <div key={tab} id="tab-panel" role="tabpanel" className="tab-content" aria-labelledby={`tab-${tab}`}>
         <section aria-label={label}>
           <Boundary>
             <Content />
           </Boundary>
         </section>
-      </Tabs.Content>
-    </Tabs.Root>
+      </div>
+    </div>
   );
 }

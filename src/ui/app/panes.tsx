@@ -1,15 +1,13 @@
 import { Maximize2, Minimize2 } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
-import { Group, Panel, Separator, useDefaultLayout, usePanelRef } from "react-resizable-panels";
+import { type ReactNode, useState } from "react";
 import { EditorPane } from "../editor/editor-pane.tsx";
 import { Boundary } from "../kit/boundary.tsx";
-import { IconButton } from "../kit/controls.tsx";
+import { classes, IconButton } from "../kit/controls.tsx";
+import { Divider } from "../kit/divider.tsx";
 import { PlanPane } from "../plan/plan-pane.tsx";
 import { readPreference, writePreference } from "../store/preferences.ts";
 import { useStore } from "../store/store.ts";
 import { DetailTabs, tabs } from "./detail-tabs.tsx";
-
-const storage = { getItem: readPreference, setItem: writePreference };
 
 function PlanCard({ side }: { side: "logical" | "physical" }): ReactNode {
   return (
@@ -33,54 +31,75 @@ export function StackedPanes(): ReactNode {
   );
 }
 
+/** The least width of a pane, in percent. */
+const MIN_WIDTH = 20;
+
+/** A divider's position, remembered between visits. */
+function usePosition(name: string, initial: number): [number, (position: number) => void] {
+  const [position, setPosition] = useState(() => Number(readPreference(name)) || initial);
+  function move(to: number): void {
+    setPosition(to);
+    writePreference(name, String(to));
+  }
+  return [position, move];
+}
+
+function EditorAndPlans(): ReactNode {
+  const [first, setFirst] = usePosition("editor-end", 32);
+  const [second, setSecond] = usePosition("logical-end", 66);
+  const gridTemplateColumns = `minmax(320px, ${first}fr) auto ${second - first}fr auto ${100 - second}fr`;
+  return (
+    <div className="top-panes" style={{ gridTemplateColumns }}>
+      <EditorPane />
+      <Divider
+        label="Resize the editor"
+        orientation="vertical"
+        position={first}
+        min={MIN_WIDTH}
+        max={second - MIN_WIDTH}
+        onMove={setFirst}
+      />
+      <PlanCard side="logical" />
+      <Divider
+        label="Resize the plans"
+        orientation="vertical"
+        position={second}
+        min={first + MIN_WIDTH}
+        max={100 - MIN_WIDTH}
+        onMove={setSecond}
+      />
+      <PlanCard side="physical" />
+    </div>
+  );
+}
+
 export function TiledPanes(): ReactNode {
-  const columns = useDefaultLayout({ id: "columns", storage, onlySaveAfterUserInteractions: true });
-  const details = usePanelRef();
   const [maximized, setMaximized] = useState(false);
   // Each tab opens at the height that suits it, until the user drags the divider.
-  const [chosenHeight, setChosenHeight] = useState<number>();
+  const [dragged, setDragged] = useState<number>();
   const tabHeight = useStore((state) => tabs[state.tab].height);
-  const height = `${maximized ? 100 : (chosenHeight ?? tabHeight)}%`;
-  const [initialHeight] = useState(height);
-  useEffect(() => {
-    if (details.current && `${details.current.getSize().asPercentage}%` !== height) details.current.resize(height);
-  }, [details, height]);
-
+  const position = dragged ?? 100 - tabHeight;
   return (
-    <Group
-      orientation="vertical"
-      className="tiled-panes"
-      onLayoutChanged={(layout, { isUserInteraction }) => {
-        if (!isUserInteraction) return;
-        setMaximized(layout.details === 100);
-        if (layout.details < 100) setChosenHeight(layout.details);
-      }}
+    <div
+      className={classes("tiled-panes", maximized && "maximized")}
+      style={{ gridTemplateRows: `${position}fr auto ${100 - position}fr` }}
     >
-      <Panel id="plans" minSize={140} collapsible inert={maximized}>
-        <Group defaultLayout={columns.defaultLayout} onLayoutChanged={columns.onLayoutChanged}>
-          <Panel id="editor" defaultSize="32%" minSize={320}>
-            <EditorPane />
-          </Panel>
-          <Separator className="divider" aria-label="Resize the editor" />
-          <Panel id="logical" minSize={260}>
-            <PlanCard side="logical" />
-          </Panel>
-          <Separator className="divider" aria-label="Resize the plans" />
-          <Panel id="physical" minSize={260}>
-            <PlanCard side="physical" />
-          </Panel>
-        </Group>
-      </Panel>
-      <Separator className="divider" aria-label="Resize the tabs" />
-      <Panel id="details" panelRef={details} defaultSize={initialHeight} minSize={120}>
-        <DetailTabs>
-          <IconButton
-            icon={maximized ? Minimize2 : Maximize2}
-            label={maximized ? "Restore the tabs' size" : "Maximize the tabs"}
-            onClick={() => setMaximized(!maximized)}
-          />
-        </DetailTabs>
-      </Panel>
-    </Group>
+      <EditorAndPlans />
+      <Divider
+        label="Resize the tabs"
+        orientation="horizontal"
+        position={position}
+        min={20}
+        max={88}
+        onMove={setDragged}
+      />
+      <DetailTabs>
+        <IconButton
+          icon={maximized ? Minimize2 : Maximize2}
+          label={maximized ? "Restore the tabs' size" : "Maximize the tabs"}
+          onClick={() => setMaximized(!maximized)}
+        />
+      </DetailTabs>
+    </div>
   );
 }

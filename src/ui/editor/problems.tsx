@@ -27,9 +27,11 @@ export function Problems(): ReactNode {
     ({ planError, runError, scenario }) => planError ?? (runError?.scenario === scenario ? runError : undefined),
   );
   const hasEmptyTables = useStore((state) => state.scenario.data.files.some((file) => file.id === undefined));
+  // Made-up tables have a notice of their own.
+  const warnings = planned?.warnings.filter(({ code }) => code !== "made_up_tables") ?? [];
   const unknownNames = failure?.kind === "binder" || failure?.kind === "catalog";
   return (
-    <div className="problems" tabIndex={planned?.warnings.length ? 0 : undefined}>
+    <div className="problems" tabIndex={warnings.length > 0 ? 0 : undefined}>
       {failure && (
         <Notice tone="bad" actions={<Place sql={failure.scenario.sql} span={failure.span} />}>
           {failure.message}
@@ -39,15 +41,16 @@ export function Problems(): ReactNode {
         {(planned?.madeUp || hasEmptyTables) && <TableNotices />}
         {(planned?.madeUp || unknownNames) && <DatasetAdvice />}
       </Boundary>
-      {planned?.warnings.slice(0, MAX_WARNINGS_SHOWN).map(({ message, span }) => (
-        <Notice
-          key={`${span?.start} ${message}`}
-          tone="warn"
-          actions={<Place sql={planned.scenario.sql} span={span} />}
-        >
-          {message}
-        </Notice>
-      ))}
+      {planned &&
+        warnings.slice(0, MAX_WARNINGS_SHOWN).map(({ message, span }) => (
+          <Notice
+            key={`${span?.start} ${message}`}
+            tone="warn"
+            actions={<Place sql={planned.scenario.sql} span={span} />}
+          >
+            {message}
+          </Notice>
+        ))}
     </div>
   );
 }

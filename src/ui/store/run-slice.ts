@@ -5,6 +5,7 @@ import { type Span, SqlError, type SqlErrorKind } from "../../engine/types/error
 import type { Scenario } from "../../share/scenario.ts";
 import { callEngine } from "../../worker/client.ts";
 import type { Activity, Plans, ResultView, RunEvent } from "../../worker/protocol.ts";
+import { afterNextPaint } from "../kit/after-next-paint.ts";
 import type { Slice } from "./store.ts";
 
 export interface Planned extends Plans<PlanView> {
@@ -38,6 +39,8 @@ export interface RunSlice {
   readonly verdict?: Verdict;
   plan(): Promise<void>;
   run(): Promise<void>;
+  /** For a first visit: nothing that only running needs is fetched until the plans are drawn. */
+  planThenRun(): Promise<void>;
   cancel(): void;
 }
 
@@ -123,6 +126,14 @@ export const createRunSlice: Slice<RunSlice> = (set, get) => {
       set({ status: "running", activity: undefined, runError: undefined, verdict: undefined });
       const id = await execute(get().scenario, signal);
       if (id) await check(id, signal);
+    },
+
+    async planThenRun() {
+      const signal = running.begin();
+      set({ status: "running" });
+      await get().plan();
+      await afterNextPaint();
+      if (!signal.aborted) await get().run();
     },
 
     cancel() {

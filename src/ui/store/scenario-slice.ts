@@ -57,19 +57,22 @@ export const createScenarioSlice: Slice<ScenarioSlice> = (set, get) => {
     scenario: { sql: "", options: {}, data: DEFAULT_DATA },
 
     open(link, draftId) {
-      const { storedFiles, run } = get();
+      const { storedFiles, status, run, planThenRun } = get();
+      const lesson = examples.find(({ sql }) => sql === link.scenario.sql);
       set({
         scenario: withStoredFiles({ ...link.scenario, sql: editable(link.scenario.sql) }, storedFiles),
         pinned: link.pinned && withStoredFiles(link.pinned, storedFiles),
         tab: link.tab ?? "results",
         step: link.step,
         opened: link,
-        lesson: examples.find(({ sql }) => sql === link.scenario.sql),
+        lesson,
         draftId,
         planned: undefined,
         result: undefined,
+        planError: undefined,
       });
-      run();
+      if (lesson && status === "idle") planThenRun();
+      else run();
     },
 
     setSql(sql) {

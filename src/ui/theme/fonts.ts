@@ -1,5 +1,6 @@
 import inter from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2";
 import jetBrainsMono from "@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2";
+import { afterNextPaint } from "../kit/after-next-paint.ts";
 import { readPreference, writePreference } from "../store/preferences.ts";
 import { useStore } from "../store/store.ts";
 
@@ -19,7 +20,6 @@ export function loadFontsInTurn(): void {
   const stop = useStore.subscribe(({ planned, status }) => {
     if (!planned && status === "running") return;
     stop();
-    // After the frame that draws the plans.
-    requestAnimationFrame(() => setTimeout(addFonts));
+    afterNextPaint().then(addFonts);
   });
 }
