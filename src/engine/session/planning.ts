@@ -1,5 +1,5 @@
 import type { Controls } from "../execute/clock.ts";
-import { execute } from "../execute/execute.ts";
+
 import { logicalView } from "../explain/logical-view.ts";
 import { physicalView } from "../explain/physical-view.ts";
 import type { Explanation, PlanView, Profile, RunStats } from "../explain/views.ts";
@@ -74,10 +74,14 @@ export function planQuery(
   return { bound, settings, optimized, physical, explanation };
 }
 
+/** Loaded on first use, so that the first plans do not wait for it. */
+let executor: typeof import("../execute/execute.ts") | undefined;
+
 export async function executePlan(planned: PlannedQuery, { signal, onProgress }: Controls = {}): Promise<Execution> {
+  executor ??= await import("../execute/execute.ts");
   const started = performance.now();
   const memoryLimit = memoryLimitOf(planned.settings);
-  const { columns, rowCount, profile, rowsScanned, peakBytes } = await execute(planned.physical, {
+  const { columns, rowCount, profile, rowsScanned, peakBytes } = await executor.execute(planned.physical, {
     memoryLimit,
     signal,
     onProgress,
