@@ -41,7 +41,11 @@ export function focusTest(focus: Focus, views: readonly PlanView[]): (view: Plan
     return (view) => view.cteIndex === cteIndex || view.copies.some((copy) => copy.cteIndex === cteIndex);
   }
   const keys = new Set((offset === undefined ? focus.spans : narrowestAround(offset, views)).map(spanKey));
-  return (view) => keys.size > 0 && view.spans.some((span) => keys.has(spanKey(span)));
+  if (keys.size === 0) return () => false;
+  const shared = (view: PlanView): number => new Set(view.spans.map(spanKey).filter((key) => keys.has(key))).size;
+  // A node that came from just this text is a better answer than all those that it went into.
+  const isExact = (view: PlanView): boolean => view.spans.length === keys.size && shared(view) === keys.size;
+  return offset === undefined && views.some(isExact) ? isExact : (view) => shared(view) > 0;
 }
 
 function narrowestAround(offset: number, views: readonly PlanView[]): Span[] {
