@@ -14,7 +14,7 @@ import { syntaxText } from "./syntax-text.ts";
 
 type Pair = readonly Expression[];
 
-export function comparable(operator: string, pair: Pair, span: Span, statement: StatementState): Expression[] {
+function comparable(operator: string, pair: Pair, span: Span, statement: StatementState): Expression[] {
   const orders = operator.startsWith(">") || operator === "<" || operator === "<=";
   return unify(pair, "a comparison", span, statement, ([a, b]) => comparisonType(a, b, orders));
 }
@@ -44,7 +44,7 @@ export function bindComparison(syntax: ComparisonSyntax, scope: Scope): Expressi
   const values = bindAll([...rowItems(left), ...sameWidth(right, width)], scope);
   const build = (all: Pair): Expression =>
     compareRows(operator, all.slice(0, width), all.slice(width), span, statement);
-  return evaluateOnce(values, build, () => syntaxText(syntax), span, statement);
+  return evaluateOnce({ name: () => `rows ${operator}`, repeated: values, build }, span, statement);
 }
 
 function sameWidth(row: ExpressionSyntax, width: number): ExpressionSyntax[] {
@@ -96,8 +96,13 @@ export function bindBetween(syntax: Between, scope: Scope): Expression {
   const values = unify(bindAll([operand, low, high], scope), "BETWEEN", span, statement, ([value, ...ends]) =>
     comparedType(value, ends, true),
   );
-  const build = ([value]: Pair): Expression => and([compare(">=", value, values[1]), compare("<=", value, values[2])]);
-  return evaluateOnce([values[0]], build, () => syntaxText(syntax), span, statement);
+  const build = ([value]: Pair, [least, most]: Pair): Expression =>
+    and([compare(">=", value, least), compare("<=", value, most)]);
+  return evaluateOnce(
+    { name: () => "between", repeated: [values[0]], others: values.slice(1), build },
+    span,
+    statement,
+  );
 }
 
 export function bindInList(syntax: InListSyntax, scope: Scope): Expression {
@@ -107,7 +112,7 @@ export function bindInList(syntax: InListSyntax, scope: Scope): Expression {
     const row = bindAll(rowItems(operand), scope);
     const rows = items.map((item) => bindAll(sameWidth(item, row.length), scope));
     const build = (left: Pair): Expression => or(rows.map((right) => compareRows("=", left, right, span, statement)));
-    return evaluateOnce(row, build, () => syntaxText(syntax), span, statement);
+    return evaluateOnce({ name: () => syntaxText(syntax), repeated: row, build }, span, statement);
   }
   const [value, ...list] = unify(bindAll([operand, ...items], scope), "IN", span, statement, ([first, ...rest]) =>
     comparedType(first, rest, false),

@@ -28,7 +28,7 @@ export function bindCase(syntax: CaseSyntax, scope: Scope): Expression {
     const conditions = tests.map((test, i) => compareValues("=", [value, test], branches[i].when.span, statement));
     return caseOf(conditions, results, otherwise, span, statement);
   };
-  return evaluateOnce([subject], build, () => syntaxText(syntax), span, statement);
+  return evaluateOnce({ name: () => syntaxText(syntax), repeated: [subject], build }, span, statement);
 }
 
 function caseOf(
@@ -49,8 +49,7 @@ export function coalesce(values: readonly Expression[], span: Span, statement: S
 }
 
 export function nullIf(values: readonly Expression[], span: Span, statement: StatementState): Expression {
-  const build = ([value, other]: readonly Expression[]): Expression =>
+  const build = ([value]: readonly Expression[], [other]: readonly Expression[]): Expression =>
     caseOf([compareValues("=", [value, other], span, statement)], [NULL], value, span, statement);
-  const constants = values.map((value) => (value.kind === "constant" ? statement.shapes.of(value) : "_"));
-  return evaluateOnce(values, build, () => `nullif[${constants}]`, span, statement);
+  return evaluateOnce({ name: () => "nullif", repeated: [values[0]], others: [values[1]], build }, span, statement);
 }

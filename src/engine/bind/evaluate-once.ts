@@ -1,6 +1,7 @@
 import { evaluateConstant } from "../logical/evaluate.ts";
 import type { ColumnId, Expression } from "../logical/expression.ts";
 import { operandsOf, someExpression, withOperands } from "../logical/expression-tree.ts";
+import { isVolatile } from "../logical/properties.ts";
 import { foldTree } from "../logical/tree.ts";
 import type { Span } from "../types/errors.ts";
 import type { Value } from "../types/value.ts";
@@ -11,36 +12,39 @@ const LARGEST_REPEATED = 200;
 
 function mayRepeat(expression: Expression): boolean {
   let size = 0;
-  return !someExpression(expression, (part) => ++size > LARGEST_REPEATED || part.kind === "subquery" || isDraw(part));
+  return (
+    !someExpression(expression, ({ kind }) => ++size > LARGEST_REPEATED || kind === "subquery") &&
+    !isVolatile(expression)
+  );
 }
 
-function isDraw(expression: Expression): boolean {
-  return expression.kind === "call" && expression.overload.volatile === true;
+interface Form {
+  /** With the operands, it must determine the result. */
+  name(): string;
+  /** The operands that `build` uses more than once. */
+  readonly repeated: readonly Expression[];
+  readonly others?: readonly Expression[];
+  build(repeated: readonly Expression[], others: readonly Expression[]): Expression;
 }
 
 /**
- * Builds an expression that uses its operands several times, as BETWEEN does. Operands that must not be
- * copied (volatile ones, subqueries) become the arguments of one call, whose body is that expression.
+ * Builds an expression that uses an operand several times, as BETWEEN does. Where that operand must not be
+ * copied (it is volatile, or a subquery), the expression becomes the body of one call on the operands.
  */
-export function evaluateOnce(
-  operands: readonly Expression[],
-  build: (operands: readonly Expression[]) => Expression,
-  describe: () => string,
-  span: Span,
-  statement: StatementState,
-): Expression {
-  if (operands.every(mayRepeat)) return build(operands);
+export function evaluateOnce(form: Form, span: Span, statement: StatementState): Expression {
+  const { repeated, others = [] } = form;
+  if (repeated.every(mayRepeat)) return form.build(repeated, others);
   const args: Expression[] = [];
   const positions = new Map<ColumnId, number>();
   const pass = (expression: Expression): Expression => {
     const parameter = statement.column("argument", expression.type);
     positions.set(parameter.id, args.push(expression) - 1);
-    return parameter;
+    return expression.kind === "constant" ? expression : parameter;
   };
   const isInput = (part: Expression): boolean =>
     part.kind === "subquery" || part.kind === "opaque" || (part.kind === "column" && !positions.has(part.id));
   const body = foldTree<Expression, Expression>(
-    build(operands.map((operand) => (operand.kind === "constant" ? operand : pass(operand)))),
+    form.build(repeated.map(pass), others.map(pass)),
     (part) => (isInput(part) ? [] : operandsOf(part)),
     (part, inner) => (isInput(part) ? pass(part) : withOperands(part, inner)),
   );
@@ -50,7 +54,7 @@ export function evaluateOnce(
     evaluate: (...values: Value[]): Value => evaluateConstant(body, (id) => values[positions.get(id) ?? 0]),
     acceptsNull: true,
     givesNull: true,
-    volatile: someExpression(body, isDraw),
+    volatile: isVolatile(body),
   };
-  return { kind: "call", type: body.type, name: describe(), overload, args, span: statement.at(span) };
+  return { kind: "call", type: body.type, name: form.name(), overload, args, span: statement.at(span) };
 }

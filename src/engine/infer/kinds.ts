@@ -16,10 +16,12 @@ import {
 export type Kinds = number;
 
 /** The types that inference tells apart. Where several would do, the first is taken. */
-export const KIND_TYPES = [VARCHAR, decimal(12, 2), INTEGER, TIMESTAMP, DATE, BOOLEAN, TIME, INTERVAL];
+const KIND_TYPES = [VARCHAR, decimal(12, 2), INTEGER, TIMESTAMP, DATE, BOOLEAN, TIME, INTERVAL];
 
 export const EACH_KIND: readonly Kinds[] = KIND_TYPES.map((_, bit) => 1 << bit);
-export const [TEXT, FRACTION, WHOLE, MOMENT, DAY, TRUTH, CLOCK_TIME, DURATION] = EACH_KIND;
+const [TEXT, FRACTION, WHOLE, MOMENT, DAY, TRUTH, CLOCK_TIME, DURATION] = EACH_KIND;
+
+export { CLOCK_TIME, DURATION, TEXT, TRUTH, WHOLE };
 export const ANY_KIND = (1 << KIND_TYPES.length) - 1;
 export const NUMBER = FRACTION | WHOLE;
 export const CALENDAR = MOMENT | DAY;
