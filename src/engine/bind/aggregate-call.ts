@@ -12,6 +12,7 @@ import { rowItems } from "./comparison.ts";
 import { castTo, knownValue } from "./convert.ts";
 import { bindAll, bindCondition, bindLoosely, bindSortKeys } from "./expression.ts";
 import { enclosingScopes, type Scope } from "./scope.ts";
+import { refuseIdleLiteral } from "./select-list.ts";
 import { binderError, type StatementState, UNKNOWN } from "./statement.ts";
 import { syntaxText } from "./syntax-text.ts";
 
@@ -80,6 +81,7 @@ export function bindAggregateParts(syntax: CallSyntax, scope: Scope): AggregateP
   const name = ORDERED_SET_AGGREGATES.get(syntax.name) ?? syntax.name;
   const definition = findAggregate(name);
   if (!definition) statement.unknown(unknownFunction(syntax));
+  for (const { expression } of syntax.orderBy ?? []) refuseIdleLiteral(expression, "ORDER BY", statement);
   const operands = {
     args:
       name === "count" ? bindCounted(syntax, scope) : (definition ? bindArguments : bindLoosely)(syntax.args, scope),

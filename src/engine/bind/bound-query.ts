@@ -12,7 +12,7 @@ export interface BoundQuery extends Query {
 /** Binds one statement's query, and puts the views that it reads around it. */
 export function bindStatement(context: BindContext, bind: (env: Environment) => Result): BoundQuery {
   const statement = new StatementState(context);
-  const { plan, columns, names } = bind({ statement });
+  const { plan, columns, names } = bind({ statement, schema: context.schema });
   statement.ctes.numberInTextOrder();
   const { views, ids, refusal } = statement;
   return { plan: wrapIn([...views.values()], plan, statement), columns, names, ids, refusal };

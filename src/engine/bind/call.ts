@@ -7,14 +7,14 @@ import { type Span, SqlError, unsupported } from "../types/errors.ts";
 import { DATE, TIME, TIMESTAMP, typeName, VARCHAR } from "../types/sql-type.ts";
 import { didYouMean } from "../types/suggest.ts";
 import { bindAggregateCall, bindGroupingCall, isAggregateCall } from "./aggregate-call.ts";
-import { SESSION_VALUES } from "./column.ts";
+import { isInScope, SESSION_VALUES } from "./column.ts";
 import { bindCase, coalesce, nullIf } from "./conditional.ts";
 import { argumentOf, at, attempt, castTo, hasOpaqueType, typeList } from "./convert.ts";
 import { bindAll, bindExpression, bindLoosely } from "./expression.ts";
-import { enclosingScopes, type Scope } from "./scope.ts";
+import type { Scope } from "./scope.ts";
 import { unpackColumns } from "./star.ts";
 import { binderError, type StatementState } from "./statement.ts";
-import { foldChain } from "./syntax-tree.ts";
+import { foldChain, isBareCall } from "./syntax-tree.ts";
 import { bindWindowCall } from "./window-call.ts";
 
 export const FUNCTION_SCHEMAS = new Set(["main", "pg_catalog", "system", "memory"]);
@@ -45,6 +45,8 @@ export function bindCall(written: CallSyntax, scope: Scope): Expression {
   const syntax = withReceiver(written, scope);
   const { name, span } = syntax;
   const { statement } = scope.env;
+  const namesake = { kind: "column", parts: [{ text: name, span }], span } as const;
+  if (isBareCall(syntax) && isInScope(namesake.parts, scope)) return bindExpression(namesake, scope);
   if (syntax.over) return bindWindowCall(syntax, syntax.over, scope);
   if (name === "grouping" || name === "grouping_id") return bindGroupingCall(syntax, scope);
   if (isAggregateCall(syntax)) return bindAggregateCall(syntax, scope);
@@ -64,10 +66,7 @@ function withReceiver(syntax: CallSyntax, scope: Scope): CallSyntax {
   const { qualifier: parts, span } = syntax;
   if (!parts?.length || FUNCTION_SCHEMAS.has(parts[0].text.toLowerCase())) return syntax;
   const receiver: ExpressionSyntax = { kind: "column", parts, span };
-  const isColumn = ({ level }: Scope): boolean =>
-    level.namespace.candidates(parts[parts.length - 1].text, parts.slice(0, -1)).length > 0;
-  const isAlias = scope.aliases?.positions.has(parts[0].text.toLowerCase());
-  const isSchema = scope.env.statement.plansUnknown && !isAlias && !enclosingScopes(scope).some(isColumn);
+  const isSchema = scope.env.statement.plansUnknown && !isInScope(parts, scope);
   return isSchema ? syntax : { ...syntax, args: [receiver, ...syntax.args] };
 }
 

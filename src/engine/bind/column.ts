@@ -51,6 +51,16 @@ export function bindColumn(syntax: ColumnName, scope: Scope): Expression {
   return isString ? bindLiteral({ kind: "literal", type: "string", text: name, span }) : bindStructure(syntax, scope);
 }
 
+/** Whether a column or an alias has this name. */
+export function isInScope(parts: readonly Identifier[], scope: Scope): boolean {
+  const name = parts[parts.length - 1].text.toLowerCase();
+  return enclosingScopes(scope).some(
+    ({ level, aliases }) =>
+      level.namespace.candidates(name, parts.slice(0, -1)).length > 0 ||
+      (parts.length === 1 && aliases?.positions.get(name)?.some((position) => position < aliases.visible)),
+  );
+}
+
 export function bindPosition({ position, span }: ColumnPosition, scope: Scope): Expression {
   const fields = scope.level.namespace.allFields();
   const field = fields[position - 1];

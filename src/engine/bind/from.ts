@@ -1,9 +1,9 @@
-import { isView, type RelationName, relationName } from "../catalog/catalog.ts";
+import { isView, type Relation, type RelationName, relationName } from "../catalog/catalog.ts";
 import type { Table } from "../catalog/table.ts";
 import { singleRow } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
 import type { Branch, LogicalNode } from "../logical/node.ts";
-import type { DerivedTable, FromItem, JoinSyntax, TableAlias, TableName } from "../sql/ast.ts";
+import type { DerivedTable, FromItem, JoinSyntax, QualifiedName, TableAlias, TableName } from "../sql/ast.ts";
 import type { Span } from "../types/errors.ts";
 import { bindingOf, cteNames, findCte, scanCte } from "./cte.ts";
 import { bindJoin } from "./join.ts";
@@ -73,7 +73,7 @@ export function named(
 }
 
 export function pathOf({ schema, name }: RelationName): string[] {
-  return ["memory", ...schema.split("."), name];
+  return ["memory", "temp", ...schema.split("."), name];
 }
 
 function bindTableName({ name, alias, span }: TableName, env: Environment): Source {
@@ -84,12 +84,19 @@ function bindTableName({ name, alias, span }: TableName, env: Environment): Sour
   };
   const cte = findCte(textsOf(name.parts).join("."), env.ctes);
   if (cte) return read(cte, [cte.cte.name]);
-  const { catalog } = statement.context;
-  const relation = catalog.find(relationName(name)) ?? catalog.resolve(name, cteNames(env.ctes));
+  const relation = findRelation(name, env);
   if (isView(relation)) return read(bindingOf(bindView(relation, name.span, statement)), pathOf(relation));
   const { plan, columns } = scanTable(relation, alias?.name.text, span, statement);
   const names = columns.map((column) => column.name);
   return named(plan, columns, names, pathOf(relation), alias);
+}
+
+function findRelation(name: QualifiedName, { statement, schema, ctes }: Environment): Relation {
+  const { catalog } = statement.context;
+  const near = schema && name.parts.length === 1 ? catalog.find({ schema, name: name.parts[0].text }) : undefined;
+  // A view may be named after the table of the default schema that it reads.
+  if (near && !(isView(near) && statement.openViews.has(near))) return near;
+  return catalog.find(relationName(name)) ?? catalog.resolve(name, cteNames(ctes));
 }
 
 export function scanTable(table: Table, alias: string | undefined, span: Span, statement: StatementState): Branch {

@@ -97,6 +97,10 @@ describe("views", () => {
     expect(await text("CREATE VIEW n AS SELECT count(*) FROM pet; WITH pet AS (SELECT 1) FROM n")).toEqual(["3"]);
   });
 
+  it("look in their own schema first", async () => {
+    expect(await text("CREATE VIEW old.ids AS SELECT id FROM pet; FROM old.ids")).toEqual(["9"]);
+  });
+
   it("fail at their reference when they were made by another script", async () => {
     const broken = await catalogOf("CREATE TABLE t(x INT); CREATE VIEW v AS SELECT x FROM t; DROP TABLE t");
     expect(await failure("SELECT 1 FROM v", {}, broken)).toMatchObject({

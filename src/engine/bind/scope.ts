@@ -28,6 +28,8 @@ export interface CteScope {
 /** What a query sees of its surroundings. */
 export interface Environment {
   readonly statement: StatementState;
+  /** Searched before the default schema. */
+  readonly schema?: string;
   readonly ctes?: CteScope;
   /** The clause that holds it, whose columns it may read. */
   readonly outer?: Scope;

@@ -85,6 +85,11 @@ export class SelectList {
   }
 }
 
+export function refuseIdleLiteral(syntax: ExpressionSyntax, clause: string, statement: StatementState): void {
+  if (syntax.kind !== "literal" || syntax.type === "boolean" || writtenPosition(syntax) !== undefined) return;
+  if (!statement.forgiving) throw binderError(`${clause} ${syntaxText(syntax)} has no effect`, syntax.span);
+}
+
 /** The columns that `ORDER BY 2` or `ORDER BY ALL` means. */
 export function listedPositions(
   syntax: ExpressionSyntax,
@@ -94,9 +99,7 @@ export function listedPositions(
 ): number[] | undefined {
   const position = writtenPosition(syntax);
   if (position !== undefined) return [listPosition(position, count, syntax.span, clause)];
-  if (syntax.kind === "literal" && syntax.type !== "boolean" && !statement.forgiving) {
-    throw binderError(`${clause} a literal has no effect, unless it is the position of a column`, syntax.span);
-  }
+  refuseIdleLiteral(syntax, clause, statement);
   const isAll = syntax.kind === "star" && syntax.qualifier.length + syntax.exclude.length + syntax.replace.length === 0;
   return isAll ? Array.from({ length: count }, (_, index) => index) : undefined;
 }

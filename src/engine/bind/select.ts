@@ -51,12 +51,12 @@ class SelectBinder {
     private readonly level: Level,
   ) {
     this.statement = env.statement;
-    this.aliases = aliasesOf(expandItems(select.items, { env, level, clause: "SELECT" }));
     for (const { name, window } of select.windows) {
       const key = name.text.toLowerCase();
       if (level.namedWindows.has(key)) throw binderError(`Window "${name.text}" is defined twice`, name.span);
       level.namedWindows.set(key, withBase(window, level));
     }
+    this.aliases = aliasesOf(expandItems(select.items, { env, level, clause: "SELECT" }));
   }
 
   bind(from: LogicalNode, { orderBy, orderBySpan }: Ordering): Result {

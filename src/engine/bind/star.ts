@@ -17,6 +17,7 @@ import { type Item, plainScope, readColumn, type Scope } from "./scope.ts";
 import { binderError } from "./statement.ts";
 import { syntaxText } from "./syntax-text.ts";
 import { syntaxOperands } from "./syntax-tree.ts";
+import { withBase } from "./window-call.ts";
 
 const NAME_FILTERS = new Set(["like", "ilike", "glob", "regexp_full_match"]);
 
@@ -76,6 +77,8 @@ export function unpackColumns(columns: Columns, scope: Scope): Expression[] {
 /** A column keeps the spelling that its table has for it. */
 function defaultName(syntax: ExpressionSyntax, scope: Scope): string {
   if (syntax.kind === "position") return scope.level.namespace.allFields()[syntax.position - 1]?.name ?? "";
+  if (syntax.kind === "call" && syntax.over?.base)
+    return syntaxText({ ...syntax, over: withBase(syntax.over, scope.level) });
   if (syntax.kind !== "column") return syntaxText(syntax);
   const { text } = syntax.parts[syntax.parts.length - 1];
   return scope.level.namespace.candidates(text, syntax.parts.slice(0, -1))[0]?.name ?? text;

@@ -22,6 +22,8 @@ export interface BindContext {
   readonly now: Value;
   /** The text being run. The spans of a view made by another text mean nothing in it. */
   readonly script?: string;
+  /** Searched before the default schema, as a view's own schema is. */
+  readonly schema?: string;
   readonly functionColumns?: FunctionColumns;
   warn(warning: Warning): void;
 }

@@ -15,7 +15,7 @@ import { typeName } from "../types/sql-type.ts";
 import { attempt, bindType } from "./convert.ts";
 import { queryText } from "./query-text.ts";
 import { OPPOSITES } from "./subquery.ts";
-import { foldChain } from "./syntax-tree.ts";
+import { foldChain, isBareCall } from "./syntax-tree.ts";
 
 /** The keywords that name columns or functions in practice. DuckDB quotes them when it prints. */
 const KEYWORDS = new Set(
@@ -168,6 +168,8 @@ function callText(call: CallSyntax): string {
   if (name === "if" && args.length === 3) {
     return caseText({ branches: [{ when: args[0], result: args[1] }], otherwise: args[2] });
   }
+  if (isBareCall(call)) return name;
+  if (name === "count" && args[0]?.kind === "star") return callText({ ...call, args: [] });
   const pattern = patternText(call);
   if (pattern) return pattern;
   const inside = words(

@@ -1,4 +1,4 @@
-import type { ExpressionSyntax, Operator, OrderItem, WindowSyntax } from "../sql/ast.ts";
+import type { CallSyntax, ExpressionSyntax, Operator, OrderItem, WindowSyntax } from "../sql/ast.ts";
 
 function sortedBy(items: readonly OrderItem[] = []): ExpressionSyntax[] {
   return items.map((item) => item.expression);
@@ -63,6 +63,11 @@ export function writtenPosition(syntax: ExpressionSyntax): number | undefined {
   if (syntax.kind === "position") return syntax.position;
   const isWhole = syntax.kind === "literal" && syntax.type === "number" && /^-?\d+$/.test(syntax.text);
   return isWhole ? Number(syntax.text) : undefined;
+}
+
+/** `current_date` and the like, written without parentheses. */
+export function isBareCall({ span, nameSpan, args }: CallSyntax): boolean {
+  return args.length === 0 && span.end === nameSpan.end;
 }
 
 /** The lower-case name of a column written without a qualifier. */

@@ -1,6 +1,8 @@
 import type { Expression } from "../logical/expression.ts";
 import type { ValuesSyntax } from "../sql/ast.ts";
+import { commonType } from "../types/coerce.ts";
 import type { Span } from "../types/errors.ts";
+import { NULL_TYPE } from "../types/sql-type.ts";
 import { unify } from "./convert.ts";
 import { bindAll } from "./expression.ts";
 import { type Environment, plainScope, type Result } from "./scope.ts";
@@ -11,7 +13,10 @@ export function bindValues({ rows, span }: ValuesSyntax, env: Environment, alias
   const bound = rows.map((row) => bindAll(row, scope));
   const columns = bound[0].map((_, position) => {
     const values = bound.map((row) => row[position]);
-    return unify(values, "one column of VALUES", span, env.statement);
+    // As in DuckDB, a literal in the first row has its own type, and does not take that of later rows.
+    return unify(values, "one column of VALUES", span, env.statement, (args) =>
+      commonType([{ type: NULL_TYPE }, ...args]),
+    );
   });
   const unified = bound.map((_, row) => columns.map((values) => values[row]));
   const names = columns.map((_, position) => aliases[position] ?? `col${position}`);

@@ -25,7 +25,7 @@ export function bindView(view: View, reference: Span, statement: StatementState)
   const isInScript = view.script === statement.context.script;
   openViews.add(view);
   statement.standIn = isInScript ? undefined : place;
-  const result = attempt(() => bindQueryBody(view.query, { statement }));
+  const result = attempt(() => bindQueryBody(view.query, { statement, schema: view.schema }));
   statement.standIn = standIn;
   openViews.delete(view);
   if (result instanceof SqlError) {
