@@ -1,5 +1,5 @@
 import { select } from "d3-selection";
-import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
+import { type D3ZoomEvent, type ZoomBehavior, type ZoomTransform, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import { type RefObject, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { type Box, clamp, type Point, type Size } from "../scene/geometry.ts";
 
@@ -71,13 +71,20 @@ function startsGesture(this: Element, event: MouseEvent | TouchEvent): boolean {
   return event.touches.length > 1 || !pageScrolls;
 }
 
+function newBehaviour(): ZoomBehavior<HTMLDivElement, unknown> {
+  // Panning has no bounds, so the extent is never used, and measuring it would force a layout at each move.
+  const unmeasured = zoom<HTMLDivElement, unknown>().extent([
+    [0, 0],
+    [1, 1],
+  ]);
+  return unmeasured.scaleExtent(SCALE_EXTENT).clickDistance(4).filter(startsGesture);
+}
+
 /** Pan and zoom by mouse, wheel and touch, on the element given to `surface`. */
 export function useCamera(): [Camera, Shot] {
   const surface = useRef<HTMLDivElement>(null);
   const [shot, setShot] = useState<Shot>({ transform: zoomIdentity, gliding: false });
-  const [behaviour] = useState(() =>
-    zoom<HTMLDivElement, unknown>().scaleExtent(SCALE_EXTENT).clickDistance(4).filter(startsGesture),
-  );
+  const [behaviour] = useState(newBehaviour);
   useLayoutEffect(() => {
     if (!surface.current) return undefined;
     const selection = select(surface.current).call(behaviour).on("dblclick.zoom", null);

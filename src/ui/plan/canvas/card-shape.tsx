@@ -30,6 +30,7 @@ interface CardShapeProps extends CardState {
 }
 
 const RADIUS = 7;
+const LINE_HEIGHT = 15;
 export const FRAME_RADIUS = 10;
 const TOOLTIP_DETAIL = { font: SMALL_FONT, width: 700 };
 
@@ -96,24 +97,33 @@ function spokenName({ item, face }: Card, reading: Reading, mark: Change | undef
 function Words({ card, reading }: { card: Card; reading: Reading }): ReactNode {
   const { shape, title, detail, tag } = card.face;
   const baseline = (tag ? LABEL_HEIGHT : 0) + (shape === "slim" ? 15 : 17);
-  const { actual, estimate, brief, neverRan } = reading;
   return (
     <>
       {tag && <CopyLabel label={tag} x={CARD_PADDING} y={15} />}
       <text x={CARD_PADDING} y={baseline}>
         <tspan className="title">{title}</tspan>
-        {shape !== "card" && !neverRan && <tspan dx={7}>{detail}</tspan>}
+        {shape !== "card" && !reading.neverRan && <tspan dx={7}>{detail}</tspan>}
       </text>
       {shape === "card" && (
-        <text className="detail" x={CARD_PADDING} y={baseline + 15}>
+        <text className="detail" x={CARD_PADDING} y={baseline + LINE_HEIGHT}>
           {detail}
         </text>
       )}
-      <text x={card.width - CARD_PADDING} y={baseline} textAnchor="end">
-        <tspan className="actual">{shape === "slim" ? (brief ?? actual) : actual}</tspan>
-        {(shape !== "slim" || neverRan) && <tspan dx={actual ? 4 : 0}>{estimate}</tspan>}
-      </text>
+      <Figures card={card} reading={reading} baseline={baseline} />
     </>
+  );
+}
+
+function Figures({ card, reading, baseline }: { card: Card; reading: Reading; baseline: number }): ReactNode {
+  const { actual, estimate, brief = actual, neverRan } = reading;
+  const { shape, stacked } = card.face;
+  const x = card.width - CARD_PADDING;
+  const place = stacked && !neverRan ? { x, y: baseline + LINE_HEIGHT } : { dx: actual ? 4 : 0 };
+  return (
+    <text x={x} y={baseline} textAnchor="end">
+      <tspan className="actual">{shape === "slim" ? brief : actual}</tspan>
+      {(shape !== "slim" || neverRan) && <tspan {...place}>{estimate}</tspan>}
+    </text>
   );
 }
 

@@ -35,6 +35,8 @@ export interface Face {
   readonly height: number;
   readonly title: string;
   readonly detail: string;
+  /** The estimate goes under the actual rows, and not beside them. */
+  readonly stacked?: boolean;
   readonly tag?: Label;
   readonly frameLabels: readonly Label[];
 }
@@ -71,12 +73,14 @@ function fitDetail(detail: string, room: number): string {
 
 function cardFace({ view, parent }: Item, measured: boolean): PlainFace {
   const title = fitText(view.operator, TITLE_FONT, 150);
-  const firstLine = textWidth(title, TITLE_FONT) + (measured ? TWO_COUNTS : ONE_COUNT + WORD_GAP);
-  const detail = fitDetail(view.detail, Math.max(firstLine, MAX_WIDTH - 2 * CARD_PADDING));
-  const width = Math.max(MIN_WIDTH, Math.max(firstLine, textWidth(detail, SMALL_FONT)) + 2 * CARD_PADDING);
   // Siblings of one height keep the levels of a tree of joins in line.
-  const hasSiblings = (parent?.children.length ?? 0) > 1;
-  return { shape: "card", width, height: detail || hasSiblings ? 40 : 26, title, detail };
+  const hasTwoLines = view.detail !== "" || (parent?.children.length ?? 0) > 1;
+  const stacked = measured && hasTwoLines;
+  const firstLine = textWidth(title, TITLE_FONT) + (measured && !stacked ? TWO_COUNTS : ONE_COUNT + 2 * WORD_GAP);
+  const beside = stacked ? ONE_COUNT + WORD_GAP : 0;
+  const detail = fitDetail(view.detail, MAX_WIDTH - 2 * CARD_PADDING - beside / 2);
+  const width = Math.max(MIN_WIDTH, Math.max(firstLine, textWidth(detail, SMALL_FONT) + beside) + 2 * CARD_PADDING);
+  return { shape: "card", width, height: hasTwoLines ? 40 : 26, title, detail, stacked };
 }
 
 function slimFace({ view }: Item, measured: boolean): PlainFace {
