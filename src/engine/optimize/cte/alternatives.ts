@@ -1,8 +1,9 @@
-import type { LogicalNode, Query } from "../../logical/node.ts";
+import type { Query } from "../../logical/node.ts";
 import type { Settings } from "../../types/option.ts";
 import { applyVerdicts, expandedSize } from "./apply.ts";
 import { policyOptions } from "./policy-list.ts";
 import type { Verdicts } from "./verdicts.ts";
+import { Work } from "./work.ts";
 
 /** Runs every later rule. A rule that `settings` does not mention has its default. */
 export type OptimizeAlternative = (query: Query, settings: Settings) => Query;
@@ -13,7 +14,7 @@ const COMPARISON_BUDGET = 4_000;
 /** The plans that different decisions would give. Each is built and optimized at most once. */
 export class Alternatives {
   readonly #applied = new Map<string, Query>();
-  readonly #optimized = new Map<string, LogicalNode>();
+  readonly #optimized = new Map<string, Work>();
   #budget = COMPARISON_BUDGET;
 
   constructor(
@@ -29,7 +30,7 @@ export class Alternatives {
     return query;
   }
 
-  optimized(verdicts: Verdicts, switches: "user" | "default"): LogicalNode | undefined {
+  optimized(verdicts: Verdicts, switches: "user" | "default"): Work | undefined {
     const key = `${switches} ${verdicts.signature()}`;
     const known = this.#optimized.get(key);
     const size = expandedSize(verdicts);
@@ -39,8 +40,9 @@ export class Alternatives {
       this.applied(verdicts),
       switches === "user" ? this.settings : this.#policySettings(),
     );
-    this.#optimized.set(key, plan);
-    return plan;
+    const work = new Work(plan);
+    this.#optimized.set(key, work);
+    return work;
   }
 
   #policySettings(): Settings {

@@ -1,4 +1,3 @@
-import { planCost } from "../../logical/cost.ts";
 import type { Warning } from "../../types/errors.ts";
 import { enclosed, firstOf, unboundedCtes, volatility, workOf } from "./facts.ts";
 import { type Cte, isView } from "./graph.ts";
@@ -47,5 +46,5 @@ export function materializationAdvice(verdicts: Verdicts, context: PolicyContext
 function gainsFromStoring(cte: Cte, verdicts: Verdicts, context: PolicyContext): boolean {
   const asDecided = context.optimized(verdicts, "user");
   const stored = asDecided && context.optimized(verdicts.copy().set(cte, materialized("")), "user");
-  return !asDecided || !stored || planCost(stored) < (1 - WORTHWHILE_SAVING) * planCost(asDecided);
+  return !asDecided || !stored || stored.total < (1 - WORTHWHILE_SAVING) * asDecided.total;
 }

@@ -7,6 +7,8 @@ import type { Cte } from "../graph.ts";
 import type { Measurements } from "../history.ts";
 import { directed, type Policy, type PolicyContext, pushEverything } from "../policy.ts";
 import { inlined, inlinedIn, materialized, times, type Verdict, Verdicts } from "../verdicts.ts";
+import type { Work } from "../work.ts";
+import { storedAgainstCopies } from "./copies-bound.ts";
 
 /** Beyond this many copies even a cheap body is presumed better stored, which also bounds the plan's size. */
 const MAX_PRESUMED_COPIES = 16;
@@ -14,13 +16,16 @@ const MAX_PRESUMED_COPIES = 16;
 /** Copies that `subplan_reuse` would merge again must win by this much, or they only hide a materialization. */
 const MERGED_COPIES_MARGIN = 1.05;
 
+/** The inlined plan is optimized only if, at its best, it could bring the CTE's cost below this share. */
+const WORTH_TRYING = 0.9;
+
 /** Times that are closer than this count as equal. */
 const NOISE_FACTOR = 1.1;
 const NOISE_MS = 0.2;
 
 /**
  * Starts from a presumption for every CTE. Then, readers first, it tries the opposite for each CTE
- * that is read more than once, optimizes both plans and keeps the cheaper: one optimization per CTE.
+ * that is read more than once, optimizes both plans and keeps the cheaper: at most one more optimization per CTE.
  */
 export const cost: Policy = {
   decide: (context) => new CostBasedChoice(context).decide(),
@@ -97,24 +102,28 @@ class CostBasedChoice {
   #compare(cte: Cte, verdicts: Verdicts): Verdict | undefined {
     const once = this.#canCompare ? this.#optimizeWith(cte, materialized(""), verdicts) : undefined;
     this.#canCompare = once !== undefined;
-    const copies = once && this.#optimizeWith(cte, inlined(""), verdicts);
-    if (!once || !copies) return undefined;
-    const stored = planCost(once) + storageCorrection(once, cte, this.context.measurements);
-    const ratio = planCost(copies) / stored;
+    if (!once) return undefined;
     const read = readTimes(cte, verdicts);
-    if (ratio * (mergesCopies(copies, cte) ? MERGED_COPIES_MARGIN : 1) < 1) {
-      const why = this.#work(cte) ? "each copy is optimized for its own reader" : "its body is cheap";
+    const work = this.#work(cte);
+    const keep = (outcome: string): Verdict => materialized(`${read} and its body ${work ?? "filters"}: ${outcome}.`);
+    const correction = storageCorrection(once.plan, cte, this.context.measurements);
+    const bound = storedAgainstCopies(once, cte.definition);
+    if (work && bound.copies > WORTH_TRYING * (bound.stored + correction)) {
+      return keep("its readers need too much of it for separate copies to pay");
+    }
+    const copies = this.#optimizeWith(cte, inlined(""), verdicts);
+    if (!copies) return undefined;
+    const ratio = copies.total / (once.total + correction);
+    const merged = mergesCopies(copies.plan, cte);
+    if (ratio * (merged ? MERGED_COPIES_MARGIN : 1) < 1) {
+      const why = work ? "each copy is cut down to what its reader needs" : "its body is cheap";
       return inlined(`${read}, but ${why}: ${saving("inlining", 1 - ratio)}.`);
     }
-    const work = this.#work(cte) ?? "keeps few rows";
-    const outcome = mergesCopies(copies, cte)
-      ? "its copies would be the same work"
-      : saving("storing it", 1 - 1 / ratio);
-    return materialized(`${read} and its body ${work}: ${outcome}.`);
+    return keep(merged ? "its copies would repeat the same work" : saving("storing it", 1 - 1 / ratio));
   }
 
   /** The CTEs that are still open take their presumed verdicts, which follow from this one. */
-  #optimizeWith(cte: Cte, verdict: Verdict, verdicts: Verdicts): LogicalNode | undefined {
+  #optimizeWith(cte: Cte, verdict: Verdict, verdicts: Verdicts): Work | undefined {
     const trial = verdicts.copy().set(cte, verdict);
     return this.context.optimized(
       this.#complete(trial, (open) => this.#presumed(open, trial)),

@@ -14,7 +14,7 @@ const MEMORY = 2;
 export function chooseByStarRocksCost(cte: Cte, verdicts: Verdicts, context: PolicyContext): Verdict {
   const read = `Read ${times(verdicts.count(cte))}`;
   const costWith = (verdict: Verdict): number | undefined => {
-    const plan = context.optimized(verdicts.copy().set(cte, verdict), "default");
+    const plan = context.optimized(verdicts.copy().set(cte, verdict), "default")?.plan;
     return plan && totalCost(plan, Number(context.settings.cbo_cte_reuse_rate));
   };
   const reuse = costWith(materialized(""));

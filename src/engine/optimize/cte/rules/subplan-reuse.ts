@@ -1,16 +1,19 @@
 import { copyBranch } from "../../../logical/copy.ts";
-import { planCost } from "../../../logical/cost.ts";
 import { linkEstimates } from "../../../logical/estimates/index.ts";
 import type { ColumnId, ColumnRef } from "../../../logical/expression.ts";
 import type { CteScan, IdSource, LogicalNode, With } from "../../../logical/node.ts";
 import { inputsOf, outputOf, withInputs } from "../../../logical/node-tree.ts";
 import { foldTree } from "../../../logical/tree.ts";
 import { defineRule, type RuleContext } from "../../rule.ts";
+import { Work } from "../work.ts";
 import { findRepeats, type Occurrence } from "./find-repeats.ts";
 import { mergeSubplans } from "./merge-subplans.ts";
 
 /** Each round may reveal repeats between a shared body and the rest of the plan. */
 const MAX_ROUNDS = 3;
+
+/** Estimates are rough, so a subplan is shared only if that brings its cost below this share. */
+const WORTH_SHARING = 0.85;
 
 /**
  * Runs a repeated subplan once, where that is cheaper. The result lives no longer than the query.
@@ -44,11 +47,13 @@ interface Share {
 function chooseShares(plan: LogicalNode, { settings, query }: RuleContext, earlier: number): Share[] {
   const shares: Share[] = [];
   const replaced = new Set<number>();
+  let work: Work | undefined;
   for (const repeat of findRepeats(plan, settings)) {
     const occurrences = repeat.filter(({ last }) => !replaced.has(last));
     if (occurrences.length < 2) continue;
     const share = shareOf(occurrences, query.ids, `shared_${earlier + shares.length + 1}`);
-    if (!isCheaper(share)) continue;
+    work ??= new Work(plan);
+    if (!isCheaper(share, work)) continue;
     shares.push(share);
     for (const { first, last } of occurrences) for (let place = first; place <= last; place++) replaced.add(place);
   }
@@ -75,18 +80,18 @@ function shareOf(occurrences: readonly Occurrence[], ids: IdSource, name: string
   return { producer: { kind: "with", origin: base.origin, id, cte, body, automatic: true }, occurrences, readers };
 }
 
-function isCheaper({ producer, occurrences, readers }: Share): boolean {
-  const costOfAll = (plans: readonly LogicalNode[], wrap: (input: LogicalNode) => LogicalNode): number => {
-    const branches = plans.map((plan) => ({ plan, columns: [] }));
-    return planCost(
-      wrap({ kind: "setOperation", origin: producer.origin, operator: "union", all: true, branches, columns: [] }),
-    );
-  };
-  const apart = costOfAll(
-    occurrences.map(({ node }) => node),
-    (input) => input,
-  );
-  return costOfAll(readers, (input) => linkEstimates({ ...producer, input })) < apart;
+function isCheaper({ producer, occurrences, readers }: Share, work: Work): boolean {
+  const branches = readers.map((plan) => ({ plan, columns: [] }));
+  const input = {
+    kind: "setOperation",
+    origin: producer.origin,
+    operator: "union",
+    all: true,
+    branches,
+    columns: [],
+  } as const;
+  const apart = occurrences.reduce((cost, { node }) => cost + work.costOf(node), 0);
+  return new Work(linkEstimates({ ...producer, input })).total < WORTH_SHARING * apart;
 }
 
 /** Puts each producer directly above the lowest node that has all its readers below it. */
