@@ -84,7 +84,9 @@ class Family {
       if (isJoined || isKeyName(this.#lead.name)) return keyValue(this.#lead, row);
       return nearby.length > 0 && row % 4 < 3 ? random.pick(nearby) : ordinaryValue(this.#lead, random);
     });
-    const pool = [...new Set([...members.flatMap(suggestedBy), ...ordinary.slice(0, 24)])];
+    const pool = [...new Set([...members.flatMap(suggestedBy), ...ordinary.slice(0, 24)])].filter(
+      (value) => value !== null || !isPrimaryKey(lead),
+    );
     const isFiltered = (row: number): boolean =>
       isJoined ? row < FILTERED_KEY_ROWS : row < ALIGNED_ROWS || row % 2 === 0;
     this.#values = ordinary.map((value, row) => (isFiltered(row) ? this.#satisfy(row, value, pool, random) : value));
