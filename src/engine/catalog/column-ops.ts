@@ -1,20 +1,29 @@
 import type { SqlType } from "../types/sql-type.ts";
 import type { Value } from "../types/value.ts";
-import { arrayFor, type Column, isNumberArray, type NumberArray, spanningBounds, storedBounds } from "./column.ts";
+import {
+  type Allocate,
+  allocate,
+  arrayFor,
+  type Column,
+  isNumberArray,
+  type NumberArray,
+  spanningBounds,
+  storedBounds,
+} from "./column.ts";
 import { columnOf, placeholderFor } from "./column-builder.ts";
 import { Dictionary } from "./dictionary.ts";
 
 /** The given rows of a column, in that order. The row -1 is NULL. */
-export function gather(column: Column, rows: Int32Array): Column {
+export function gather(column: Column, rows: Int32Array, make = allocate): Column {
   const { type, dictionary, bounds } = column;
   const values = isNumberArray(column.values)
-    ? gatherNumbers(column.values, rows)
+    ? gatherNumbers(column.values, rows, make)
     : gatherObjects(column.values, rows, placeholderFor(type));
-  return { type, length: rows.length, values, nulls: gatherNulls(column.nulls, rows), dictionary, bounds };
+  return { type, length: rows.length, values, nulls: gatherNulls(column.nulls, rows, make), dictionary, bounds };
 }
 
-function gatherNumbers(source: NumberArray, rows: Int32Array): NumberArray {
-  const values = new (source.constructor as new (length: number) => NumberArray)(rows.length);
+function gatherNumbers(source: NumberArray, rows: Int32Array, make: Allocate): NumberArray {
+  const values = make(source.constructor as Int32ArrayConstructor, rows.length);
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
     if (row >= 0) values[i] = source[row];
@@ -28,9 +37,9 @@ function gatherObjects(source: readonly Value[], rows: Int32Array, placeholder: 
   return values;
 }
 
-function gatherNulls(source: Uint8Array | undefined, rows: Int32Array): Uint8Array | undefined {
+function gatherNulls(source: Uint8Array | undefined, rows: Int32Array, make: Allocate): Uint8Array | undefined {
   if (!source && !rows.includes(-1)) return undefined;
-  const nulls = new Uint8Array(rows.length);
+  const nulls = make(Uint8Array, rows.length);
   let any = 0;
   for (let i = 0; i < rows.length; i++) {
     const isNull = rows[i] < 0 ? 1 : source ? source[rows[i]] : 0;
@@ -40,25 +49,25 @@ function gatherNulls(source: Uint8Array | undefined, rows: Int32Array): Uint8Arr
   return any ? nulls : undefined;
 }
 
-export function concatenate(type: SqlType, given: readonly Column[]): Column {
+export function concatenate(type: SqlType, given: readonly Column[], make = allocate): Column {
   const parts = given.filter((part) => part.length > 0);
   if (parts.length <= 1) return parts[0] ?? columnOf(type, []);
   const length = parts.reduce((sum, part) => sum + part.length, 0);
   const nulls = parts.some((part) => part.nulls)
-    ? fill(new Uint8Array(length), parts, (part) => part.nulls)
+    ? fill(make(Uint8Array, length), parts, (part) => part.nulls)
     : undefined;
   const whole = { type, length, nulls };
 
   if (type.kind === "varchar" && sharesOneDictionary(parts)) {
     const coded = { ...whole, dictionary: parts[0].dictionary };
-    return { ...coded, values: concatenateNumbers(coded, parts) };
+    return { ...coded, values: concatenateNumbers(coded, parts, make) };
   }
   if (type.kind === "varchar" && isMostlyCoded(parts, length)) return { ...whole, ...mergeDictionaries(parts, length) };
   if (type.kind === "varchar" || !parts.every((part) => isNumberArray(part.values))) {
     return { ...whole, values: concatenateObjects(parts, length) };
   }
   const bounds = spanningBounds(parts);
-  return { ...whole, bounds, values: concatenateNumbers({ ...whole, bounds }, parts) };
+  return { ...whole, bounds, values: concatenateNumbers({ ...whole, bounds }, parts, make) };
 }
 
 function fill<T extends NumberArray>(
@@ -75,9 +84,9 @@ function fill<T extends NumberArray>(
   return target;
 }
 
-function concatenateNumbers(whole: Omit<Column, "values">, parts: readonly Column[]): NumberArray {
+function concatenateNumbers(whole: Omit<Column, "values">, parts: readonly Column[], make: Allocate): NumberArray {
   const bounds = storedBounds(whole);
-  const target = bounds ? arrayFor(bounds, whole.length) : new Float64Array(whole.length);
+  const target = bounds ? arrayFor(bounds, whole.length, make) : make(Float64Array, whole.length);
   return fill(target, parts, (part) => part.values as NumberArray);
 }
 

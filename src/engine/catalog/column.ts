@@ -42,11 +42,24 @@ export function isNumberArray(values: Column["values"]): values is NumberArray {
   return ArrayBuffer.isView(values);
 }
 
+export type ArrayKind =
+  | Uint8ArrayConstructor
+  | Uint16ArrayConstructor
+  | Int32ArrayConstructor
+  | Uint32ArrayConstructor
+  | Float64ArrayConstructor;
+
+/** Makes a zeroed array. */
+export type Allocate = <Kind extends ArrayKind>(kind: Kind, length: number) => InstanceType<Kind>;
+
+export const allocate: Allocate = <Kind extends ArrayKind>(kind: Kind, length: number) =>
+  new kind(length) as InstanceType<Kind>;
+
 /** A zeroed array of the narrowest kind that holds the range. */
-export function arrayFor({ min, max }: Bounds, length: number): NumberArray {
-  if (min >= 0 && max < 2 ** 8) return new Uint8Array(length);
-  if (min >= 0 && max < 2 ** 16) return new Uint16Array(length);
-  return min >= -(2 ** 31) && max < 2 ** 31 ? new Int32Array(length) : new Float64Array(length);
+export function arrayFor({ min, max }: Bounds, length: number, make = allocate): NumberArray {
+  if (min >= 0 && max < 2 ** 8) return make(Uint8Array, length);
+  if (min >= 0 && max < 2 ** 16) return make(Uint16Array, length);
+  return min >= -(2 ** 31) && max < 2 ** 31 ? make(Int32Array, length) : make(Float64Array, length);
 }
 
 /** The range of a typed array's contents: values, codes or booleans. Undefined for floating point. */

@@ -1,5 +1,6 @@
 import type { Assignment, ColumnId, ColumnRef, Expression } from "../logical/expression.ts";
 import { columnsRead } from "../logical/expression-tree.ts";
+import type { PhysicalNode } from "../physical/node.ts";
 import { isInteger } from "../types/sql-type.ts";
 import type { KeySet } from "./runtime/key-set.ts";
 
@@ -13,6 +14,8 @@ export interface KeyFilter {
 export interface Demand {
   readonly columns: ReadonlySet<ColumnId>;
   readonly filters: readonly KeyFilter[];
+  /** The operator for whose sake the rows are stored, and which answers for their memory. */
+  readonly holder?: PhysicalNode;
 }
 
 export function demandFor(

@@ -1,11 +1,13 @@
 import type { Column } from "../catalog/column.ts";
+import { gather } from "../catalog/column-ops.ts";
 import type { Profile } from "../explain/views.ts";
 import type { PhysicalPlan } from "../physical/node.ts";
 import type { Controls } from "./clock.ts";
 import { demandFor } from "./demand.ts";
 import { operators } from "./operators/index.ts";
 import { Run } from "./run.ts";
-import { bytesToFlatten, flatten, vectorOf } from "./runtime/relation.ts";
+import { bytesToFlatten, vectorOf } from "./runtime/relation.ts";
+import { lasting, withScratch } from "./runtime/scratch.ts";
 
 export interface Executed {
   readonly columns: Column[];
@@ -20,7 +22,11 @@ export interface ExecuteOptions extends Controls {
 }
 
 /** Runs a plan, giving way to the event loop now and then. */
-export async function execute({ root, columns: wanted }: PhysicalPlan, options: ExecuteOptions): Promise<Executed> {
+export function execute(plan: PhysicalPlan, options: ExecuteOptions): Promise<Executed> {
+  return withScratch(() => runPlan(plan, options));
+}
+
+async function runPlan({ root, columns: wanted }: PhysicalPlan, options: ExecuteOptions): Promise<Executed> {
   const run = new Run(operators, options.memoryLimit, options);
   const relation = await run.materialize(root, demandFor(wanted));
   const account = run.memory.accountFor("The result", undefined);
@@ -28,7 +34,8 @@ export async function execute({ root, columns: wanted }: PhysicalPlan, options: 
   for (const column of wanted) {
     const vector = vectorOf(relation, column);
     if (vector.rows) account(bytesToFlatten(vector));
-    columns.push({ ...flatten(vector), type: column.type });
+    const flat = vector.rows ? gather(vector.column, vector.rows) : vector.column;
+    columns.push({ ...flat, type: column.type, values: lasting(flat.values), nulls: lasting(flat.nulls) });
     if (vector.rows && run.clock.isPauseDue()) await run.clock.pause();
   }
   const { recorder, memory } = run;

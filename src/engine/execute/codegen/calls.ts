@@ -1,8 +1,9 @@
 import { placeholderFor } from "../../catalog/column-builder.ts";
 import type { ScalarOverload } from "../../functions/definition.ts";
 import type { Call, Cast } from "../../logical/expression.ts";
+import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { castFor } from "../../types/cast.ts";
-import type { Span } from "../../types/errors.ts";
+import { type Span, SqlError } from "../../types/errors.ts";
 import { exactRange } from "../../types/exact.ts";
 import { isExact, isInteger, type SqlType, sameType, scaleOf } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
@@ -13,7 +14,23 @@ type Operator = NonNullable<ScalarOverload["operator"]>;
 
 export function emitCall(kernel: Kernel, { name, overload, type, span }: Call, args: readonly Operand[]): Operand {
   const native = overload.operator && emitOperator(kernel, overload.operator, type, args);
-  return native || emitInvocation(kernel, name, { ...overload, returns: type }, args, span);
+  const bounds = overload.bounds ?? monotoneBounds(overload, args);
+  return native || emitInvocation(kernel, name, { ...overload, returns: type, bounds }, args, span);
+}
+
+/** A function that rises with one argument has its extremes where that argument has, if the others are fixed. */
+function monotoneBounds({ increasesWith, evaluate }: ScalarOverload, args: readonly Operand[]): Bounds | undefined {
+  const range = increasesWith === undefined ? undefined : args[increasesWith].bounds;
+  if (!range || args.some((arg, i) => i !== increasesWith && arg.constant === undefined)) return undefined;
+  try {
+    const [min, max] = [range.min, range.max].map((end) =>
+      evaluate(...args.map((arg, i) => (i === increasesWith ? end : (arg.constant ?? null)))),
+    );
+    return typeof min === "number" && typeof max === "number" ? { min, max } : undefined;
+  } catch (error) {
+    if (error instanceof SqlError) return undefined;
+    throw error;
+  }
 }
 
 export function emitCast(kernel: Kernel, { type, lenient, span }: Cast, operand: Operand): Operand {
@@ -33,12 +50,17 @@ function isExactNumber(type: SqlType): boolean {
 /** A cast between numbers that is plain arithmetic, because the bounds show that nothing is lost. */
 function emitRescaling(kernel: Kernel, operand: Operand, type: SqlType): Operand | undefined {
   const { value, isNull, bounds } = operand;
+  if (operand.type.kind === "date" && type.kind === "timestamp")
+    return emitScaling(kernel, operand, type, MICROS_PER_DAY);
   if (!bounds || !isExactNumber(operand.type)) return undefined;
   const scale = scaleOf(operand.type);
   if (type.kind === "double" && scale <= 22) return { type, isNull, value: kernel.define(`${value} / 1e${scale} + 0`) };
   if (!isExactNumber(type) || scaleOf(type) < scale) return undefined;
   if (scaleOf(type) === scale) return fits(bounds, type) ? { ...operand, type } : undefined;
-  const factor = 10 ** (scaleOf(type) - scale);
+  return emitScaling(kernel, operand, type, 10 ** (scaleOf(type) - scale));
+}
+
+function emitScaling(kernel: Kernel, operand: Operand, type: SqlType, factor: number): Operand | undefined {
   return emitOperator(kernel, "*", type, [
     operand,
     { type, value: String(factor), bounds: { min: factor, max: factor } },

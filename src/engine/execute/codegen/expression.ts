@@ -92,7 +92,7 @@ function emitComposite(row: Row, expression: Expression): Operand {
 }
 
 function negated(kernel: Kernel, operand: Operand): Operand {
-  return { ...operand, value: kernel.define(`!${operand.value}`) };
+  return { type: BOOLEAN, isNull: operand.isNull, value: kernel.define(`!${operand.value}`) };
 }
 
 function emitIn(row: Row, { operand, items }: InList): Operand | undefined {

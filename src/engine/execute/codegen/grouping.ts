@@ -4,6 +4,7 @@ import { KeyTable } from "../runtime/key-table.ts";
 import { packIntoWords, WORD_RANGE, type Word } from "../runtime/key-words.ts";
 import type { Account } from "../runtime/memory.ts";
 import { RowStore } from "../runtime/row-store.ts";
+import { scratch } from "../runtime/scratch.ts";
 import { ValueNumbers } from "../runtime/value-numbers.ts";
 import { type Collected, emitCollection } from "./collector.ts";
 import type { Code, Kernel } from "./kernel.ts";
@@ -146,7 +147,7 @@ function emitDirectLookup(
   startGroup: () => void,
 ): Code {
   account(4 * size);
-  const slot = `${kernel.argument(new Int32Array(size))}[${code}]`;
+  const slot = `${kernel.argument(scratch(Int32Array, size))}[${code}]`;
   const group = kernel.variable(`${slot} - 1`, "group");
   kernel.block(`if (${group} < 0)`, () => {
     kernel.line(`${group} = ${count}; ${slot} = ${count} + 1;`);

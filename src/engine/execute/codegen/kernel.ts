@@ -40,7 +40,7 @@ export class Kernel {
   readonly #blocks: Map<Code, Code>[] = [new Map()];
   #nameCount = 0;
 
-  constructor(readonly isFixed: (value: object) => boolean = () => false) {}
+  constructor(readonly fixable?: ReadonlySet<unknown>) {}
 
   get resumable(): boolean {
     return this.rounds > MOST_UNPAUSED_ROUNDS;
@@ -60,7 +60,7 @@ export class Kernel {
     if (known) return known;
     const name = this.fresh(stem.toLowerCase());
     this.#names.set(key, name);
-    if (typeof value === "object" && value !== null && this.isFixed(value)) {
+    if (typeof value === "object" && value !== null && this.fixable?.has(value)) {
       this.fixed.push(value);
       this.#fixedNames.push(name);
     } else {

@@ -2,7 +2,7 @@ import { placeholderFor } from "../../catalog/column-builder.ts";
 import type { Dictionary } from "../../catalog/dictionary.ts";
 import { exactRange } from "../../types/exact.ts";
 import { isExact, type SqlType } from "../../types/sql-type.ts";
-import type { Bounds, Value } from "../../types/value.ts";
+import type { Bounds, NonNullValue, Value } from "../../types/value.ts";
 import type { Code, Kernel } from "./kernel.ts";
 
 /** A SQL value in generated code, and what is known about it while compiling. */
@@ -14,6 +14,7 @@ export interface Operand {
   readonly isNull?: Code;
   /** Present when the value is exact and never a bigint. */
   readonly bounds?: Bounds;
+  readonly constant?: NonNullValue;
   /** Present when the value is text from a dictionary. */
   readonly coded?: { readonly dictionary: Dictionary; readonly code: Code };
 }
@@ -21,7 +22,13 @@ export interface Operand {
 export function constantOperand(kernel: Kernel, value: Value, type: SqlType): Operand {
   const stored = value ?? placeholderFor(type);
   const bounds = isExact(type) && typeof stored === "number" ? { min: stored, max: stored } : undefined;
-  return { type, value: kernel.literal(stored), isNull: value === null ? "true" : undefined, bounds };
+  return {
+    type,
+    value: kernel.literal(stored),
+    isNull: value === null ? "true" : undefined,
+    bounds,
+    constant: value ?? undefined,
+  };
 }
 
 export function codedOperand(

@@ -5,6 +5,7 @@ import { addExact, multiplyExact } from "../../types/exact.ts";
 import { isFloating } from "../../types/sql-type.ts";
 import { type Exact, toExact, type Value } from "../../types/value.ts";
 import type { RowStore } from "../runtime/row-store.ts";
+import { scratch } from "../runtime/scratch.ts";
 import { emitComparison } from "./comparisons.ts";
 import type { Code } from "./kernel.ts";
 import { magnitude, type Operand } from "./operand.ts";
@@ -61,7 +62,7 @@ export class PrimitiveStates {
   #emptyGroups(): Uint8Array | undefined {
     if (!this.#count || !this.mayBeEmpty) return undefined;
     const counts = this.store.filled(this.#count.index);
-    const empty = new Uint8Array(counts.length);
+    const empty = scratch(Uint8Array, counts.length);
     for (let group = 0; group < counts.length; group++) if (counts[group] === 0) empty[group] = 1;
     return empty;
   }

@@ -85,7 +85,7 @@ function emitCode(row: Row, operand: Operand, { coding, nullCode }: KeyDomain): 
       : `${value} >= ${kernel.literal(min)} && ${value} <= ${kernel.literal(max)} ? ${offset} : -1`;
   } else if (coded?.dictionary === coding.values) {
     code = coded.code;
-  } else if (coded && coded.dictionary.entries.length * 2 <= row.mostRows) {
+  } else if (coded && coded.dictionary.entries.length * 2 <= row.likelyRows) {
     code = `${kernel.argument(Int32Array.from(coded.dictionary.entries, (entry) => coding.values.find(entry)))}[${coded.code}]`;
   } else {
     code = `${kernel.argument(coding.values, coding.values instanceof Dictionary ? "dictionary" : "numbers")}.find(${value})`;

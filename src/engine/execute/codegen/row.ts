@@ -30,6 +30,8 @@ export class Row {
   constructor(
     readonly kernel: Kernel,
     readonly sourceRows: number,
+    /** About how many rows the loop will see, which says what preparation pays. */
+    readonly likelyRows: number,
   ) {}
 
   /** The most rows that can get this far. */

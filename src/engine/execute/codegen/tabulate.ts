@@ -1,4 +1,5 @@
 import { columnOf, storeColumn } from "../../catalog/column-builder.ts";
+import type { Dictionary } from "../../catalog/dictionary.ts";
 import { evaluateConstant } from "../../logical/evaluate.ts";
 import type { ColumnRef, Expression } from "../../logical/expression.ts";
 import { operandsOf } from "../../logical/expression-tree.ts";
@@ -12,7 +13,7 @@ const ROWS_PER_ENTRY = 8;
 const DEEPEST_SEARCH = 6;
 
 /** The one column that a stable expression reads; null if it reads none, undefined if it does not qualify. */
-function soleColumn(expression: Expression, depth = 0): ColumnRef | null | undefined {
+export function soleColumn(expression: Expression, depth = 0): ColumnRef | null | undefined {
   if (expression.kind === "column") return expression.type.kind === "varchar" ? expression : undefined;
   if (depth > DEEPEST_SEARCH || (expression.kind === "call" && expression.overload.volatile)) return undefined;
   let sole: ColumnRef | null = null;
@@ -24,23 +25,32 @@ function soleColumn(expression: Expression, depth = 0): ColumnRef | null | undef
   return sole;
 }
 
-/** Works out an expression of one dictionary column once for each distinct value, and looks the results up. */
-export function emitTabulated(row: Row, expression: Expression): Operand | undefined {
-  const column = soleColumn(expression);
-  if (!column) return undefined;
-  const { coded, isNull } = row.load(row.binding(column));
-  if (!coded || coded.dictionary.entries.length * ROWS_PER_ENTRY > row.mostRows) return undefined;
-  const inputs: Value[] = isNull ? [...coded.dictionary.entries, null] : coded.dictionary.entries;
-  let results: Value[];
+/** The expression's value for each entry of its column's dictionary, and then for NULL, if that saves work. */
+export function tabulate(
+  expression: Expression,
+  { entries }: Dictionary,
+  withNull: boolean,
+  rows: number,
+): Value[] | undefined {
+  if (entries.length * ROWS_PER_ENTRY > rows) return undefined;
   try {
-    results = inputs.map((input) => evaluateConstant(expression, () => input));
+    return (withNull ? [...entries, null] : entries).map((input) => evaluateConstant(expression, () => input));
   } catch (error) {
     // The value that fails may be one that no row brings this far.
     if (error instanceof SqlError) return undefined;
     throw error;
   }
+}
+
+/** Works out an expression of one dictionary column once for each distinct value, and looks the results up. */
+export function emitTabulated(row: Row, expression: Expression): Operand | undefined {
+  const column = soleColumn(expression);
+  if (!column) return undefined;
+  const { coded, isNull } = row.load(row.binding(column));
+  const results = coded && tabulate(expression, coded.dictionary, isNull !== undefined, row.likelyRows);
+  if (!results) return undefined;
   const index = isNull
-    ? row.kernel.define(`${isNull} ? ${row.kernel.literal(inputs.length - 1)} : ${coded.code}`)
+    ? row.kernel.define(`${isNull} ? ${row.kernel.literal(results.length - 1)} : ${coded.code}`)
     : coded.code;
   return row.load({ cursor: { index }, vector: { column: storeColumn(columnOf(expression.type, results)) } });
 }

@@ -12,6 +12,7 @@ import type { Run } from "../run.ts";
 import type { Account } from "../runtime/memory.ts";
 import { beside, emptyRelation, type Relation, rowRange, take } from "../runtime/relation.ts";
 import { RowStore } from "../runtime/row-store.ts";
+import { scratch } from "../runtime/scratch.ts";
 import { prepareBuild } from "./build.ts";
 
 /** Flags the build rows that find a match, and gives them, or the others, once the probe side has ended. */
@@ -19,7 +20,7 @@ export async function blockingJoin(run: Run, join: BlockingJoin, demand: Demand)
   const { logical, probe, mode } = join;
   const own = demandFor([logical.condition], demand.filters, demand);
   const build = await prepareBuild(run, join, own);
-  const matched = new Uint8Array(build.relation.length);
+  const matched = scratch(Uint8Array, build.relation.length);
   const givesPairs = mode !== "semi" && mode !== "anti";
   const keptRows = (): Relation => take(build.relation, rowsFlagged(matched, mode === "semi" ? 1 : 0));
   if (build.matchesNothing) {
@@ -78,7 +79,7 @@ function withUnmatched(
   padsBuild = false,
 ): Relation {
   const unmatched = rowsFlagged(matched, 0);
-  const buildRows = new Int32Array(matches.length + unmatched.length);
+  const buildRows = scratch(Int32Array, matches.length + unmatched.length);
   buildRows.set(matches);
   buildRows.set(unmatched, matches.length);
   const padded =
@@ -87,7 +88,7 @@ function withUnmatched(
 }
 
 function rowsFlagged(flags: Uint8Array, flag: 0 | 1): Int32Array {
-  const rows = new Int32Array(flags.length);
+  const rows = scratch(Int32Array, flags.length);
   let count = 0;
   for (let row = 0; row < flags.length; row++) if (flags[row] === flag) rows[count++] = row;
   return rows.subarray(0, count);

@@ -6,10 +6,11 @@ import { materializeWith } from "../pipeline/drive.ts";
 import type { Run } from "../run.ts";
 import { indexRows } from "../runtime/join-index.ts";
 import { type KeyDomain, keyDomain } from "../runtime/key-domain.ts";
-import { KeySet } from "../runtime/key-set.ts";
+import { keySetOf } from "../runtime/key-set.ts";
 import type { Account } from "../runtime/memory.ts";
 import { RangeIndex } from "../runtime/range-index.ts";
 import { flatten, type Relation, take, type Vector } from "../runtime/relation.ts";
+import { scratch } from "../runtime/scratch.ts";
 
 type Join = StreamingJoin | BlockingJoin;
 
@@ -69,7 +70,7 @@ function indexKeys(join: Join, relation: Relation, values: readonly Vector[], ac
   const drops = dropsUnmatchedProbeRows(join);
   const probeFilters = (drops ? keys : []).flatMap(({ probe }, i) => {
     const column = underlyingColumn(probe);
-    const set = column === undefined ? undefined : KeySet.of(domains[i], account);
+    const set = column === undefined ? undefined : keySetOf(domains[i]);
     return column !== undefined && set ? [{ column, keys: set }] : [];
   });
   const candidates =
@@ -83,7 +84,7 @@ function markCandidates(
   ownKeys: number,
   account: Account,
 ): Build["candidates"] {
-  const hasNull = new Uint8Array(rows);
+  const hasNull = scratch(Uint8Array, rows);
   for (const { codes } of domains.slice(ownKeys)) {
     for (let row = 0; row < rows; row++) if (codes[row] < 0) hasNull[row] = 1;
   }

@@ -7,6 +7,7 @@ import type { Run, Stream } from "../run.ts";
 import { KeyTable } from "../runtime/key-table.ts";
 import type { Account } from "../runtime/memory.ts";
 import { flatten, type Relation, rename, take, vectorOf } from "../runtime/relation.ts";
+import { scratch } from "../runtime/scratch.ts";
 import { ValueNumbers } from "../runtime/value-numbers.ts";
 
 /** Gives each round as a piece, so that a LIMIT can end a recursion that would not end by itself. */
@@ -45,7 +46,7 @@ class SeenRows {
     const columns = this.columns.map((column) => flatten(vectorOf(relation, column)));
     const word = (i: number, row: number): number =>
       i < columns.length ? this.#numbers[i].add(valueAt(columns[i], row)) : 0;
-    const kept = new Int32Array(relation.length);
+    const kept = scratch(Int32Array, relation.length);
     const before = table.count;
     for (let row = 0; row < relation.length; row++) {
       for (let i = 0; i < table.rest.length; i++) table.rest[i] = word(i + 2, row);

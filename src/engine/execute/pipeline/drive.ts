@@ -1,3 +1,4 @@
+import { TRUE } from "../../logical/build.ts";
 import type { ColumnId, Expression } from "../../logical/expression.ts";
 import type { Scan } from "../../logical/node.ts";
 import { outputOf } from "../../logical/node-tree.ts";
@@ -11,8 +12,9 @@ import type { Run, Stream } from "../run.ts";
 import { emptyRelation, type Relation, relationOf, rename, type Vector, vectorOf } from "../runtime/relation.ts";
 import { RowStore } from "../runtime/row-store.ts";
 import { feedOf } from "./feed.ts";
-import { Loop, worthwhileTests } from "./loop.ts";
+import { Loop } from "./loop.ts";
 import { type OpenPipeline, openPipeline } from "./open.ts";
+import { Scanner } from "./scanner.ts";
 
 /** Emits the end of a pipeline, and returns a way to get its result once all rows have arrived. */
 export type Sink = (row: Row) => () => Relation;
@@ -37,7 +39,7 @@ async function runLoop(
   sink: Sink,
 ): Promise<Relation> {
   const timing = timingOf(run, pipeline, consumer);
-  const loop = run.timed(timing, () => new Loop(pipeline, feedOf(pipeline.source, rows, pipeline.stages)));
+  const loop = run.timed(timing, () => new Loop(pipeline, feedOf(pipeline, rows)));
   const result = run.timed(timing, () => sink(loop.row));
   await run.complete(timing, loop.run(run.recorder, timing));
   return run.timed(timing, result);
@@ -78,13 +80,16 @@ export async function collect(run: Run, node: PhysicalNode, demand: Demand): Pro
   const rows = await sourceRows(run, pipeline);
   const renamed = withoutLoop(run, pipeline, rows);
   const sink: Sink = (row) =>
-    emitAppend(row, new RowStore(run.accountOf(node), row.mostRows), demandedBindings(row, node, demand));
+    emitAppend(
+      row,
+      new RowStore(run.accountOf(demand.holder ?? node), row.mostRows),
+      demandedBindings(row, node, demand),
+    );
   return renamed ?? runLoop(run, pipeline, rows, node, sink);
 }
 
 /** Stages that only rename columns need no code, and copy nothing. */
 function withoutLoop(run: Run, { source, stages, demand }: OpenPipeline, rows: Relation): Relation | undefined {
-  if (worthwhileTests(rows, demand?.filters ?? []).length > 0) return undefined;
   let relation = rows;
   for (const stage of stages) {
     if (stage.kind === "sequence") continue;
@@ -98,6 +103,7 @@ function withoutLoop(run: Run, { source, stages, demand }: OpenPipeline, rows: R
       items.map((item) => item.column),
     );
   }
+  if (new Scanner(rows, TRUE, demand?.filters ?? []).usesKeys) return undefined;
   const isScan = source.kind === "scan" && demand !== undefined;
   if (isScan) run.recorder.rowsScanned += rows.length;
   for (const node of isScan ? [source, ...stages] : stages) run.recorder.addRows(node, rows.length);
@@ -107,13 +113,13 @@ function withoutLoop(run: Run, { source, stages, demand }: OpenPipeline, rows: R
 /** The rows of a scan or of a stage, a zone at a time. */
 export async function* collectPiecewise(run: Run, node: PhysicalNode, demand: Demand): Stream {
   const pipeline = await openPipeline(run, node, demand);
-  const { source, stages } = pipeline;
+  const { source } = pipeline;
   if (!pipeline.demand) return;
   const timing = timingOf(run, pipeline, node);
   for await (const rows of source.kind === "scan"
     ? [storedRows(source.logical)]
     : run.stream(source, pipeline.demand)) {
-    const loop = new Loop(pipeline, feedOf(source, rows, stages));
+    const loop = new Loop(pipeline, feedOf(pipeline, rows));
     const store = new RowStore(run.accountOf(node));
     const collected = emitAppend(loop.row, store, demandedBindings(loop.row, node, demand));
     const task = loop.run(run.recorder, timing);
@@ -136,7 +142,7 @@ export async function materializeWith(
 ): Promise<{ relation: Relation; values: Vector[] }> {
   const demand = demandFor(expressions, given.filters, given);
   if (expressions.every((expression) => expression.kind === "column")) {
-    const relation = await run.materialize(input, demand);
+    const relation = await run.materialize(input, { ...demand, holder: consumer });
     return { relation, values: expressions.map((column) => vectorOf(relation, column)) };
   }
   // No column of a plan has a negative id.

@@ -1,32 +1,47 @@
+import { TRUE } from "../../logical/build.ts";
+import type { Expression } from "../../logical/expression.ts";
 import type { Series } from "../../logical/node.ts";
 import type { PhysicalNode, Stage } from "../../physical/node.ts";
 import type { Code } from "../codegen/kernel.ts";
 import type { Row } from "../codegen/row.ts";
 import type { Relation } from "../runtime/relation.ts";
+import type { OpenPipeline } from "./open.ts";
+import { Scanner } from "./scanner.ts";
 
 /** The rows that a kernel loops over, and the stages that they go through. */
 export interface Feed {
   readonly node: PhysicalNode;
   readonly relation: Relation;
   readonly stages: readonly Stage[];
+  readonly scanner: Scanner;
   /** Binds the columns of the row at `index`. */
   bind(row: Row, index: Code): void;
 }
 
-export function feedOf(node: PhysicalNode, relation: Relation, stages: readonly Stage[]): Feed {
+export function feedOf({ source, stages, demand }: OpenPipeline, relation: Relation): Feed {
   const [first] = stages;
   const progression = first?.kind === "series" && relation.length === 1 && progressionOf(first.logical);
-  if (!progression)
-    return { node, relation, stages, bind: (row, index) => row.bindRelation(relation, { index, rising: true }) };
+  if (!progression) {
+    const scanner = new Scanner(relation, leadingPredicate(stages), demand?.filters ?? []);
+    return {
+      node: source,
+      relation,
+      stages,
+      scanner,
+      bind: (row, index) => row.bindRelation(relation, { index, rising: true }),
+    };
+  }
 
   const { start, step, length } = progression;
   const ends = [start, start + step * Math.max(0, length - 1)];
   const bounds = { min: Math.min(...ends), max: Math.max(...ends) };
   const { id, type } = first.logical.column;
+  const numbers = { length, vectors: new Map() };
   return {
     node: first,
-    relation: { length, vectors: new Map() },
+    relation: numbers,
     stages: stages.slice(1),
+    scanner: new Scanner(numbers, leadingPredicate(stages.slice(1)), []),
     bind(row, index) {
       const { kernel } = row;
       row.bindRelation(relation, { index: "0" });
@@ -37,6 +52,10 @@ export function feedOf(node: PhysicalNode, relation: Relation, stages: readonly 
       });
     },
   };
+}
+
+function leadingPredicate([first]: readonly Stage[]): Expression {
+  return first?.kind === "filter" ? first.logical.predicate : TRUE;
 }
 
 /** Keeps every difference between two values of a progression exact. */

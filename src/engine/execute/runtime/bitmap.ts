@@ -1,4 +1,5 @@
 import type { Account } from "./memory.ts";
+import { scratch } from "./scratch.ts";
 
 function countBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
@@ -7,15 +8,23 @@ function countBits(word: number): number {
 }
 
 /** A bit for each of the codes from 0 to below `size`. Negative codes are left out. */
-export function bitmapOf(codes: Int32Array, size: number, account: Account): Int32Array {
-  const length = (size >>> 5) + 1;
-  account(4 * length);
-  const bits = new Int32Array(length);
+export function bitmapOf(codes: Int32Array, size: number): Int32Array {
+  const bits = scratch(Int32Array, (size >>> 5) + 1);
   for (let i = 0; i < codes.length; i++) {
     const code = codes[i];
     if (code >= 0) bits[code >>> 5] |= 1 << code;
   }
   return bits;
+}
+
+/** A wider stretch is assumed to have a bit, so that testing a zone stays cheaper than scanning it. */
+const WIDEST_SEARCH = 1 << 16;
+
+/** False only if no bit from `from` to `to` is set. */
+export function hasBitWithin(bits: Int32Array, from: number, to: number): boolean {
+  if (to - from > WIDEST_SEARCH) return true;
+  for (let word = from >>> 5; word <= to >>> 5; word++) if (bits[word] !== 0) return true;
+  return false;
 }
 
 /** Numbers the set bits from 0: a perfect hash that keeps neighbouring keys together. */
@@ -27,8 +36,8 @@ export class RankedBitmap {
     readonly bits: Int32Array,
     account: Account,
   ) {
-    account(bits.byteLength);
-    const before = new Int32Array(bits.length);
+    account(2 * bits.byteLength);
+    const before = scratch(Int32Array, bits.length);
     let count = 0;
     for (let i = 0; i < bits.length; i++) {
       if (bits[i] === 0) continue;

@@ -3,6 +3,7 @@ import type { KeyDomain } from "./key-domain.ts";
 import { KeyTable } from "./key-table.ts";
 import { packIntoWords, type Word } from "./key-words.ts";
 import type { Account } from "./memory.ts";
+import { scratch } from "./scratch.ts";
 
 /** Finds the build rows that have a key. Those with the same key form a chain. */
 export interface JoinIndex {
@@ -37,7 +38,7 @@ export function indexRows(
     return { domains, words, ...chain(keys[0], size, account, early) };
   }
   account(4 * rows);
-  const slotOfRow = new Int32Array(rows);
+  const slotOfRow = scratch(Int32Array, rows);
   const slots =
     words.length === 1 && isWorthABitmap(size, rows)
       ? rankKeys(keys[0], size, slotOfRow, account)
@@ -49,7 +50,7 @@ export function indexRows(
 function wordOfRows({ parts }: Word, domains: readonly KeyDomain[], rows: number, account: Account): Int32Array {
   if (parts.length === 1) return domains[parts[0].index].codes;
   account(4 * rows);
-  const word = new Int32Array(rows);
+  const word = scratch(Int32Array, rows);
   for (const { index, weight } of parts) {
     const { codes } = domains[index];
     for (let row = 0; row < rows; row++)
@@ -59,7 +60,7 @@ function wordOfRows({ parts }: Word, domains: readonly KeyDomain[], rows: number
 }
 
 function rankKeys(keys: Int32Array, size: number, slotOfRow: Int32Array, account: Account): RankedBitmap {
-  const bitmap = new RankedBitmap(bitmapOf(keys, size, account), account);
+  const bitmap = new RankedBitmap(bitmapOf(keys, size), account);
   for (let row = 0; row < keys.length; row++) slotOfRow[row] = keys[row] < 0 ? -1 : bitmap.find(keys[row]);
   return bitmap;
 }
@@ -86,9 +87,9 @@ function chain(
   early: Uint8Array | undefined,
 ): Pick<JoinIndex, "heads" | "next" | "longestChain"> {
   account(4 * slots + 8 * slotOfRow.length);
-  const heads = new Int32Array(slots);
-  const next = new Int32Array(slotOfRow.length);
-  const lengths = new Int32Array(slotOfRow.length);
+  const heads = scratch(Int32Array, slots);
+  const next = scratch(Int32Array, slotOfRow.length);
+  const lengths = scratch(Int32Array, slotOfRow.length);
   let longestChain = 0;
   for (let pass = 0; pass < (early ? 2 : 1); pass++) {
     for (let row = slotOfRow.length - 1; row >= 0; row--) {

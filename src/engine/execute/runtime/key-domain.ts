@@ -5,6 +5,7 @@ import type { Bounds } from "../../types/value.ts";
 import { WORD_RANGE } from "./key-words.ts";
 import type { Account } from "./memory.ts";
 import { flatten, type Vector } from "./relation.ts";
+import { scratch } from "./scratch.ts";
 import { ValueNumbers } from "./value-numbers.ts";
 
 /** How a value becomes a code: by its distance from the least value, or by looking it up. */
@@ -38,11 +39,11 @@ function encode(column: Column, account: Account): Omit<KeyDomain, "nullCode"> {
   if (dictionary) {
     return {
       coding: { kind: "lookup", values: dictionary },
-      codes: new Int32Array(values),
+      codes: copyOf(values),
       size: dictionary.entries.length,
     };
   }
-  const codes = new Int32Array(length);
+  const codes = scratch(Int32Array, length);
   const bounds = storedBounds(column) && boundsOf(values, nulls, 0, length);
   if (bounds && bounds.max - bounds.min < WORD_RANGE - 2) {
     const { min, max } = orZero(bounds);
@@ -52,4 +53,10 @@ function encode(column: Column, account: Account): Omit<KeyDomain, "nullCode"> {
   const numbers = new ValueNumbers(account, length);
   for (let row = 0; row < length; row++) codes[row] = numbers.add(valueAt(column, row));
   return { coding: { kind: "lookup", values: numbers }, codes, size: numbers.count };
+}
+
+function copyOf(values: NumberArray): Int32Array {
+  const copy = scratch(Int32Array, values.length);
+  copy.set(values);
+  return copy;
 }

@@ -19,7 +19,7 @@ test("keys keep their numbers while the table grows, and differ by their last wo
 });
 
 test("a ranked bitmap numbers its codes in order", () => {
-  const bitmap = new RankedBitmap(bitmapOf(Int32Array.of(64, 31, -1, 0, 32, 31), 65, free), free);
+  const bitmap = new RankedBitmap(bitmapOf(Int32Array.of(64, 31, -1, 0, 32, 31), 65), free);
   expect([0, 1, 31, 32, 63, 64].map((code) => bitmap.find(code))).toEqual([0, -1, 1, 2, -1, 3]);
 });
 

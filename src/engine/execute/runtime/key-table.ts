@@ -1,4 +1,5 @@
 import type { Account } from "./memory.ts";
+import { scratch } from "./scratch.ts";
 
 const GOLDEN = 0x9e3779b1 | 0;
 
@@ -78,7 +79,7 @@ export class KeyTable {
     const { rest } = this;
     const length = 2 ** bits * this.#stride;
     this.account(4 * length - old.byteLength);
-    this.#slots = new Int32Array(length);
+    this.#slots = scratch(Int32Array, length);
     this.#shift = 32 - bits;
     this.#mostKeys = 1 << (bits - 1);
     for (let at = 0; at < old.length; at += this.#stride) {

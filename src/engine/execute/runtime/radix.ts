@@ -1,3 +1,5 @@
+import { scratch } from "./scratch.ts";
+
 const INSERTION_ROWS = 48;
 const DIGIT_BITS = 11;
 
@@ -6,10 +8,10 @@ export class RadixSorter {
   readonly words: Uint32Array;
   #spareWords = new Uint32Array(0);
   #spareOrder = new Int32Array(0);
-  readonly #counts = new Int32Array(1 << DIGIT_BITS);
+  readonly #counts = scratch(Int32Array, 1 << DIGIT_BITS);
 
   constructor(readonly order: Int32Array) {
-    this.words = new Uint32Array(order.length);
+    this.words = scratch(Uint32Array, order.length);
   }
 
   sort(from: number, to: number): void {
@@ -53,8 +55,8 @@ export class RadixSorter {
     const { words, order } = this;
     const length = to - from;
     if (this.#spareWords.length < length) {
-      this.#spareWords = new Uint32Array(length);
-      this.#spareOrder = new Int32Array(length);
+      this.#spareWords = scratch(Uint32Array, length);
+      this.#spareOrder = scratch(Int32Array, length);
     }
     const spareWords = this.#spareWords;
     const spareOrder = this.#spareOrder;

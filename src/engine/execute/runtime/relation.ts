@@ -3,6 +3,7 @@ import { columnOf } from "../../catalog/column-builder.ts";
 import { bytesOfColumn, concatenate, gather } from "../../catalog/column-ops.ts";
 import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
 import type { CteScan } from "../../logical/node.ts";
+import { scratch } from "./scratch.ts";
 
 /**
  * A column seen through a list of row numbers. Joins, filters and sorts pass on row numbers, and
@@ -28,7 +29,7 @@ export function vectorOf({ vectors }: Relation, { id, name }: ColumnRef): Vector
 }
 
 export function flatten({ column, rows }: Vector): Column {
-  return rows ? gather(column, rows) : column;
+  return rows ? gather(column, rows, scratch) : column;
 }
 
 export function relationOf(length: number, names: readonly ColumnRef[], columns: readonly Column[]): Relation {
@@ -70,13 +71,13 @@ export function takeEach(vectors: readonly Vector[], picks: Int32Array): Vector[
 }
 
 function compose(rows: Int32Array, picks: Int32Array): Int32Array {
-  const composed = new Int32Array(picks.length);
+  const composed = scratch(Int32Array, picks.length);
   for (let i = 0; i < picks.length; i++) composed[i] = picks[i] < 0 ? -1 : rows[picks[i]];
   return composed;
 }
 
 export function rowRange(from: number, to: number): Int32Array {
-  const rows = new Int32Array(Math.max(0, to - from));
+  const rows = scratch(Int32Array, Math.max(0, to - from));
   for (let i = 0; i < rows.length; i++) rows[i] = from + i;
   return rows;
 }
@@ -93,6 +94,7 @@ export function concatenateRelations(given: readonly Relation[], names: readonly
     concatenate(
       name.type,
       parts.map((part) => flatten(vectorOf(part, name))),
+      scratch,
     );
   return relationOf(length, names, names.map(whole));
 }

@@ -1,9 +1,10 @@
 import { bytesOfObjects } from "../../catalog/column-ops.ts";
 import type { Value } from "../../types/value.ts";
 import type { Account } from "./memory.ts";
+import { scratch } from "./scratch.ts";
 
 export type Buffer = Uint8Array | Int32Array | Float64Array;
-export type BufferKind = new (length: number) => Buffer;
+export type BufferKind = Uint8ArrayConstructor | Int32ArrayConstructor | Float64ArrayConstructor;
 
 /** Parallel arrays that generated code appends to. Room is made between its calls, never within one. */
 export class RowStore {
@@ -36,7 +37,7 @@ export class RowStore {
   #grow(capacity: number): void {
     for (const [i, old] of this.buffers.entries()) {
       this.account((capacity - this.#capacity) * old.BYTES_PER_ELEMENT);
-      this.buffers[i] = new (old.constructor as BufferKind)(capacity);
+      this.buffers[i] = scratch(old.constructor as BufferKind, capacity);
       this.buffers[i].set(old);
     }
     this.#capacity = capacity;
@@ -51,7 +52,7 @@ export class RowStore {
   reset(): void {
     for (const [i, old] of this.buffers.entries()) {
       this.account(-old.byteLength);
-      this.buffers[i] = new (old.constructor as BufferKind)(0);
+      this.buffers[i] = old.subarray(0, 0);
     }
     for (const [i, list] of this.lists.entries()) {
       this.account(-bytesOfObjects(list, 0, this.#charged));

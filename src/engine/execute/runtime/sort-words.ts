@@ -4,6 +4,7 @@ import { type Column, isNumberArray, type NumberArray, storedBounds } from "../.
 import { codePointRank, identityKey } from "../../types/compare.ts";
 import { subtractExact, wholeToExact } from "../../types/exact.ts";
 import type { Exact } from "../../types/value.ts";
+import { scratch } from "./scratch.ts";
 
 /** The words of every row of a column that is not text, most significant first. */
 export function wordsOfColumn(column: Column): Uint32Array[] {
@@ -14,7 +15,7 @@ export function wordsOfColumn(column: Column): Uint32Array[] {
 }
 
 function offsets(values: NumberArray, min: number): Uint32Array {
-  const words = new Uint32Array(values.length);
+  const words = scratch(Uint32Array, values.length);
   for (let row = 0; row < values.length; row++) words[row] = values[row] - min;
   return words;
 }
@@ -22,8 +23,8 @@ function offsets(values: NumberArray, min: number): Uint32Array {
 function wordsOfDoubles(values: NumberArray): Uint32Array[] {
   const double = new Float64Array(1);
   const halves = new Int32Array(double.buffer);
-  const high = new Uint32Array(values.length);
-  const low = new Uint32Array(values.length);
+  const high = scratch(Uint32Array, values.length);
+  const low = scratch(Uint32Array, values.length);
   for (let row = 0; row < values.length; row++) {
     double[0] = values[row] + 0;
     const negative = halves[1] >> 31;

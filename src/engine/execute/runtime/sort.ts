@@ -3,6 +3,7 @@ import { VARCHAR } from "../../types/sql-type.ts";
 import type { Account } from "./memory.ts";
 import { RadixSorter } from "./radix.ts";
 import { rowRange } from "./relation.ts";
+import { scratch } from "./scratch.ts";
 import { fillTextWords, wordsOfColumn } from "./sort-words.ts";
 import { finish, type Task } from "./task.ts";
 
@@ -41,7 +42,7 @@ const ROWS_PER_PAUSE = 1 << 15;
 export function* sortRows(keys: readonly SortColumn[], length: number, account: Account, keep = length): Task<Sorted> {
   account(BYTES_PER_ROW * length);
   const order = rowRange(0, length);
-  const ties = new Uint16Array(length).fill(keys.length);
+  const ties = scratch(Uint16Array, length).fill(keys.length);
   const sorter = new RadixSorter(order);
   const { words } = sorter;
   const levels: Level[][] = [];
@@ -100,9 +101,9 @@ function textLevel(
   if (entries.length * 2 > length) return { texts: Array.from(values, (code) => entries[code as number]) };
   const column = { type: VARCHAR, length: entries.length, values: entries };
   const { order } = finish(sortRows([{ column, descending: false, nullsFirst: false }], entries.length, account));
-  const ranks = new Uint32Array(entries.length);
+  const ranks = scratch(Uint32Array, entries.length);
   for (let rank = 0; rank < order.length; rank++) ranks[order[rank]] = rank;
-  const words = new Uint32Array(length);
+  const words = scratch(Uint32Array, length);
   for (let row = 0; row < length; row++) words[row] = ranks[values[row] as number];
   return { words };
 }

@@ -1,6 +1,7 @@
 import type { Partition } from "../../functions/definition.ts";
 import type { WindowCall } from "../../logical/expression.ts";
 import type { Value } from "../../types/value.ts";
+import { scratch } from "../runtime/scratch.ts";
 import type { FrameFinder } from "./frames.ts";
 import type { Reader, SortedRows } from "./sorted-rows.ts";
 
@@ -14,8 +15,8 @@ interface Counted {
 const EVERY_ROW: Counted = { before: (row) => row, nth: (n) => n };
 
 function rowsWithValues(length: number, read: Reader): Counted {
-  const before = new Int32Array(length + 1);
-  const rows = new Int32Array(length);
+  const before = scratch(Int32Array, length + 1);
+  const rows = scratch(Int32Array, length);
   for (let row = 0; row < length; row++) {
     rows[before[row]] = row;
     before[row + 1] = before[row] + (read(row) === null ? 0 : 1);

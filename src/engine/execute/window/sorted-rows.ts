@@ -1,5 +1,6 @@
 import type { Expression, SortKey } from "../../logical/expression.ts";
 import type { Value } from "../../types/value.ts";
+import { scratch } from "../runtime/scratch.ts";
 
 export type Reader = (row: number) => Value;
 
@@ -20,7 +21,7 @@ export class SortedRows {
   ) {
     this.partitionStarts = startsOfRuns(ties, partitionKeys);
     this.groupStarts = startsOfRuns(ties, partitionKeys + orderBy.length);
-    this.groupOfRow = new Int32Array(length);
+    this.groupOfRow = scratch(Int32Array, length);
     for (let row = 0, group = 0; row < length; row++) {
       if (row === this.groupStarts[group + 1]) group++;
       this.groupOfRow[row] = group;
@@ -38,7 +39,7 @@ export class SortedRows {
 
 /** Where the first `keys` keys change. */
 function startsOfRuns(ties: Uint16Array, keys: number): Int32Array {
-  const starts = new Int32Array(ties.length + 1);
+  const starts = scratch(Int32Array, ties.length + 1);
   let count = 0;
   for (let row = 0; row < ties.length; row++) if (row === 0 || ties[row] < keys) starts[count++] = row;
   starts[count] = ties.length;

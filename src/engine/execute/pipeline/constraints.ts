@@ -1,0 +1,91 @@
+import { type Column, storedBounds } from "../../catalog/column.ts";
+import type { ColumnId, ComparisonOperator, Expression } from "../../logical/expression.ts";
+import type { Bounds } from "../../types/value.ts";
+import { soleColumn, tabulate } from "../codegen/tabulate.ts";
+import { underlyingColumn } from "../demand.ts";
+import { bitmapOf } from "../runtime/bitmap.ts";
+import type { Relation, Vector } from "../runtime/relation.ts";
+
+/** The stored values, or codes, that a row must have in a column. NULL never meets it. */
+export interface Constraint extends Bounds {
+  readonly vector: Vector;
+  /** Which values within the bounds will do; bit 0 stands for `min`. */
+  readonly bits?: Int32Array;
+  /** The tests that it says as much as. None when it comes from a join's keys. */
+  readonly tests: readonly Expression[];
+}
+
+const WIDEST_LIST = 1 << 20;
+
+const RANGES: Partial<Record<ComparisonOperator, (value: number) => Partial<Bounds>>> = {
+  "=": (value) => ({ min: value, max: value }),
+  "<": (value) => ({ max: value - 1 }),
+  "<=": (value) => ({ max: value }),
+  ">": (value) => ({ min: value + 1 }),
+  ">=": (value) => ({ min: value }),
+};
+
+/** Those of a filter's tests that are constraints on one column each. The ranges of a column become one. */
+export function constraintsOf(tests: readonly Expression[], { vectors, length }: Relation): Constraint[] {
+  const ranges = new Map<Vector, Constraint>();
+  const sets: Constraint[] = [];
+  const direct = (id: ColumnId | undefined): Vector | undefined => {
+    const vector = id === undefined ? undefined : vectors.get(id);
+    return vector?.rows ? undefined : vector;
+  };
+  for (const test of tests) {
+    const subject = test.kind === "comparison" ? test.left : test.kind === "in" ? test.operand : undefined;
+    const vector = direct((subject && underlyingColumn(subject)) ?? soleColumn(test)?.id);
+    if (!vector) continue;
+    const known = ranges.get(vector) ?? (vector.column.bounds && { vector, ...vector.column.bounds, tests: [] });
+    const range = known && rangeOf(test);
+    if (known && range) {
+      const [min, max] = [Math.max(known.min, range.min ?? known.min), Math.min(known.max, range.max ?? known.max)];
+      ranges.set(vector, { vector, min, max, tests: [...known.tests, test] });
+    } else {
+      const set = setOf(listedValues(test, vector.column) ?? passingCodes(test, vector.column, length));
+      if (set) sets.push({ vector, ...set, tests: [test] });
+    }
+  }
+  return [...ranges.values(), ...sets];
+}
+
+function rangeOf(test: Expression): Partial<Bounds> | undefined {
+  if (test.kind !== "comparison" || test.right.kind !== "constant" || typeof test.right.value !== "number")
+    return undefined;
+  return RANGES[test.operator]?.(test.right.value);
+}
+
+/** For an IN list or an equality: the listed values as the column stores them. */
+function listedValues(test: Expression, column: Column): number[] | undefined {
+  const [subject, ...items] =
+    test.kind === "in"
+      ? [test.operand, ...test.items]
+      : test.kind === "comparison" && test.operator === "="
+        ? [test.left, test.right]
+        : [];
+  const bounds = column.dictionary ? storedBounds(column) : column.bounds;
+  if (!subject || underlyingColumn(subject) === undefined || !bounds) return undefined;
+  const values: number[] = [];
+  for (const item of items) {
+    if (item.kind !== "constant") return undefined;
+    const stored = typeof item.value === "string" ? column.dictionary?.find(item.value) : item.value;
+    if (typeof stored === "number" && stored >= bounds.min && stored <= bounds.max) values.push(stored);
+  }
+  return values;
+}
+
+function passingCodes(test: Expression, { dictionary, nulls }: Column, rows: number): number[] | undefined {
+  const results = dictionary && soleColumn(test) && tabulate(test, dictionary, nulls !== undefined, rows);
+  if (!results || results[dictionary.entries.length] === true) return undefined;
+  return [...results.keys()].filter((code) => results[code] === true);
+}
+
+function setOf(values: readonly number[] | undefined): (Bounds & { bits?: Int32Array }) | undefined {
+  if (!values) return undefined;
+  if (values.length <= 1) return { min: values[0] ?? 0, max: values[0] ?? -1 };
+  const sorted = new Float64Array(values).sort();
+  const [min, max] = [sorted[0], sorted[sorted.length - 1]];
+  if (max - min > WIDEST_LIST) return undefined;
+  return { min, max, bits: bitmapOf(new Int32Array(sorted.map((value) => value - min)), max - min + 1) };
+}

@@ -1,0 +1,118 @@
+import { type NumberArray, ZONE_ROWS } from "../../catalog/column.ts";
+import { and, conjuncts } from "../../logical/build.ts";
+import type { Expression } from "../../logical/expression.ts";
+import type { KeyFilter } from "../demand.ts";
+import { hasBitWithin } from "../runtime/bitmap.ts";
+import { flatten, type Relation } from "../runtime/relation.ts";
+import { scratch } from "../runtime/scratch.ts";
+import { type Sieve, select } from "../runtime/selection.ts";
+import { type Constraint, constraintsOf } from "./constraints.ts";
+
+/** Below this size, or above these shares of rows kept, sieving saves less than it costs. */
+const FEWEST_SIEVED_ROWS = 512;
+const LARGEST_SHARE_FOR_TESTS = 0.9;
+const LARGEST_SHARE_FOR_KEYS = 0.7;
+const SAMPLE_ROWS = 64;
+const MOST_ZONES_PER_BATCH = 16;
+
+/** What a kernel is called for: a range of rows, or of positions in the scanner's `selection`. */
+export interface Batch {
+  readonly from: number;
+  readonly to: number;
+  readonly rowsRead: number;
+}
+
+/** Skips the zones, and drops the rows, that simple tests and join keys rule out, before a kernel sees them. */
+export class Scanner {
+  /** Holds the rows of each batch, when there is any sieve. */
+  readonly selection?: Int32Array;
+  /** What is left of the predicate for the kernel. */
+  readonly predicate: Expression;
+  readonly usesKeys: boolean;
+  /** About how many rows reach the kernel. */
+  readonly likelyRows: number;
+  readonly #sieves: Sieve[];
+  readonly #zoned: Constraint[];
+
+  constructor(
+    readonly relation: Relation,
+    predicate: Expression,
+    filters: readonly KeyFilter[],
+  ) {
+    const tests = conjuncts(predicate);
+    const constraints =
+      relation.length < FEWEST_SIEVED_ROWS ? [] : [...constraintsOf(tests, relation), ...ofKeys(filters, relation)];
+    const ranked = constraints
+      .map((constraint) => ({ constraint, share: sampledShare(constraint, relation.length) }))
+      .filter(
+        ({ constraint, share }) =>
+          share <= (constraint.tests.length > 0 ? LARGEST_SHARE_FOR_TESTS : LARGEST_SHARE_FOR_KEYS),
+      )
+      .sort((a, b) => a.share - b.share);
+    const selective = ranked.map(({ constraint }) => constraint);
+    this.likelyRows = ranked.reduce((rows, { share }) => rows * Math.max(share, 0.5 / SAMPLE_ROWS), relation.length);
+    const sieved = selective.filter(fitsSieve);
+    const done = new Set(sieved.flatMap((constraint) => constraint.tests));
+    this.predicate = done.size > 0 ? and(tests.filter((test) => !done.has(test))) : predicate;
+    this.usesKeys = selective.some((constraint) => constraint.tests.length === 0);
+    this.#sieves = sieved.flatMap(sievesOf);
+    this.#zoned = selective.filter(({ vector }) => !vector.rows && vector.column.layout?.zones);
+    if (sieved.length > 0) this.selection = scratch(Int32Array, 2 * ZONE_ROWS);
+  }
+
+  *batches(): Generator<Batch> {
+    const { selection } = this;
+    const { length } = this.relation;
+    let selected = 0;
+    let rowsRead = 0;
+    for (let from = 0; from < length; from += ZONE_ROWS) {
+      if (!this.#isWorthReading(from)) continue;
+      const to = Math.min(from + ZONE_ROWS, length);
+      rowsRead += to - from;
+      if (selection) selected = select(this.#sieves, from, to, selection, selected);
+      if (selection && selected < ZONE_ROWS / 2 && rowsRead < MOST_ZONES_PER_BATCH * ZONE_ROWS) continue;
+      yield selection ? { from: 0, to: selected, rowsRead } : { from, to, rowsRead };
+      selected = rowsRead = 0;
+    }
+    if (rowsRead > 0) yield { from: 0, to: selected, rowsRead };
+  }
+
+  #isWorthReading(from: number): boolean {
+    const at = (2 * from) / ZONE_ROWS;
+    for (const { vector, min, max, bits } of this.#zoned) {
+      const zones = vector.column.layout?.zones as Float64Array;
+      const [low, high] = [Math.max(zones[at], min), Math.min(zones[at + 1], max)];
+      if (low > high || (bits && !hasBitWithin(bits, low - min, high - min))) return false;
+    }
+    return true;
+  }
+}
+
+function ofKeys(filters: readonly KeyFilter[], { vectors }: Relation): Constraint[] {
+  return filters.flatMap(({ column, keys }) => {
+    const vector = vectors.get(column);
+    return vector?.column.bounds ? [{ ...keys, vector, tests: [] }] : [];
+  });
+}
+
+function sampledShare({ vector: { column, rows }, min, max, bits }: Constraint, length: number): number {
+  let found = 0;
+  for (let i = 0; i < SAMPLE_ROWS; i++) {
+    const position = Math.floor(((i * 0.6180339887) % 1) * length);
+    const row = rows ? rows[position] : position;
+    if (row < 0 || column.nulls?.[row]) continue;
+    const value = column.values[row] as number;
+    if (value >= min && value <= max && (!bits || (bits[(value - min) >>> 5] >>> (value - min)) & 1)) found++;
+  }
+  return found / SAMPLE_ROWS;
+}
+
+function fitsSieve({ vector, min, max }: Constraint): boolean {
+  return !(vector.column.values instanceof Float64Array) && Math.max(-min, min, max, -max, max - min) < 2 ** 31;
+}
+
+function sievesOf({ vector, min, max, bits }: Constraint): Sieve[] {
+  const { values, nulls } = flatten(vector);
+  const sieve = { values: values as NumberArray, min: min | 0, span: Math.max(-1, max - min) | 0, bits };
+  return nulls ? [sieve, { values: nulls, min: 0, span: 0, bits: undefined }] : [sieve];
+}

@@ -1,0 +1,46 @@
+/**
+ * Arrays that live no longer than a query. They are cut from one buffer that later queries use
+ * again, because the page faults of a fresh array cost more than most operators' work on it.
+ */
+
+import type { Allocate, ArrayKind } from "../../catalog/column.ts";
+
+/** Pages that are never touched take no memory. What does not fit is allocated as usual. */
+const CAPACITY = 64 * 2 ** 20;
+const LARGEST_SHARE = CAPACITY / 4;
+
+let buffer: ArrayBuffer | undefined;
+let used = 0;
+/** Beyond this the buffer is still all zeros. */
+let soiled = 0;
+let queries = 0;
+
+/** A zeroed array. */
+export const scratch: Allocate = <Kind extends ArrayKind>(kind: Kind, length: number): InstanceType<Kind> => {
+  const bytes = Math.ceil((length * kind.BYTES_PER_ELEMENT) / 8) * 8;
+  if (!buffer || queries === 0 || bytes > LARGEST_SHARE || used + bytes > CAPACITY)
+    return new kind(length) as InstanceType<Kind>;
+  const array = new (kind as Int32ArrayConstructor)(buffer, used, length);
+  if (used < soiled) array.fill(0);
+  used += bytes;
+  soiled = Math.max(soiled, used);
+  return array as InstanceType<Kind>;
+};
+
+/** Queries may overlap, so the buffer is reclaimed only when the last of them ends. */
+export async function withScratch<Result>(query: () => Promise<Result>): Promise<Result> {
+  buffer ??= new ArrayBuffer(CAPACITY);
+  queries++;
+  try {
+    return await query();
+  } finally {
+    if (--queries === 0) used = 0;
+  }
+}
+
+/** The array itself, or a copy if it would not outlive the query. */
+export function lasting<Values>(values: Values): Values {
+  return ArrayBuffer.isView(values) && values.buffer === buffer
+    ? ((values as unknown as Int32Array).slice() as Values)
+    : values;
+}
