@@ -5,8 +5,8 @@ import { SqlError } from "../types/errors.ts";
 import { exactRange, inRange } from "../types/exact.ts";
 import { DATE, isExact, typeName, VARCHAR } from "../types/sql-type.ts";
 import { resolveTypeName } from "../types/type-names.ts";
+import { loadLibrariesFor } from "./libraries.ts";
 import { allFunctions, findScalar } from "./table.ts";
-import { loadRegexEngineFor } from "./text/regex-engine.ts";
 
 const EDGES = [
   ["tinyint", [], "-128|-1|127"],
@@ -63,7 +63,7 @@ function faultsOf(definition) {
 }
 
 describe("the function table", () => {
-  beforeAll(() => loadRegexEngineFor("regexp"));
+  beforeAll(() => loadLibrariesFor("regexp md5"));
 
   it("tells the truth about failures, NULLs and bounds on edge values", () => {
     const scalars = allFunctions.filter((definition) => findScalar(definition.names[0]) === definition);

@@ -1,14 +1,18 @@
-import { md5, sha1 } from "@noble/hashes/legacy.js";
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { distance } from "fastest-levenshtein";
 import { BIGINT, HUGEINT, INTEGER, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact } from "../../types/value.ts";
 import { type Entry, entry, type Form, form, invalidInput, TOTAL } from "../declare.ts";
+import { digests } from "../libraries.ts";
 
-function digest(name: string, label: string, hash: (bytes: Uint8Array) => Uint8Array): Entry {
+const utf8 = new TextEncoder();
+
+function digest(name: "md5" | "sha1" | "sha256", label: string): Entry {
+  const evaluate = (text: string): string => {
+    const library = digests.get();
+    return library.bytesToHex(library[name](utf8.encode(text)));
+  };
   return entry(name, `${name}(text)`, `The ${label} digest, in hexadecimal.`, [
-    form([VARCHAR], VARCHAR, (text: string) => bytesToHex(hash(utf8ToBytes(text))), TOTAL),
+    form([VARCHAR], VARCHAR, evaluate, TOTAL),
   ]);
 }
 
@@ -24,7 +28,7 @@ function inBase(base: number): Form[] {
   const ofInteger = (bits: number, value: Exact): string =>
     BigInt.asUintN(bits, BigInt(value)).toString(base).toUpperCase();
   return [
-    form([VARCHAR], VARCHAR, (text: string) => Array.from(utf8ToBytes(text), ofByte).join(""), TOTAL),
+    form([VARCHAR], VARCHAR, (text: string) => Array.from(utf8.encode(text), ofByte).join(""), TOTAL),
     form([BIGINT], VARCHAR, (value: Exact) => ofInteger(64, value), TOTAL),
     form([HUGEINT], VARCHAR, (value: Exact) => ofInteger(128, value), TOTAL),
   ];
@@ -51,7 +55,7 @@ function urlDecode(text: string): string {
 
 /** One character for each byte of UTF-8: DuckDB measures distances in bytes. */
 function asBytes(text: string): string {
-  return Array.from(utf8ToBytes(text), (byte) => String.fromCharCode(byte)).join("");
+  return Array.from(utf8.encode(text), (byte) => String.fromCharCode(byte)).join("");
 }
 
 export const encodingFunctions = [
@@ -62,9 +66,9 @@ export const encodingFunctions = [
     form([VARCHAR], INTEGER, (text: string) => text.codePointAt(0) ?? -1, TOTAL),
   ]),
   entry("chr", "chr(code)", "The character with a code point.", [form([INTEGER], VARCHAR, character)]),
-  digest("md5", "MD5", md5),
-  digest("sha1", "SHA-1", sha1),
-  digest("sha256", "SHA-256", sha256),
+  digest("md5", "MD5"),
+  digest("sha1", "SHA-1"),
+  digest("sha256", "SHA-256"),
   entry("hex to_hex", "hex(value)", "An integer or text in hexadecimal.", inBase(16)),
   entry("bin to_binary", "bin(value)", "An integer or text in binary.", inBase(2)),
   entry("to_base", "to_base(n, base[, width])", "An integer in a base from 2 to 36.", [

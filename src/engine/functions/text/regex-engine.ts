@@ -2,6 +2,7 @@
 
 import type { RE2JS } from "re2js";
 import { invalidInput } from "../declare.ts";
+import { re2 } from "../libraries.ts";
 import { checkPattern } from "./code-points.ts";
 import { translateToNative } from "./native-regex.ts";
 
@@ -24,15 +25,10 @@ export interface Regex {
   find(text: string, from: number): Match | undefined;
 }
 
-let library: typeof RE2JS | undefined;
-
-/** RE2 weighs as much as a third of the engine, so it is fetched only for scripts that may call it. */
-export async function loadRegexEngineFor(script: string): Promise<void> {
-  if (!library && /regexp|rlike|similar|~/i.test(script)) library = (await import("re2js")).RE2JS;
-}
+export { loadLibrariesFor as loadRegexEngineFor } from "../libraries.ts";
 
 function compileLinear(pattern: string, { caseless, dotAll }: RegexOptions): RE2JS {
-  if (!library) throw new Error("Call loadRegexEngineFor before binding a regular expression");
+  const library = re2.get();
   try {
     return library.compile(pattern, (caseless ? library.CASE_INSENSITIVE : 0) | (dotAll ? library.DOTALL : 0));
   } catch (error) {
