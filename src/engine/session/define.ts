@@ -157,7 +157,7 @@ export async function createTableAs(statement: CreateTableAs, context: Statement
 export function createView(statement: CreateView, context: StatementContext): Outcome {
   const name = claimName(statement, context);
   if (!name) return done(context.catalog);
-  const query = bindQuery(statement.query, context);
+  const query = bindQuery(statement.query, { ...context, schema: name.schema });
   const columnNames = givenNames(statement, query);
   context.show(query);
   return done(
