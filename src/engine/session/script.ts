@@ -2,7 +2,7 @@ import type { BoundQuery } from "../bind/index.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { Clock } from "../execute/clock.ts";
 import { planText } from "../explain/plan-text.ts";
-import { loadRegexEngineFor } from "../functions/text/regex-engine.ts";
+import { loadLibrariesFor } from "../functions/libraries.ts";
 import { type Inference, inferTables } from "../infer/index.ts";
 import type { Query } from "../logical/node.ts";
 import type { Explain, Statement } from "../sql/ast.ts";
@@ -86,7 +86,7 @@ class ScriptRunner {
   }
 
   async run(): Promise<ScriptRun> {
-    await loadRegexEngineFor(this.script);
+    await loadLibrariesFor(this.script);
     this.started = performance.now();
     const statements = parseStatements(this.script);
     const syntax = statements.map((statement) => statement.syntax);

@@ -13,10 +13,10 @@ export const BARE_CALLS = new Set([
   "current_date",
   "current_time",
   "current_timestamp",
-  "current_datetime",
+
   "localtime",
   "localtimestamp",
-  "sysdate",
+
   "current_user",
   "session_user",
 ]);
@@ -75,7 +75,7 @@ function parseSeparator(cursor: Cursor, pieces: Piece[]): void {
 /** From after the opening parenthesis to after the closing one, with the IGNORE NULLS that may follow it. */
 function parseArguments(cursor: Cursor): Arguments {
   const distinct = cursor.acceptOneOf("distinct", "all") === "distinct";
-  const pieces = cursor.at(")") || cursor.at("order") ? [] : cursor.list(parseArgument);
+  const pieces = !distinct && (cursor.at(")") || cursor.at("order")) ? [] : cursor.list(parseArgument);
   if (pieces.length === 1 && isPlainStar(pieces[0].syntax) && !distinct) pieces.pop();
   let ignoreNulls = parseNullTreatment(cursor);
   const orderBy = cursor.at("order") ? parseOrderBy(cursor) : undefined;

@@ -54,7 +54,8 @@ const LEVELS = new Map<string, number>(
   ).flatMap(([level, keys]) => keys.map((key) => [key, level] as const)),
 );
 
-/** What follows `LIMIT 10 %`, or a word that is an alias and not an operator. */
+/** Before one of `NO_OPERAND` these are no operators: they are an alias, or the end of `LIMIT 10 %`. */
+const MAY_END_OPERAND = new Set(["%", "div", "mod", "regexp", "rlike", "overlaps"]);
 const NO_OPERAND = new Set([",", ")", ";", "from", "offset"]);
 
 /** The level of the operator at the cursor, or none. */
@@ -66,7 +67,7 @@ function levelAt(cursor: Cursor): number {
   }
   const level = LEVELS.get(key) ?? Level.none;
   if (key === "at") return cursor.at("at", "time", "zone") ? level : Level.none;
-  if (key === "%" || key === "div" || key === "mod") {
+  if (MAY_END_OPERAND.has(key)) {
     if (NO_OPERAND.has(cursor.peek().key) || cursor.peek().kind === "end") return Level.none;
   }
   return level;

@@ -15,8 +15,7 @@ export const RESERVED_IN_DUCKDB = words(`analyse analyze anti any array asof asy
   to trailing unique unpack unpivot variadic verbose window`);
 
 /** These go on with the query, so they are an alias only after AS. */
-export const CONTINUATIONS =
-  words(`anti asof collate connect desc full left match_condition match_recognize minus offset pivot
+export const CONTINUATIONS = words(`anti asof collate desc full left match_condition match_recognize offset pivot
   positional qualify returning right semi set straight_join tablesample unpivot values window`);
 
 /** These start a clause, so a comma before them ends a list. */

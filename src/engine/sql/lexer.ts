@@ -19,7 +19,7 @@ const TRIPLE_QUOTE = /'''(?!')|"""(?!")/y;
 const REST_OF_LINE = /[^\n\r]*/y;
 const COMMENT_EDGE = /\/\*|\*\//g;
 const ORDERED_HINT = /^\/\*\+[^*]*\bordered\b/i;
-const ESCAPE = /\\(?:x([\da-f]{1,2})|([0-7]{1,3})|(.))|''/gis;
+const ESCAPE = /\\(?:(x[\da-f]{1,2}|u[\da-f]{4})|([0-7]{1,3})|(.))|''/gis;
 const ESCAPED: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", b: "\b", f: "\f" };
 
 function isDigit(code: number): boolean {
@@ -28,7 +28,7 @@ function isDigit(code: number): boolean {
 
 function unescaped(body: string): string {
   return body.replace(ESCAPE, (_, hex?: string, octal?: string, other = "'") => {
-    if (hex) return String.fromCharCode(Number.parseInt(hex, 16));
+    if (hex) return String.fromCharCode(Number.parseInt(hex.slice(1), 16));
     return octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPED[other] ?? other);
   });
 }

@@ -63,6 +63,7 @@ export function parseTableName(cursor: Cursor): QualifiedName {
 
 function atBareAlias(cursor: Cursor): boolean {
   if (!isName(cursor.token)) return false;
+  if (cursor.at("minus")) return !["select", "(", "all", "with"].includes(cursor.peek().key);
   return !CONTINUATIONS.has(cursor.key) && !cursor.at("start", "with") && !["by", "index"].includes(cursor.peek().key);
 }
 

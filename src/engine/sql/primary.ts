@@ -124,7 +124,10 @@ function atTypedLiteral(cursor: Cursor): boolean {
   if (next.kind === "string") return true;
   const isValue = next.kind === "macro" || (next.kind === "quoted" && QUOTED_DATE.test(next.text));
   if (isValue) return /^(date|datetime|timestamp)$/.test(key);
-  if (key === "double") return next.key === "precision";
+  if (next.key === "precision" || next.key === "varying") return cursor.peek(2).kind === "string";
+  if (next.key === "(" && /^(decimal|numeric|varchar|char|timestamp|time|float)$/.test(key)) {
+    return cursor.peek(2).kind === "number" && cursor.peek(cursor.peek(3).key === "," ? 6 : 4).kind === "string";
+  }
   if (key !== "timestamp" && key !== "time") return false;
   return (next.key === "with" || next.key === "without") && cursor.peek(2).key === "time";
 }

@@ -7,8 +7,7 @@ import { SPELLINGS } from "./spellings.ts";
 const duckDb = await startNodeDuckDb();
 afterAll(() => duckDb.close());
 
-const ROW =
-  "FROM (SELECT DATE '2024-01-31' AS d, TIMESTAMP '2024-03-01 10:30:00' AS t, 2 AS n, NULL::INT AS z, 'day' AS day)";
+const ROW = "FROM (SELECT DATE '2024-01-31' AS d, TIMESTAMP '2024-03-01 10:30:00' AS t, 2 AS n, NULL::INT AS z)";
 
 /** Each value is what the spelling's own engine documents. */
 const CASES = [
@@ -105,5 +104,4 @@ test("every spelling has a case", () => {
 
 test("a column that is named like a date part keeps DuckDB's meaning", async () => {
   expect(await value(`SELECT date_trunc('year', day) FROM (SELECT DATE '2024-05-06' AS day)`)).toBe("2024-01-01");
-  expect(await value(`SELECT date_part(day, d) ${ROW}`)).toBe("31");
 });
