@@ -22,12 +22,11 @@ export function cteWork(physical: PlanView, profile: Profile): Map<number, CteWo
     works.set(cteIndex, work);
     return work;
   };
-  const producers = new Map<number | undefined, number>();
+  const producers = new Map<number | undefined, CteWork>();
   const seenCopies = new Set<string>();
   const nodes = mapForest<PlanView>(physical, (view, parent) => {
-    if (view.cteRole === "producer" && view.cteIndex !== undefined) {
-      producers.set(view.cteId, view.cteIndex);
-      workOf(view.cteIndex);
+    if (view.cteRole === "producer") {
+      if (view.cteIndex !== undefined) producers.set(view.cteId, workOf(view.cteIndex));
       return view;
     }
     const beginning = view.copies.filter((copy) => !parent?.copies.some((other) => sameCopy(copy, other)));
@@ -46,8 +45,8 @@ export function cteWork(physical: PlanView, profile: Profile): Map<number, CteWo
   }
   const byId = new Map(nodes.map((view) => [view.id, view]));
   for (const pipeline of profile.pipelines) {
-    const producer = pipeline.cteId === undefined ? undefined : producers.get(pipeline.cteId);
-    if (producer !== undefined) workOf(producer).ownMs += pipeline.ms;
+    const producer = producers.get(pipeline.cteId);
+    if (producer) producer.ownMs += pipeline.ms;
     for (const [cteIndex, count] of nodesByCte(pipeline.nodes.flatMap((id) => byId.get(id) ?? []))) {
       workOf(cteIndex)[count === pipeline.nodes.length ? "ownMs" : "sharedMs"] += pipeline.ms;
     }

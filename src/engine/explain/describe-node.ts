@@ -104,7 +104,7 @@ function aliased(name: string, alias: string | undefined): string {
 }
 
 function cteFields({ id, cte }: With | CteScan | Recursion): Pick<PlanView, "cte" | "cteIndex" | "cteId"> {
-  return { cte: cte.name, cteIndex: cte.index, cteId: id };
+  return { cte: cte.name, cteIndex: cte.source === "shared" ? undefined : cte.index, cteId: id };
 }
 
 function limitText({ count, offset }: Limit | TopK): string {

@@ -28,6 +28,7 @@ export interface PlanView {
   readonly table?: string;
   /** The CTE that the node produces or reads. */
   readonly cte?: string;
+  /** Absent for a result that the optimizer shares of its own accord. */
   readonly cteIndex?: number;
   /** The same on a producer and on its readers. */
   readonly cteId?: number;

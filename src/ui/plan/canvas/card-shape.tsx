@@ -4,6 +4,7 @@ import { copyText } from "../../../engine/explain/view-tree.ts";
 import { classes } from "../../kit/controls.tsx";
 import { formatCount } from "../../kit/format.ts";
 import { cteClass } from "../../theme/cte-color.ts";
+import { colourClass } from "../scene/colour.ts";
 import { CARD_PADDING, LABEL_HEIGHT, type Label, SMALL_FONT } from "../scene/face.ts";
 import { type Point, roundedPath } from "../scene/geometry.ts";
 import type { Card } from "../scene/layout.ts";
@@ -38,7 +39,7 @@ export const CardShape = memo(function CardShape(props: CardShapeProps): ReactNo
   const { id, card, reading, animated, distant, lit, active, found, mark } = props;
   const { item, face, folded } = card;
   const element = useGlide<SVGGElement>("transform", `translate(${card.x}px, ${card.y}px)`, animated);
-  const cteIndex = item.view.cteIndex ?? face.tag?.cteIndex;
+  const cteIndex = item.view.cteRole ? item.view.cteIndex : face.tag?.cteIndex;
   const outline = { ...card, x: 0, y: 0 };
   const name = spokenName(card, reading, mark);
   return (
@@ -55,7 +56,7 @@ export const CardShape = memo(function CardShape(props: CardShapeProps): ReactNo
       transform={`translate(${card.x} ${card.y})`}
       className={classes(
         `plan-node shape-${face.shape}`,
-        cteIndex !== undefined && cteClass(cteIndex),
+        (item.view.cteRole || face.tag) && colourClass(cteIndex),
         item.view.cteRole && `role-${item.view.cteRole}`,
         face.tag && "tagged",
         reading.heat > 0 && `heat-${reading.heat}`,
@@ -122,7 +123,7 @@ function Figures({ card, reading, baseline }: { card: Card; reading: Reading; ba
   return (
     <text x={x} y={baseline} textAnchor="end">
       <tspan className="actual">{shape === "slim" ? brief : actual}</tspan>
-      {(shape !== "slim" || neverRan) && <tspan {...place}>{estimate}</tspan>}
+      {(shape === "card" || neverRan || (shape === "banner" && !actual)) && <tspan {...place}>{estimate}</tspan>}
     </text>
   );
 }

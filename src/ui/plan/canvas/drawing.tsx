@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
 import { classes } from "../../kit/controls.tsx";
-import { cteClass } from "../../theme/cte-color.ts";
+import { colourClass, frameColour } from "../scene/colour.ts";
 import { LABEL_HEIGHT } from "../scene/face.ts";
 import { type Box, overlap, roundedPath } from "../scene/geometry.ts";
 import { type Card, FRAME_PADDING, type Scene } from "../scene/layout.ts";
@@ -78,7 +78,7 @@ const FrameShape = memo(function FrameShape(props: { card: Card; frame: Box; ani
   const outline = useGlide<SVGPathElement>("d", `path("${path}")`, animated);
   const labels = useGlide<SVGGElement>("transform", `translate(${frame.x}px, ${frame.y}px)`, animated);
   if (isProducer(item) && card.folded) return null;
-  const colour = cteClass(item.frames[0]?.cteIndex ?? item.view.cteIndex ?? 0);
+  const colour = frameColour(item);
   return (
     <g className={`plan-frame ${isProducer(item) ? "materialized" : "inlined"} ${colour}`}>
       <path ref={outline} d={path} />
@@ -109,7 +109,7 @@ const WireShape = memo(function WireShape(props: {
   return (
     <path
       ref={element}
-      className={classes("plan-link", cteClass(wire.source.view.cteIndex ?? 0), lit && "lit")}
+      className={classes("plan-link", colourClass(wire.source.view.cteIndex), lit && "lit")}
       d={path}
     />
   );

@@ -1,5 +1,5 @@
 import { memo, type PointerEvent, type ReactNode } from "react";
-import { cteClass } from "../../theme/cte-color.ts";
+import { frameColour } from "../scene/colour.ts";
 import { type Box, clamp, type Point } from "../scene/geometry.ts";
 import type { Scene } from "../scene/layout.ts";
 
@@ -49,7 +49,7 @@ const Thumbnail = memo(function Thumbnail({ scene }: { scene: Scene }): ReactNod
   let cards = "";
   for (const card of scene.cards.values()) {
     cards += boxPath(card);
-    const colour = cteClass(card.item.frames[0]?.cteIndex ?? card.item.view.cteIndex ?? 0);
+    const colour = frameColour(card.item);
     if (card.frame) frames.set(colour, (frames.get(colour) ?? "") + boxPath(card.frame));
   }
   return (

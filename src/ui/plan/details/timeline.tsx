@@ -2,10 +2,9 @@ import { type ReactNode, useMemo } from "react";
 import { viewNodes } from "../../../engine/explain/view-tree.ts";
 import type { PlanView, Profile } from "../../../engine/explain/views.ts";
 import { classes } from "../../kit/controls.tsx";
-import { CteName } from "../../kit/feedback.tsx";
 import { formatMs } from "../../kit/format.ts";
-import { cteClass } from "../../theme/cte-color.ts";
 import { pointsAt } from "../focus.ts";
+import { colourClass } from "../scene/colour.ts";
 import { Drawer } from "./drawer.tsx";
 
 export function TimelineDrawer(props: { plan: PlanView; profile?: Profile; onClose(): void }): ReactNode {
@@ -58,12 +57,12 @@ export function Timeline({ plan, profile }: { plan: PlanView; profile?: Profile 
           <li key={number} {...pointsAt({ spans: views.flatMap((view) => view.spans), nodes: new Set(views) })}>
             <span className="muted">P{number}</span>
             <span className="route" title={views.map((view) => view.operator).join(" → ")}>
-              {producer && <CteName cte={{ index: producer.cteIndex ?? 0, name: producer.cte ?? "" }} />}{" "}
+              {producer && <span className={`cte-name ${colourClass(producer.cteIndex)}`}>{producer.cte}</span>}{" "}
               {routeOf(views)}
             </span>
             <span className="track" role="img" aria-label={`starts at ${formatMs(startMs)}`}>
               <span
-                className={classes("bar", producer && cteClass(producer.cteIndex ?? 0))}
+                className={classes("bar", producer && colourClass(producer.cteIndex))}
                 style={{ left: share(startMs), width: share(ms) }}
               />
             </span>

@@ -56,7 +56,7 @@ export function faceOf(item: Item, measured: boolean): Face {
   const frameLabels = shown.map((copy, i) =>
     labelOf(copy, i === MAX_FRAME_LABELS - 1 ? item.frames.length - i - 1 : 0),
   );
-  if (isProducer(item)) return { ...bannerFace(item, measured), frameLabels };
+  if (isProducer(item)) return { ...bannerFace(item), frameLabels };
   const face = /^project/i.test(item.view.operator) ? slimFace(item, measured) : cardFace(item, measured);
   const innermost = item.tags.at(-1);
   if (!innermost) return { ...face, frameLabels };
@@ -78,7 +78,7 @@ function cardFace({ view, parent }: Item, measured: boolean): PlainFace {
   const stacked = measured && hasTwoLines;
   const firstLine = textWidth(title, TITLE_FONT) + (measured && !stacked ? TWO_COUNTS : ONE_COUNT + 2 * WORD_GAP);
   const beside = stacked ? ONE_COUNT + WORD_GAP : 0;
-  const detail = fitDetail(view.detail, MAX_WIDTH - 2 * CARD_PADDING - beside / 2);
+  const detail = fitDetail(view.detail, MAX_WIDTH - 2 * CARD_PADDING - beside + 4);
   const width = Math.max(MIN_WIDTH, Math.max(firstLine, textWidth(detail, SMALL_FONT) + beside) + 2 * CARD_PADDING);
   return { shape: "card", width, height: hasTwoLines ? 40 : 26, title, detail, stacked };
 }
@@ -96,10 +96,10 @@ function slimFace({ view }: Item, measured: boolean): PlainFace {
   };
 }
 
-function bannerFace({ view }: Item, measured: boolean): PlainFace {
+function bannerFace({ view }: Item): PlainFace {
   const title = fitText(view.cte ?? view.detail, TITLE_FONT, MAX_NAME_WIDTH);
   const detail = view.operator === UNDECIDED_CTE ? "not decided yet" : "computed once";
   const words = textWidth(title, TITLE_FONT) + textWidth(detail, SMALL_FONT) + 2 * WORD_GAP;
-  const width = words + (measured ? TWO_COUNTS : ONE_COUNT) + 2 * CARD_PADDING;
+  const width = words + ONE_COUNT + 2 * CARD_PADDING;
   return { shape: "banner", width, height: 26, title, detail };
 }

@@ -49,36 +49,51 @@ export function openToFit(input: LayoutInput, room: Size, wanted: readonly Item[
   const open = new Set(wanted.length > 0 ? ancestorsOf(wanted[0]) : []);
   const least = sizeWith(open);
   // When even the least is too much, as with many producers, the rest is left to panning.
-  const height = least.height > 0.7 * room.height ? least.height + 0.6 * room.height : room.height;
-  const limit = { width: Math.max(room.width, least.width), height };
-  const favoured = new Set(wanted.slice(0, MAX_TRIES).flatMap(ancestorsOf));
-  // Side by side, trees compete for width, and the main query should win.
-  const handicap = (item: Item): number => (input.arrangement === "row" && isProducer(item.root) ? 3 : 0);
-  const rank = (item: Item): number =>
-    item.depth + handicap(item) - (favoured.has(item) ? 1000 : 0) - (item.leadsToCte ? 3 : 0);
-  openGreedily(outline, open, rank, () => within(sizeWith(open), limit));
+  const spills = least.height > 0.7 * room.height;
+  const limit = {
+    width: Math.max(room.width, least.width),
+    height: spills ? least.height + 0.6 * room.height : room.height,
+  };
+  const rank = ranking(wanted, spills ? 12 : input.arrangement === "row" ? 3 : 0);
+  openGreedily(input, open, rank, () => within(sizeWith(open), limit));
   if (sizeWith(open).height >= 0.55 * room.height) return open;
-  // A union near the top would leave the pane almost empty. Better that it spills over the edges.
+  // A wide union near the top would leave the pane almost empty. Better that its rows run off the bottom.
   const union = outline.items.find((item) => wrapsInputs(item) && isClosedAndShown(item, open));
-  if (union) open.add(union);
-  else openGreedily(outline, open, rank, () => within(sizeWith(open), { width: 2 * limit.width, height }));
-  return open;
+  return union ? open.add(union) : open;
+}
+
+/** Lower ranks open sooner. Producers wait for `head` levels of the main query. */
+function ranking(wanted: readonly Item[], head: number): (item: Item) => number {
+  const favoured = new Set(wanted.slice(0, MAX_TRIES).flatMap(ancestorsOf));
+  return (item) =>
+    item.depth + (isProducer(item.root) ? head : 0) - (favoured.has(item) ? 1000 : 0) - (item.leadsToCte ? 3 : 0);
 }
 
 function isClosedAndShown(item: Item, open: ReadonlySet<Item>): boolean {
   return !open.has(item) && (!item.parent || open.has(item.parent));
 }
 
-function openGreedily(outline: Outline, open: Set<Item>, rank: (item: Item) => number, fits: () => boolean): void {
+function openGreedily(
+  { outline, face }: LayoutInput,
+  open: Set<Item>,
+  rank: (item: Item) => number,
+  fits: () => boolean,
+): void {
   const isCandidate = (item: Item): boolean =>
     isClosedAndShown(item, open) && item.children.length > 0 && item.children.length <= MAX_OPENING_CHILDREN;
   const frontier = outline.items.filter(isCandidate);
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const item = frontier.sort((a, b) => rank(a) - rank(b)).shift();
     if (!item) return;
-    open.add(item);
-    if (fits()) frontier.push(...item.children.filter(isCandidate));
-    else open.delete(item);
+    // A lone projection is not worth opening for, so the card below it must fit too.
+    const opened = [item];
+    for (const { children } of opened) {
+      if (children.length === 1 && face(children[0]).shape === "slim" && !open.has(children[0]))
+        opened.push(children[0]);
+    }
+    for (const each of opened) open.add(each);
+    if (fits()) frontier.push(...opened[opened.length - 1].children.filter(isCandidate));
+    else for (const each of opened) open.delete(each);
   }
 }
 
