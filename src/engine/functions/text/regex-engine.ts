@@ -25,8 +25,6 @@ export interface Regex {
   find(text: string, from: number): Match | undefined;
 }
 
-export { loadLibrariesFor as loadRegexEngineFor } from "../libraries.ts";
-
 function compileLinear(pattern: string, { caseless, dotAll }: RegexOptions): RE2JS {
   const library = re2.get();
   try {
