@@ -110,10 +110,14 @@ function bindDerived({ query, alias, span }: DerivedTable, env: Environment, cla
   const isPlain = !query.with && !query.limit && query.orderBy.length === 0;
   const result =
     isPlain && query.body.kind === "values" ? bindValues(query.body, env, aliases) : bindQueryBody(query, env);
+  // Something opaque in the select list may stand for several columns.
+  const unseen = env.statement.refusal ? aliases.slice(result.names.length) : [];
+  const values = [...result.columns, ...unseen.map((name) => env.statement.opaque(name, [], span))];
+  const names = result.names.concat(unseen);
   const isRenamed = aliases.some((name, position) => name !== result.names[position]);
   const { plan, columns } = isRenamed
-    ? project(result.plan, result.columns, tableColumnNames(result.names, aliases), span, env.statement)
+    ? project(result.plan, values, tableColumnNames(names, aliases), span, env.statement)
     : result;
   const number = alias ? 0 : ++clause.unnamedSubqueries;
-  return named(plan, columns, result.names, [`unnamed_subquery${number > 1 ? number : ""}`], alias);
+  return named(plan, columns, names, [`unnamed_subquery${number > 1 ? number : ""}`], alias);
 }
