@@ -1,5 +1,5 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig, type Plugin } from "vite";
+import { type BuildOptions, defineConfig, type Plugin } from "vite";
 
 /**
  * The page may not evaluate text, or reach another origin. The workers, which compile pipelines and
@@ -28,17 +28,24 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+/**
+ * Puts all that an entry needs at once in one file. That compresses better than the dozens into which the lazy parts
+ * would cut it. And they then import that file, not the entry, which Safari would evaluate again in a worker.
+ */
+function firstLoadAs(name: string): BuildOptions["rolldownOptions"] {
+  return { preserveEntrySignatures: "strict", output: { codeSplitting: { groups: [{ name, tags: ["$initial"] }] } } };
+}
+
 export default defineConfig({
   base: "./",
   plugins: [react(), contentSecurityPolicy],
-  worker: { format: "es" },
+  worker: { format: "es", rolldownOptions: firstLoadAs("core") },
   build: {
     outDir: "dist/site",
     target: "es2023",
     assetsInlineLimit: 0,
     reportCompressedSize: false,
-    // One file compresses better than the dozens into which the lazy parts would cut the first load.
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: "page", tags: ["$initial"] }] } } },
+    rolldownOptions: firstLoadAs("page"),
     // Monaco is one large chunk, loaded after the first plans.
     chunkSizeWarningLimit: 4000,
   },

@@ -22,9 +22,11 @@ test.describe("with DuckDB", () => {
     await app.open();
     await app.setSql(TOP_SUPPLIER);
     await expect(app.editor).toContainText("Made-up tables");
+    await app.run();
+    await expect(app.verdict).toHaveText(/^Matches DuckDB on made-up rows/);
     await app.button("Use them").click();
     await expect(app.editor).not.toContainText("Made-up tables");
-    await expect(app.verdict).toHaveText(/^Matches/);
+    await expect(app.verdict).toHaveText(/^Matches DuckDB: 1 row/);
     for (const plan of [app.logical, app.physical]) await expect(plan).toContainText(/revenue.*computed once/);
     const rows = await app.results.getByRole("cell").allTextContents();
     expect(rows).toHaveLength(5);
@@ -70,7 +72,7 @@ test.describe("with DuckDB", () => {
     await app.run("WITH RECURSIVE c AS (SELECT 7 UNION SELECT 7) FROM c");
     await expect(app.verdict).toHaveText(/^Differs/);
     await app.button("Details").click();
-    await expect(app.region("DuckDB gave").getByRole("cell")).toHaveText(["7"]);
+    await expect(app.region("DuckDB's differing rows").getByRole("cell")).toHaveText(["7"]);
   });
 });
 

@@ -54,7 +54,7 @@ export function ImportDialog({ file }: { file: File }): ReactNode {
       );
     return (
       <>
-        <Notice tone="warn">{preview.question}</Notice>
+        <Notice tone="warn">{preview.question}.</Notice>
         <div className="row">
           {preview.choices.map((choice) => (
             <Button key={choice.label} onClick={() => setOptions({ ...options, ...choice.options })}>
@@ -71,6 +71,11 @@ export function ImportDialog({ file }: { file: File }): ReactNode {
       {content()}
     </Dialog>
   );
+}
+
+/** So that Enter imports. */
+function takeFocus(input: HTMLInputElement | null): void {
+  input?.focus();
 }
 
 function Preview({ found, rows }: { found: Omit<StoredFile, "table">; rows: TextRows }): ReactNode {
@@ -113,6 +118,7 @@ function Preview({ found, rows }: { found: Omit<StoredFile, "table">; rows: Text
         <label className="row">
           Table name
           <input
+            ref={takeFocus}
             className="field mono"
             required
             pattern="[A-Za-z_]\w*"

@@ -29,7 +29,9 @@ export function Problems(): ReactNode {
   const hasEmptyTables = useStore((state) => state.scenario.data.files.some((file) => file.id === undefined));
   // Made-up tables have a notice of their own.
   const warnings = planned?.warnings.filter(({ code }) => code !== "made_up_tables") ?? [];
-  const unknownNames = failure?.kind === "binder" || failure?.kind === "catalog";
+  const pasted = useStore((state) => state.pasted === state.scenario);
+  const isTypo = !pasted && failure?.message.includes("Did you mean");
+  const unknownNames = (failure?.kind === "binder" || failure?.kind === "catalog") && !isTypo;
   return (
     <div className="problems" tabIndex={warnings.length > 0 ? 0 : undefined}>
       {failure && (

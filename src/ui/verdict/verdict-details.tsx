@@ -24,8 +24,8 @@ export function VerdictDetails({ verdict, tone }: { verdict: Verdict; tone: Tone
       ))}
       {difference && (
         <div className="differing-rows">
-          <RowsTable caption="Planground gave" columns={columns} rows={difference.ours} />
-          <RowsTable caption="DuckDB gave" columns={columns} rows={difference.duckDb} />
+          <RowsTable caption="Planground's differing rows" columns={columns} rows={difference.ours} />
+          <RowsTable caption="DuckDB's differing rows" columns={columns} rows={difference.duckDb} />
         </div>
       )}
       {sent && (

@@ -26,10 +26,16 @@ function whyNoVerdict({ status, result, scenario }: State): string {
   return result.scenario === scenario ? ASKING : "Edited since the last run";
 }
 
+function headline(kind: VerdictKind, madeUp: boolean): string {
+  const verdict = kind === "Matches" ? "Matches DuckDB" : kind;
+  return madeUp && kind !== "Not checked" ? `${verdict} on made-up rows` : verdict;
+}
+
 export function VerdictStatus(): ReactNode {
   const verdict = useStore(currentVerdict);
   const waiting = useStore(whyNoVerdict);
   const stats = useStore((state) => state.result?.stats);
+  const madeUp = useStore((state) => state.result?.planned?.madeUp !== undefined);
   const [open, setOpen] = useState(false);
   const tone = verdict ? TONES[verdict.kind] : "neutral";
   const Icon = TONE_ICONS[tone];
@@ -38,7 +44,7 @@ export function VerdictStatus(): ReactNode {
       <div role="status" aria-label="DuckDB check" className={verdict ? `verdict tone-${tone}` : "verdict"}>
         {verdict ? <Icon /> : waiting === ASKING && <Spinner />}
         <span title={verdict?.detail}>
-          {verdict && <strong>{verdict.kind === "Matches" ? "Matches DuckDB" : verdict.kind}: </strong>}
+          {verdict && <strong>{headline(verdict.kind, madeUp)}: </strong>}
           {verdict?.detail ?? waiting}
           {verdict?.kind === "Matches" && stats && verdict.duckDbMs !== undefined && (
             <span className="verdict-times">

@@ -1,4 +1,5 @@
 import type { CteView } from "../../../engine/explain/views.ts";
+import type { Span } from "../../../engine/types/errors.ts";
 import { escapeMarkdown } from "../../../share/markdown.ts";
 import { setDirective } from "../../ctes/directive.ts";
 import { classes } from "../../kit/controls.tsx";
@@ -26,7 +27,7 @@ function lensCommands(cte: CteView): languages.Command[] {
     tooltip: directive ? `Write AS ${directive.toUpperCase()}` : "Remove the directive, and let the policy decide",
     arguments: [cte.index, directive],
   });
-  const title = `${decisionText(cte)}, ${plural(cte.references, "reference")}`;
+  const title = `${cte.decision}, ${plural(cte.references, "reference")}`;
   const commands: languages.Command[] = [{ id: EXPLAIN, title, tooltip: cte.reason }];
   if (cte.decision === "inlined" && cte.directive !== "materialized")
     commands.push(flip("Materialize", "materialized"));
@@ -66,12 +67,20 @@ export function annotateCtes(view: editor.ICodeEditor, model: editor.ITextModel)
     }),
   };
 
+  function withoutAlias(reference: Span, { name }: CteView): Span {
+    const quotes = /^["`]/.test(model.getValueInRange(rangeOf(model, reference))) ? 2 : 0;
+    return { start: reference.start, end: Math.min(reference.end, reference.start + name.length + quotes) };
+  }
+
   function annotate(state: State): void {
     ctes = placedCtes(state);
     names.set(ctes.map((cte) => ({ range: rangeOf(model, cte.spans.name), options: nameOptions(cte) })));
     rest.set(
       ctes.flatMap((cte) => [
-        ...cte.referenceSpans.map((span) => ({ range: rangeOf(model, span), options: nameOptions(cte) })),
+        ...cte.referenceSpans.map((span) => ({
+          range: rangeOf(model, withoutAlias(span, cte)),
+          options: nameOptions(cte),
+        })),
         {
           range: rangeOf(model, { start: cte.spans.name.start, end: cte.spans.body.end }),
           options: { linesDecorationsClassName: classes("sql-cte-body", cteClass(cte.index), cte.decision) },

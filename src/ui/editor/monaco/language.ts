@@ -56,6 +56,12 @@ export function applyTheme(theme: Theme): void {
     "editorWarning.foreground": "warn",
     "editorWidget.background": "raised",
     "editorWidget.border": "border-strong",
+    "editorSuggestWidget.selectedBackground": "accent-soft",
+    "editorSuggestWidget.selectedForeground": "text",
+    "editorSuggestWidget.selectedIconForeground": "accent",
+    "editorSuggestWidget.highlightForeground": "accent",
+    "editorSuggestWidget.focusHighlightForeground": "accent",
+    focusBorder: "accent",
     "editor.placeholder.foreground": "text-muted",
   };
   editor.defineTheme(theme, {
