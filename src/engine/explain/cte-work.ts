@@ -1,4 +1,4 @@
-import { mapForest, sameCopy } from "./view-tree.ts";
+import { copiesBeginningAt, mapForest } from "./view-tree.ts";
 import type { PlanView, Profile } from "./views.ts";
 
 /** What one CTE cost in one run. */
@@ -29,8 +29,7 @@ export function cteWork(physical: PlanView, profile: Profile): Map<number, CteWo
       if (view.cteIndex !== undefined) producers.set(view.cteId, workOf(view.cteIndex));
       return view;
     }
-    const beginning = view.copies.filter((copy) => !parent?.copies.some((other) => sameCopy(copy, other)));
-    for (const { cteIndex, ordinal } of beginning) {
+    for (const { cteIndex, ordinal } of copiesBeginningAt(view, parent)) {
       addCopy(workOf(cteIndex), profile.rows[view.id], seenCopies.has(`${cteIndex} ${ordinal}`));
       if (profile.rows[view.id] !== undefined) seenCopies.add(`${cteIndex} ${ordinal}`);
     }

@@ -1,8 +1,10 @@
-import { copyText, sameCopy } from "./view-tree.ts";
+import { copiesBeginningAt, copyText } from "./view-tree.ts";
 import type { PlanView, Profile } from "./views.ts";
 
 /** Beyond this the indentation stops growing, or the text of a deep plan would be quadratic. */
 const MAX_INDENT_LEVELS = 60;
+
+const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, " ");
 
 /** One indented line for each node, with actual rows beside the estimate when there is a profile. */
 export function planText(view: PlanView, profile?: Pick<Profile, "rows">): string {
@@ -11,7 +13,7 @@ export function planText(view: PlanView, profile?: Pick<Profile, "rows">): strin
   for (let next = stack.pop(); next; next = stack.pop()) {
     const { node, parent, depth } = next;
     const indent = "  ".repeat(Math.min(depth, MAX_INDENT_LEVELS)) + (depth > MAX_INDENT_LEVELS ? `(${depth}) ` : "");
-    const title = `${node.operator} ${node.detail.replace(/\p{Cc}/gu, " ")}`.trimEnd();
+    const title = `${node.operator} ${oneLine(node.detail)}`.trimEnd();
     lines.push(`${indent}${title}  [${[...rowNotes(node, profile), ...cteNotes(node, parent)].join(", ")}]`);
     for (const child of node.children.toReversed()) stack.push({ node: child, parent: node, depth: depth + 1 });
   }
@@ -28,8 +30,6 @@ function rowNotes(node: PlanView, profile: Pick<Profile, "rows"> | undefined): s
 
 /** A copy is named where it begins. */
 function cteNotes(node: PlanView, parent: PlanView | undefined): string[] {
-  const notes = node.copies
-    .filter((copy, i) => !parent?.copies[i] || !sameCopy(copy, parent.copies[i]))
-    .map((copy) => `${copy.name.replace(/\p{Cc}/gu, " ")}: ${copyText(copy)}`);
+  const notes = copiesBeginningAt(node, parent).map((copy) => `${oneLine(copy.name)}: ${copyText(copy)}`);
   return node.automatic ? ["automatic=true", ...notes] : notes;
 }

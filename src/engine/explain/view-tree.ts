@@ -13,8 +13,13 @@ export function viewNodes(root: PlanView): PlanView[] {
   return nodes;
 }
 
-export function sameCopy(a: CteCopyView, b: CteCopyView): boolean {
-  return a.cteIndex === b.cteIndex && a.ordinal === b.ordinal;
+/** Tells apart every copy of every CTE. */
+export const copyKey = (copy: CteCopyView): number => copy.cteIndex * 2 ** 17 + copy.ordinal;
+
+/** The copies that a node came from, and its parent did not. */
+export function copiesBeginningAt(view: PlanView, parent: PlanView | undefined): readonly CteCopyView[] {
+  const inherited = new Set(parent?.copies.map(copyKey));
+  return view.copies.filter((copy) => !inherited.has(copyKey(copy)));
 }
 
 /** "copy 2 of 3", or "inlined" for an only copy. */

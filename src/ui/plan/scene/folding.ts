@@ -6,6 +6,9 @@ import type { Arrangement } from "./shelves.ts";
 /** No pane has room for more cards than this, so a larger plan is not tried whole. */
 const MAX_WHOLE = 120;
 const MAX_TRIES = 90;
+/** Each try lays out every card that is shown, so a plan that shows many gets few. */
+const MAX_CARDS_TRIED = 3000;
+const MAX_PRODUCERS_IN_ROW = 12;
 const MAX_OPENING_CHILDREN = 24;
 const CARDS_PER_UNFOLD = 12;
 
@@ -27,7 +30,8 @@ export function openingView(
     return { input, open: openToFit(input, room, wanted) };
   };
   const stack = viewOf("stack");
-  if (plan.outline.layers.length === 1 || room.width < WIDE_ASPECT * room.height) return stack;
+  const producers = plan.outline.producers.size;
+  if (producers === 0 || producers > MAX_PRODUCERS_IN_ROW || room.width < WIDE_ASPECT * room.height) return stack;
   const cardsInSight = ({ input, open }: typeof stack): number => {
     const { cards, bounds } = layOut(input, open);
     return cards.size * Math.min(1, room.width / bounds.width) ** 2 * Math.min(1, room.height / bounds.height) ** 2;
@@ -62,11 +66,11 @@ export function openToFit(input: LayoutInput, room: Size, wanted: readonly Item[
   return union ? open.add(union) : open;
 }
 
-/** Lower ranks open sooner. Producers wait for `head` levels of the main query. */
+/** Lower ranks open sooner. Producers wait for `head` levels of the main query, and the optimizer's own wait longer. */
 function ranking(wanted: readonly Item[], head: number): (item: Item) => number {
   const favoured = new Set(wanted.slice(0, MAX_TRIES).flatMap(ancestorsOf));
-  return (item) =>
-    item.depth + (isProducer(item.root) ? head : 0) - (favoured.has(item) ? 1000 : 0) - (item.leadsToCte ? 3 : 0);
+  const wait = (root: Item): number => (isProducer(root) ? head + (root.view.cteIndex === undefined ? 4 : 0) : 0);
+  return (item) => item.depth + wait(item.root) - (favoured.has(item) ? 1000 : 0) - (item.leadsToCte ? 3 : 0);
 }
 
 function isClosedAndShown(item: Item, open: ReadonlySet<Item>): boolean {
@@ -82,7 +86,8 @@ function openGreedily(
   const isCandidate = (item: Item): boolean =>
     isClosedAndShown(item, open) && item.children.length > 0 && item.children.length <= MAX_OPENING_CHILDREN;
   const frontier = outline.items.filter(isCandidate);
-  for (let tries = 0; tries < MAX_TRIES; tries++) {
+  const shown = outline.items.filter((item) => !item.parent || open.has(item.parent)).length;
+  for (let tries = 1; tries <= Math.min(MAX_TRIES, MAX_CARDS_TRIED / shown); tries++) {
     const item = frontier.sort((a, b) => rank(a) - rank(b)).shift();
     if (!item) return;
     // A lone projection is not worth opening for, so the card below it must fit too.

@@ -38,7 +38,7 @@ const BANNER_GAP = 8;
 export const FRAME_PADDING = 8;
 /** The handle of a folded card hangs this far below it. */
 const HANDLE_HEIGHT = 13;
-const MAX_FAN = 3;
+const MAX_FAN = 2;
 /** Beside wrapped inputs, for the edge that runs down to their rows. */
 export const RAIL_WIDTH = 12;
 /** d3-flextree recurses, so a deep tree is laid out in pieces. */
@@ -54,7 +54,7 @@ interface Block extends Size {
 type Centre = Point & { readonly data: Item };
 
 const isFramed = (item: Item): boolean => isProducer(item) || item.frames.length > 0;
-/** The inputs of a wide union are set in rows, like words. */
+/** The branches of a union are set in rows, like words. */
 export const wrapsInputs = (item: Item | undefined): boolean => (item?.children.length ?? 0) > MAX_FAN;
 const startsBlock = (item: Item): boolean =>
   item.depth % MAX_BLOCK_DEPTH === 0 || isFramed(item) || wrapsInputs(item) || wrapsInputs(item.parent);

@@ -1,4 +1,4 @@
-import { mapForest } from "../../../engine/explain/view-tree.ts";
+import { copyKey, mapForest } from "../../../engine/explain/view-tree.ts";
 import type { CteCopyView, PlanView } from "../../../engine/explain/views.ts";
 
 /** A plan node in the place where it is drawn. */
@@ -94,8 +94,6 @@ function newItem(view: PlanView, key: string, parent: Item | undefined): Item {
   parent?.children.push(item);
   return item;
 }
-
-const copyKey = (copy: CteCopyView): number => copy.cteIndex * 2 ** 24 + copy.ordinal;
 
 /**
  * A copy is framed at its topmost node when all the leaves below that node came from it. The frame
