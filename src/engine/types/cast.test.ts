@@ -57,6 +57,7 @@ describe("casts", () => {
 
   it("write floating point with the fewest digits", () =>
     expectResults(`
+      '-nan'::DOUBLE => DOUBLE -nan
       1e15 => DOUBLE 1000000000000000.0
       1e16 => DOUBLE 1e+16
       1e-4 => DOUBLE 0.0001

@@ -12,6 +12,7 @@ import {
   yearOf,
 } from "./calendar.ts";
 import { absExact, divideExact, powerOfTen, remainderExact } from "./exact.ts";
+import { isNegativeNaN } from "./negative-nan.ts";
 import type { SqlType } from "./sql-type.ts";
 import type { Exact, Interval, NonNullValue } from "./value.ts";
 
@@ -53,7 +54,7 @@ export function rememberedByDay(write: (date: number) => string): (date: number)
 }
 
 function formatDouble(value: number): string {
-  if (Number.isNaN(value)) return "nan";
+  if (Number.isNaN(value)) return isNegativeNaN(value) ? "-nan" : "nan";
   if (!Number.isFinite(value)) return value > 0 ? "inf" : "-inf";
   if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
   const size = Math.abs(value);

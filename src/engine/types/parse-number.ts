@@ -1,6 +1,7 @@
 /** Numbers and booleans from text. Each parser gives null for text that it cannot read. */
 
 import { divideRounded, multiplyExact, powerOfTen } from "./exact.ts";
+import { negativeNaN } from "./negative-nan.ts";
 import { type Exact, toExact } from "./value.ts";
 
 const SPACE = "[ \\t-\\r]*";
@@ -65,7 +66,8 @@ export function parseDouble(text: string): number | null {
   if (NUMBER.test(text)) return Number(withoutSeparators(text));
   const match = NOT_FINITE.exec(text);
   if (!match) return null;
-  return match[2] ? Number.NaN : Number(`${match[1]}Infinity`);
+  if (!match[2]) return Number(`${match[1]}Infinity`);
+  return match[1] === "-" ? negativeNaN() : Number.NaN;
 }
 
 export function parseBoolean(text: string): boolean | null {
