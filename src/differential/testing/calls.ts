@@ -13,7 +13,8 @@ export function direction({ dice }: Scope): string {
 export function aggregateCall(scope: Scope, family: Family, inWindow = false): Sql {
   const { dice } = scope;
   const argument = (of = family): Sql => expression(scope, of, 1);
-  const distinct = dice.chance(0.15) ? optional("DISTINCT ") : "";
+  // DuckDB takes minutes over DISTINCT in a large frame with EXCLUDE.
+  const distinct = dice.chance(0.15) && !(inWindow && scope.rows > 200) ? optional("DISTINCT ") : "";
   const own = argument();
   const term = scope.terms.find((candidate) => candidate.family === family)?.sql;
   const ordered = term && !inWindow && scope.rows <= 200 ? term : "";
@@ -36,7 +37,8 @@ export function aggregateCall(scope: Scope, family: Family, inWindow = false): S
 export function windowCall(scope: Scope, family: Family): Sql {
   const { dice } = scope;
   const keys = (min: number): Sql[] => dice.several(min, 2, () => dice.pick(scope.terms).sql);
-  const partitionKeys = keys(0);
+  // DuckDB confuses PARTITION BY a, a with PARTITION BY a, b.
+  const partitionKeys = [...new Set(keys(0))];
   const partition = partitionKeys.length > 0 ? optional(sql`PARTITION BY ${list(partitionKeys)} `) : "";
   const orderBy = (terms: Sql[]): Sql => sql`ORDER BY ${list(terms.map((term) => sql`${term}${direction(scope)}`))}`;
   const byPeers = orderBy(keys(1));
