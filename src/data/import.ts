@@ -1,7 +1,7 @@
 import { SqlError } from "../engine/types/errors.ts";
 import { MAX_FILE_BYTES } from "../engine/types/limits.ts";
 import type { TableContents } from "./contents.ts";
-import type { ImportOptions } from "./import-options.ts";
+import { AmbiguousFileError, type ImportOptions } from "./import-options.ts";
 import { type LoadControl, Progress } from "./progress.ts";
 
 /** Call this before reading a file's bytes, so that the refusal is immediate. */
@@ -20,8 +20,10 @@ export async function readTable(
   try {
     return await read(bytes, fileName, options, new Progress(options));
   } catch (error) {
-    if (error instanceof SqlError && error.kind !== "cancelled")
-      error.message = `Cannot import ${fileName}: ${error.message}`;
+    if (error instanceof SqlError && error.kind !== "cancelled") {
+      const opening = error instanceof AmbiguousFileError ? `In ${fileName},` : `Cannot import ${fileName}:`;
+      error.message = `${opening} ${error.message}`;
+    }
     throw error;
   }
 }
