@@ -1,11 +1,14 @@
 import { expect, test } from "vitest";
+import { planScript } from "../../session/script.ts";
 import { catalogOf, failure, rows, value } from "../../testing/sql.ts";
+import { compareCtePolicies } from "./index.ts";
 import { policies } from "./policy-list.ts";
 import {
   AGGREGATE,
   decisions,
   doublingChain,
   FILTER,
+  library,
   nodesOf,
   planOf,
   RANDOM,
@@ -86,4 +89,13 @@ test("every policy gives the same rows, and a one-sentence reason for each CTE",
     const { ctes } = await planOf(`WITH c AS (${AGGREGATE}) ${twice("c")}`, { cte_policy: name });
     expect(ctes[0].reason).toMatch(/^[A-Z][^.]+\.$/);
   }
+});
+
+test("compares every policy without refusing a plan that is too large to inline", async () => {
+  const { bound, settings } = (await planScript(library, doublingChain(30))).planned;
+  const matrix = compareCtePolicies(bound, settings, (query) => query);
+  const firstUnder = (name) => matrix.find(({ policy }) => policy === name).verdicts[0];
+  expect(matrix.map(({ policy }) => policy)).toEqual(policies.map(({ name }) => name));
+  expect(firstUnder("trino")).toMatchObject({ decision: "inlined", runs: 2 ** 30 });
+  expect(firstUnder("postgres")).toMatchObject({ decision: "materialized", runs: 1 });
 });

@@ -55,3 +55,11 @@ test("under starrocks, pushes the largest limit unless a filter is below one", a
   expect(await stored(readers("LIMIT 3", "LIMIT 4 OFFSET 5"), { cte_policy: "starrocks" })).toEqual([9]);
   expect(await fires(RULE, readers("LIMIT 3", "WHERE id > 50 LIMIT 4"), { cte_policy: "starrocks" })).toBe(false);
 });
+
+test("does not let the OR double all the way down a chain", async () => {
+  const links = Array.from(
+    { length: 30 },
+    (_, i) => `c${i + 1} AS (FROM c${i} WHERE days > ${i} UNION ALL FROM c${i} WHERE days <= ${i})`,
+  );
+  expect(await rows(`WITH c0 AS (FROM loans), ${links} SELECT count(*) FROM c30`, {}, library)).toEqual([["2000"]]);
+});

@@ -1,6 +1,6 @@
 import { and, conjuncts, or } from "../../../logical/build.ts";
 import type { ColumnId, Expression } from "../../../logical/expression.ts";
-import { columnsRead, substitute } from "../../../logical/expression-tree.ts";
+import { columnsRead, substitute, walkExpression } from "../../../logical/expression-tree.ts";
 import type { Branch, LogicalNode, With } from "../../../logical/node.ts";
 import { canFail, expressionKey, isVolatile, isVolatilePlan } from "../../../logical/properties.ts";
 import { defineRule, type RuleContext } from "../../rule.ts";
@@ -22,6 +22,9 @@ export const cteFilterPushdown = defineRule({
   apply: (plan, context) => rewriteProducers(plan, (producer, readers) => narrow(producer, readers, context)),
 });
 
+/** Down a chain of CTEs that each read the last twice, the OR would double at every link. */
+const MAX_CONDITION_SIZE = 200;
+
 function narrow(producer: With, readers: readonly Reader[], context: RuleContext): With {
   const { body } = producer;
   const allowed = allowedPushdown(producer, context.settings);
@@ -33,7 +36,10 @@ function narrow(producer: With, readers: readonly Reader[], context: RuleContext
 function filtered(body: Branch, readers: readonly Reader[], context: RuleContext): LogicalNode | undefined {
   const filters = readers.map((reader) => movableConditions(reader, body));
   if (filters.some((conditions) => conditions.length === 0)) return undefined;
-  const predicate = and(distinct([...impliedPerColumn(filters), ...conjuncts(anyOf(filters))]));
+  const exact = anyOf(filters);
+  const conditions = [...impliedPerColumn(filters).filter(isSmall), ...(isSmall(exact) ? conjuncts(exact) : [])];
+  if (conditions.length === 0) return undefined;
+  const predicate = and(distinct(conditions));
   const plan: LogicalNode = { kind: "filter", origin: body.plan.origin, input: body.plan, predicate };
   return context.settings.filter_pushdown === false ? plan : filterPushdown.apply(plan, context);
 }
@@ -68,6 +74,12 @@ function bySoleColumn(conditions: readonly Expression[]): Map<ColumnId, Expressi
     if (others.length === 0 && !canFail(condition)) byColumn.set(id, [...(byColumn.get(id) ?? []), condition]);
   }
   return byColumn;
+}
+
+function isSmall(condition: Expression): boolean {
+  let size = 0;
+  walkExpression(condition, (part) => ++size <= MAX_CONDITION_SIZE && part.kind !== "in");
+  return size <= MAX_CONDITION_SIZE;
 }
 
 function anyOf(filters: readonly Expression[][]): Expression {

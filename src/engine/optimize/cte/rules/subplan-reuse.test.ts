@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
-import { rows } from "../../../testing/sql.ts";
+import { textRows } from "../../../session/rows.ts";
+import { runScript } from "../../../session/script.ts";
+import { catalogOf, rows } from "../../../testing/sql.ts";
 import { AGGREGATE, fires, library, run, twice } from "../testing/decisions.ts";
+import { randomQueries, SCHEMA } from "../testing/random-queries.ts";
 
 const RULE = "subplan_reuse";
 const both = (first, second = first) => `SELECT * FROM (${first}) x JOIN (${second}) y USING (k) ORDER BY ALL`;
@@ -44,4 +47,25 @@ test.each([
 test("keeps nothing from one query to the next", async () => {
   const total = `SELECT sum(x.v + y.v) FROM (${AGGREGATE}) x JOIN (${AGGREGATE}) y USING (k)`;
   expect(await rows(`${total}; DELETE FROM loans WHERE id <> 5; ${total}`, {}, library)).toEqual([["10"]]);
+});
+
+test("never confuses a subplan with its near twin", { timeout: 600_000 }, async () => {
+  const catalog = await catalogOf(SCHEMA);
+  const edits = [
+    ["x.k, y.v", "y.k, x.v"],
+    ["max(v)", "min(v)"],
+    ["LEFT JOIN", "JOIN"],
+    ["> 2", "> 5"],
+    ["UNION ALL", "UNION"],
+    ["", ""],
+  ];
+  let shared = 0;
+  for (const [i, query] of randomQueries(Number(process.env.CTE_QUERIES ?? 40), 4).entries()) {
+    const twin = query.replace(...edits[i % edits.length]);
+    const sql = `SELECT count(*), sum(v) FROM (${query}) WHERE k > 1 UNION ALL SELECT sum(k), sum(k * v) FROM (${twin})`;
+    const reused = await runScript(catalog, sql);
+    shared += Number(reused.planned.explanation.steps.some((step) => step.rule === RULE));
+    expect(textRows(reused.rows), sql).toEqual(await rows(sql, { [RULE]: false }, catalog));
+  }
+  expect(shared).toBeGreaterThan(5);
 });
