@@ -104,9 +104,9 @@ class Tuner {
     const wanted = this.ctes.map(({ decision }, i) =>
       (decision === "inlined") === flips.has(i) ? "materialized" : "inlined",
     );
-    const timeout = AbortSignal.timeout(Math.ceil(this.patience));
     try {
       const { sql, decisions } = await this.write(wanted, flips);
+      const timeout = AbortSignal.timeout(Math.ceil(this.patience));
       const known = this.candidates.get(decisions.join());
       return this.costOf(
         (known ?? (await this.measure(sql, decisions, AbortSignal.any([this.controls.signal, timeout])))).trial,

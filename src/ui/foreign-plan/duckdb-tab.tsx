@@ -38,7 +38,7 @@ function DuckDbPlan({ planned }: { planned: Planned }): ReactNode {
     [planned, analyze],
   );
   const { value, error, pending } = useAnswer(ask);
-  const note = mode === "analyze" && !analyze ? "run the query to measure it" : "1.4.3, running in this browser";
+  const note = mode === "analyze" && !analyze ? "run the query to measure it" : "running in this browser";
   return (
     <div className="tree-tab">
       <SidePanel label="DuckDB's decisions">

@@ -3,10 +3,10 @@ import { type ReactNode, useCallback, useEffect, useMemo, useRef } from "react";
 import { unpackView } from "../../engine/explain/packed-view.ts";
 import { diffPlans, type PlanDiff } from "../../engine/explain/plan-diff.ts";
 import type { Stage } from "../../engine/explain/trace.ts";
-import type { PlanView } from "../../engine/explain/views.ts";
+import type { CteView, PlanView } from "../../engine/explain/views.ts";
 import { callEngine } from "../../worker/client.ts";
 import { IconButton } from "../kit/controls.tsx";
-import { Badge } from "../kit/feedback.tsx";
+import { Badge, CteName } from "../kit/feedback.tsx";
 import { useAnswer } from "../kit/use-answer.ts";
 import { PlanViewer } from "../plan/plan-viewer.tsx";
 import { Awaiting, ChangeBadges, Heading, SidePanel, WhenPlanned } from "../plan/tab-parts.tsx";
@@ -16,6 +16,7 @@ import "./steps.css";
 
 interface Trace {
   readonly sql: string;
+  readonly ctes: readonly CteView[];
   /** The first stands for the plan as written. */
   readonly stages: readonly Stage[];
   /** By the number of changes made. */
@@ -29,25 +30,26 @@ const AS_WRITTEN: Stage = {
   changes: 0,
 };
 
+const MAX_REASONS = 2;
 const IDLE = { nothing: "did nothing", off: "switched off" };
 
 export function StepsTab(): ReactNode {
   return <WhenPlanned>{(planned) => <Steps planned={planned} />}</WhenPlanned>;
 }
 
-function Steps({ planned: { scenario } }: { planned: Planned }): ReactNode {
+function Steps({ planned: { scenario, ctes } }: { planned: Planned }): ReactNode {
   const ask = useCallback(
     async (signal: AbortSignal): Promise<Trace> => {
       const { stages, plans } = await callEngine("trace", [scenario], { signal });
-      return { sql: scenario.sql, stages: [AS_WRITTEN, ...stages], plans: plans.map(unpackView) };
+      return { sql: scenario.sql, ctes, stages: [AS_WRITTEN, ...stages], plans: plans.map(unpackView) };
     },
-    [scenario],
+    [scenario, ctes],
   );
   const { value, error } = useAnswer(ask);
   return value ? <Player trace={value} /> : <Awaiting error={error} />;
 }
 
-function Player({ trace: { sql, stages, plans } }: { trace: Trace }): ReactNode {
+function Player({ trace: { sql, ctes, stages, plans } }: { trace: Trace }): ReactNode {
   const position = useStore((state) => Math.min(state.step ?? 0, stages.length - 1));
   const linked = useStore((state) => state.scenario.sql === sql);
   const stage = stages[position];
@@ -59,7 +61,7 @@ function Player({ trace: { sql, stages, plans } }: { trace: Trace }): ReactNode 
     <div className="tree-tab">
       <SidePanel label="Optimizer steps">
         <Slider stages={stages} position={position} />
-        <Caption stage={stage} diff={diff} />
+        <Caption stage={stage} diff={diff} ctes={ctes} />
         <StageList stages={stages} position={position} />
       </SidePanel>
       {!isFirst && (
@@ -110,11 +112,19 @@ function Slider({ stages, position }: PositionProps): ReactNode {
   );
 }
 
-function Caption({ stage, diff }: { stage: Stage; diff?: PlanDiff }): ReactNode {
+function Caption({ stage, diff, ctes }: { stage: Stage; diff?: PlanDiff; ctes: readonly CteView[] }): ReactNode {
+  // Where there are CTEs, deciding them is always the first change.
+  const decided = stage.outcome === "changed" && stage.changes === 1 ? ctes : [];
   return (
     <div className="stack step-caption" aria-live="polite">
       <h3 className="mono">{stage.rule}</h3>
       <p>{stage.summary.replace(/\.?$/, ".")}</p>
+      {decided.slice(0, MAX_REASONS).map((cte) => (
+        <p key={cte.index} className="fine-print">
+          <CteName cte={cte} /> is {cte.decision}. {cte.reason}
+        </p>
+      ))}
+      {decided.length > MAX_REASONS && <p className="fine-print">The CTEs tab has the other reasons.</p>}
       <div className="row wrapping">
         {diff && <ChangeBadges diff={diff} />}
         {diff?.entries.length === 0 && <Badge>No card looks different</Badge>}

@@ -4,6 +4,7 @@ import { classes, IconButton } from "../../kit/controls.tsx";
 import type { Box, Size } from "../scene/geometry.ts";
 import type { Item } from "../scene/outline.ts";
 import type { Reading } from "../scene/readings.ts";
+import type { Selection } from "../use-selection.ts";
 import type { Tree } from "../use-tree.ts";
 import { type Camera, centring, framing, type Shot, sightOf, zooming } from "./camera.ts";
 import type { CardState } from "./card-shape.tsx";
@@ -19,20 +20,17 @@ interface CanvasProps {
   readonly camera: Camera;
   readonly shot: Shot;
   readonly pane?: Size;
-  readonly active?: Item;
+  readonly selection: Selection;
   readonly states: ReadonlyMap<Item, CardState>;
   read(item: Item): Reading;
-  onHover(item: Item | undefined): void;
-  /** The keyboard has moved to an item. */
-  onMove(item: Item): void;
-  onInspect(item: Item | undefined): void;
 }
 
 const ZOOM_STEP = 1.35;
 const DISTANT_SCALE = 0.3;
 
 export function Canvas(props: CanvasProps): ReactNode {
-  const { label, tree, camera, shot, pane, active, states, read, onHover, onMove, onInspect } = props;
+  const { label, tree, camera, shot, pane, selection, states, read } = props;
+  const { active, point, goTo, inspect } = selection;
   const { scene, wires } = tree;
   const id = useId();
   const { x, y, k } = shot.transform;
@@ -50,8 +48,8 @@ export function Canvas(props: CanvasProps): ReactNode {
     ["=", () => zoomBy(ZOOM_STEP)],
     ["-", () => zoomBy(1 / ZOOM_STEP)],
     ["0", fit],
-    ["Enter", () => onInspect(active)],
-    [" ", () => onInspect(active)],
+    ["Enter", () => inspect(active)],
+    [" ", () => inspect(active)],
   ]);
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -59,14 +57,14 @@ export function Canvas(props: CanvasProps): ReactNode {
     const move = treeMove(event.key, scene, active);
     if (move || commands.has(event.key)) event.preventDefault();
     if (!move) commands.get(event.key)?.();
-    else if ("to" in move) onMove(move.to);
+    else if ("to" in move) goTo(move.to);
     else tree.toggle(move.toggle);
   }
 
   function onClick(event: SyntheticEvent): void {
     const item = itemAt(event);
     if (item && (event.target as Element).closest(".handle")) tree.toggle(item);
-    else onInspect(item);
+    else inspect(item);
   }
 
   return (
@@ -79,9 +77,10 @@ export function Canvas(props: CanvasProps): ReactNode {
         aria-activedescendant={active && scene.cards.has(active) ? cardId(id, active) : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
+        onBlur={() => point(undefined)}
         onClick={onClick}
-        onPointerOver={(event) => onHover(itemAt(event))}
-        onPointerLeave={() => onHover(undefined)}
+        onPointerOver={(event) => point(itemAt(event))}
+        onPointerLeave={() => point(undefined)}
       >
         <svg className="plan-drawing" role="presentation">
           <g
@@ -93,7 +92,7 @@ export function Canvas(props: CanvasProps): ReactNode {
         </svg>
       </div>
       {sight && pane && !contains(sight, scene.bounds) && (
-        <Minimap scene={scene} sight={sight} onPick={(point) => camera.move(() => centring(point, pane, k), false)} />
+        <Minimap scene={scene} sight={sight} onPick={(place) => camera.move(() => centring(place, pane, k), false)} />
       )}
       <div className="zoom-controls">
         <IconButton icon={Plus} label="Zoom in" onClick={() => zoomBy(ZOOM_STEP)} />

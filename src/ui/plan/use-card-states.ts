@@ -1,0 +1,36 @@
+import { useMemo } from "react";
+import type { Change } from "../../engine/explain/plan-diff.ts";
+import type { CardState } from "./canvas/card-shape.tsx";
+import { focusTest, useFocus } from "./focus.ts";
+import type { Item } from "./scene/outline.ts";
+
+interface Highlights {
+  readonly active?: Item;
+  readonly found: readonly Item[];
+  readonly marks?: ReadonlyMap<number, Change>;
+  readonly linked: boolean;
+}
+
+/** A fold lights up, or shows a dot, for the nodes in it. */
+export function useCardStates(standIn: ReadonlyMap<Item, Item>, highlights: Highlights): Map<Item, CardState> {
+  const { active, found, marks, linked } = highlights;
+  const focus = useFocus((state) => (linked || state.nodes ? state : undefined));
+  return useMemo(() => {
+    const states = new Map<Item, CardState>();
+    const add = (item: Item, state: CardState): void => void states.set(item, { ...states.get(item), ...state });
+    const isLit =
+      focus &&
+      focusTest(
+        focus,
+        [...standIn.keys()].map((item) => item.view),
+      );
+    const matches = new Set(found);
+    for (const [item, shown] of standIn) {
+      const news = { mark: marks?.get(item.view.id), found: matches.has(item) };
+      if (isLit?.(item.view)) add(shown, { lit: true });
+      if (news.mark || news.found) add(shown, item === shown ? news : { hidesNews: true });
+    }
+    if (active) add(active, { active: true });
+    return states;
+  }, [standIn, active, found, marks, focus]);
+}
