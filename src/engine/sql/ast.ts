@@ -346,6 +346,8 @@ export interface CteSyntax {
   /** The directive, or the empty span after AS where one would go. */
   readonly directiveSpan: Span;
   readonly query: QuerySyntax;
+  /** FOR UPDATE or FOR SHARE is somewhere in its body. */
+  readonly locksRows?: boolean;
   /** The body with its parentheses. */
   readonly bodySpan: Span;
   readonly span: Span;

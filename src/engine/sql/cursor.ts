@@ -19,6 +19,8 @@ export class Cursor {
   /** Of the current statement. */
   replacements: Replacement[] = [];
   cteCount = 0;
+  /** Where the latest FOR UPDATE or FOR SHARE is. */
+  lastLock = -1;
   /** The current statement's first feature that we cannot run, but can plan without. */
   refusal: SqlError | undefined;
   /** The names that the script has declared as variables, in lower case. */

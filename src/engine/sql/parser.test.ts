@@ -133,3 +133,9 @@ test("IGNORE NULLS belongs to the window function, not to the call inside it", (
   );
   expect([outer.ignoreNulls, outer.args[0].ignoreNulls, after.ignoreNulls]).toEqual([true, undefined, true]);
 });
+
+test("a CTE knows whether its own body locks rows", () => {
+  const { ctes } = parseScript("WITH a AS (FROM t FOR UPDATE OF t SKIP LOCKED), b AS (FROM t) FROM a FOR SHARE")[0]
+    .with;
+  expect(ctes.map((cte) => cte.locksRows)).toEqual([true, false]);
+});

@@ -77,7 +77,7 @@ export function continueQuery(cursor: Cursor, first: QueryBody & { top?: Top }, 
     cursor.refuseToRun(`${cursor.key.toUpperCase()} BY`);
     cursor.skipToClose();
   }
-  if (cursor.at("for", "update") || cursor.at("for", "share")) cursor.acceptAs("", "for", cursor.peek().key);
+  skipLocking(cursor);
   const span = cursor.spanFrom(start);
   if (body.kind === "query" && !orderBySpan && !limit) return body;
   // As in PostgreSQL, clauses after the parentheses join those inside them.
@@ -215,4 +215,15 @@ function parseLimit(cursor: Cursor): LimitClause | undefined {
   const count = parseCount(cursor);
   const offset = leading ?? (count?.offset ? undefined : parseOffset(cursor));
   return count || offset ? { ...count, ...offset, span: cursor.spanFrom(start) } : undefined;
+}
+
+/** `FOR UPDATE OF t NOWAIT` and its kin, which lock nothing here. */
+function skipLocking(cursor: Cursor): void {
+  if (!cursor.at("for") || !["update", "share", "no", "key"].includes(cursor.peek().key)) return;
+  const { start } = cursor;
+  while (cursor.acceptOneOf("for", "no", "key", "update", "share", "nowait", "skip", "locked")) {
+    if (cursor.accept("of")) cursor.list(parseTableName);
+  }
+  cursor.replaceFrom(start);
+  cursor.lastLock = start;
 }

@@ -46,7 +46,17 @@ function parseCte(cursor: Cursor): CteSyntax {
     cursor.replaceFrom(afterAs, ` ${hint.toUpperCase()} `, body);
   }
   if (cursor.at("search") || cursor.at("cycle")) cursor.refuse(`${cursor.key.toUpperCase()} in a recursive CTE`);
-  return { name, columns, usingKey, directive, directiveSpan, query, bodySpan, span: cursor.spanFrom(start) };
+  return {
+    name,
+    columns,
+    usingKey,
+    directive,
+    directiveSpan,
+    query,
+    locksRows: cursor.lastLock > bodyStart,
+    bodySpan,
+    span: cursor.spanFrom(start),
+  };
 }
 
 /** Macros that write CTEs, as opposed to one that is the query itself. */
