@@ -7,7 +7,7 @@ export type Cost = (flips: Flips) => Promise<number>;
 export const MAX_EXHAUSTIVE_CTES = 4;
 const MAX_GUIDED_TRIALS = 32;
 /** A flip is kept only if it gains this much, so that the search does not follow noise. */
-const KEEP_BELOW = 0.95;
+const KEEP_BELOW = 0.92;
 
 export function trialBudget(cteCount: number): number {
   return cteCount <= MAX_EXHAUSTIVE_CTES ? 2 ** cteCount - 1 : Math.min(MAX_GUIDED_TRIALS, 2 * cteCount);

@@ -5,6 +5,7 @@ import { type Timing, timingOf } from "./noise.ts";
 
 /** A browser's clock resolves 0.1 to 1 ms, so shorter work is repeated until it has taken this long. */
 const SAMPLE_MS = 12;
+const WARM_UP_MS = 50;
 
 export function plannedOf({ planned }: ScriptRun): PlannedQuery {
   if (!planned) throw new SqlError("invalid_input", "The script has no query");
@@ -20,11 +21,25 @@ export async function breathe(signal: AbortSignal): Promise<void> {
 /** The time of one execution. */
 export async function sampleTime(planned: PlannedQuery, signal: AbortSignal): Promise<number> {
   await breathe(signal);
+  if (!warmed.has(planned)) await warmUp(planned, signal);
+  return repeatFor(SAMPLE_MS, planned, signal);
+}
+
+const warmed = new WeakSet<PlannedQuery>();
+
+/** Generated code is slow until the JavaScript engine has optimized it. */
+async function warmUp(planned: PlannedQuery, signal: AbortSignal): Promise<void> {
+  warmed.add(planned);
+  await repeatFor(WARM_UP_MS, planned, signal);
+  await breathe(signal);
+}
+
+async function repeatFor(ms: number, planned: PlannedQuery, signal: AbortSignal): Promise<number> {
   const started = performance.now();
   for (let runs = 1; ; runs++) {
     await executePlan(planned, { signal });
     const elapsed = performance.now() - started;
-    if (elapsed >= SAMPLE_MS) return elapsed / runs;
+    if (elapsed >= ms) return elapsed / runs;
   }
 }
 

@@ -39,7 +39,7 @@ export function CteTable({ planned, profile }: { planned: Planned; profile?: Pro
         <tbody>
           {planned.ctes.map((cte) => (
             <tr key={cte.index} className={cteClass(cte.index)} {...pointsAtCte(cte)}>
-              <th scope="row">
+              <th scope="row" title={cte.name}>
                 <CteName cte={cte} />
               </th>
               <td data-label="References" className="number">
@@ -96,7 +96,7 @@ function Measures({ cte, work, wasRun }: { cte: CteView; work?: CteWork; wasRun:
       </td>
       <td data-label="Stored" className="number">
         {isStored ? formatBytes(work.bytesWritten) : "–"}
-        {isStored && <span className="muted">, {formatBytes(work.bytesRead)} read</span>}
+        {isStored && <div className="bytes-read">{formatBytes(work.bytesRead)} read</div>}
       </td>
       <td
         data-label="Time"

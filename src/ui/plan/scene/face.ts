@@ -97,7 +97,7 @@ function slimFace({ view }: Item, measured: boolean): PlainFace {
 }
 
 function bannerFace({ view }: Item): PlainFace {
-  const title = fitText(view.cte ?? view.detail, TITLE_FONT, MAX_NAME_WIDTH);
+  const title = fitText(view.cte ?? view.detail, TITLE_FONT, 210);
   const detail = view.operator === UNDECIDED_CTE ? "not decided yet" : "computed once";
   const words = textWidth(title, TITLE_FONT) + textWidth(detail, SMALL_FONT) + 2 * WORD_GAP;
   const width = words + ONE_COUNT + 2 * CARD_PADDING;
