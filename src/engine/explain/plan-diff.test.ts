@@ -42,6 +42,7 @@ test("a join whose sides are swapped has moved", () => {
 test("another join method is a change of the same node", () => {
   const [before, after] = ["Nested loop join: x", "Hash join: x"].map((title) => node(title, [scan("a"), scan("b")]));
   expect(changes(before, after)).toEqual(["changed Hash join x"]);
+  expect(diffPlans(before, after).earlier).toEqual(new Map([[after.id, before]]));
   expect([...joinMethods(after)]).toEqual([["Hash join", 1]]);
 });
 

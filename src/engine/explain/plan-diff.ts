@@ -7,6 +7,8 @@ export type Change = "added" | "removed" | "moved" | "changed";
 export interface PlanDiff {
   readonly before: ReadonlyMap<number, Change>;
   readonly after: ReadonlyMap<number, Change>;
+  /** For each changed node of the second plan, what it was in the first. */
+  readonly earlier: ReadonlyMap<number, PlanView>;
   /** One entry for each difference, in the order of the plans. */
   readonly entries: readonly { readonly change: Change; readonly before?: PlanView; readonly after?: PlanView }[];
 }
@@ -23,7 +25,10 @@ export function diffPlans(beforePlan: PlanView, afterPlan: PlanView): PlanDiff {
   }
   const marks = (side: "before" | "after"): Map<number, Change> =>
     new Map(entries.flatMap(({ change, [side]: view }) => (view ? [[view.id, change] as const] : [])));
-  return { before: marks("before"), after: marks("after"), entries };
+  const earlier = new Map(
+    news.flatMap(({ view, words, match }) => (match && match.words !== words ? [[view.id, match.view] as const] : [])),
+  );
+  return { before: marks("before"), after: marks("after"), earlier, entries };
 }
 
 /** Into or out of a CTE's producer. */

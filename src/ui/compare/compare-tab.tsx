@@ -102,7 +102,13 @@ function Comparison({ before, after }: { before: Planned; after: Planned }): Rea
         <ChangeList diff={diff} />
       </SidePanel>
       <PlanViewer label="Pinned plan" heading={<Heading title="Pinned" />} marks={diff.before} {...viewer(before, 0)} />
-      <PlanViewer label="Current plan" heading={<Heading title="Now" />} marks={diff.after} {...viewer(after, 1)} />
+      <PlanViewer
+        label="Current plan"
+        heading={<Heading title="Now" />}
+        marks={diff.after}
+        earlier={diff.earlier}
+        {...viewer(after, 1)}
+      />
     </div>
   );
 }

@@ -30,12 +30,14 @@ export interface PlanViewerProps {
   readonly measured?: boolean;
   /** By node id. The opening view shows them. */
   readonly marks?: ReadonlyMap<number, Change>;
+  /** What each changed node was before, by its id. */
+  readonly earlier?: ReadonlyMap<number, PlanView>;
   /** Its spans and CTEs are those of the text in the editor. */
   readonly linked?: boolean;
 }
 
 export function PlanViewer(props: PlanViewerProps): ReactNode {
-  const { label, heading, plan, profile, measured = Boolean(profile), marks, linked = false } = props;
+  const { label, heading, plan, profile, measured = Boolean(profile), marks, earlier, linked = false } = props;
   const [camera, shot] = useCamera();
   const pane = useSize(camera.surface);
   const outline = useMemo(() => outlineOf(plan), [plan]);
@@ -66,7 +68,12 @@ export function PlanViewer(props: PlanViewerProps): ReactNode {
         <Canvas {...{ label, tree, selection, camera, shot, pane, states, read }} />
         <Boundary fallback={false}>
           {drawer === "inspector" && active && (
-            <Inspector view={active.view} {...{ profile, linked }} onClose={close} />
+            <Inspector
+              view={active.view}
+              earlier={earlier?.get(active.view.id)}
+              {...{ profile, linked }}
+              onClose={close}
+            />
           )}
           {drawer === "timeline" && measured && <TimelineDrawer plan={plan} profile={profile} onClose={close} />}
         </Boundary>

@@ -78,6 +78,7 @@ function Player({ trace: { sql, ctes, stages, plans } }: { trace: Trace }): Reac
         heading={isFirst ? <Heading title="As written" /> : <Heading title="After" note={stage.rule} />}
         plan={after}
         marks={diff?.after}
+        earlier={diff?.earlier}
         linked={linked}
       />
     </div>

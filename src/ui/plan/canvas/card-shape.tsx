@@ -76,7 +76,7 @@ export const CardShape = memo(function CardShape(props: CardShapeProps): ReactNo
         }
       />
       {!distant && <Words card={card} reading={reading} />}
-      {!distant && mark && <Pill className="mark" x={card.width - 6 - pillWidth(mark) / 2} y={-5} text={mark} />}
+      {!distant && mark && <Pill className="mark" x={card.width + 4 - pillWidth(mark) / 2} y={-5} text={mark} />}
       {!distant && item.children.length > 0 && <Handle card={card} hidesNews={props.hidesNews} />}
     </g>
   );

@@ -13,6 +13,7 @@ import { Drawer } from "./drawer.tsx";
 
 interface InspectorProps {
   readonly view: PlanView;
+  readonly earlier?: PlanView;
   readonly profile?: Profile;
   readonly linked: boolean;
   onClose(): void;
@@ -20,7 +21,7 @@ interface InspectorProps {
 
 const MAX_CTES = 4;
 
-export function Inspector({ view, profile, linked, onClose }: InspectorProps): ReactNode {
+export function Inspector({ view, earlier, profile, linked, onClose }: InspectorProps): ReactNode {
   const revealSpan = useStore((state) => state.revealSpan);
   const [span] = view.spans;
   const heading = (
@@ -33,6 +34,7 @@ export function Inspector({ view, profile, linked, onClose }: InspectorProps): R
   return (
     <Drawer label="Inspector" heading={heading} onClose={onClose}>
       <dl className="facts">
+        {earlier && <Was view={view} earlier={earlier} />}
         <Fact label="Rows">
           <Rows view={view} profile={profile} />
         </Fact>
@@ -71,6 +73,21 @@ function Fact({ label, children }: { label: string; children: ReactNode }): Reac
       <dt>{label}</dt>
       <dd>{children}</dd>
     </>
+  );
+}
+
+/** Only what differs. */
+function Was({ view, earlier }: { view: PlanView; earlier: PlanView }): ReactNode {
+  const kept = new Set(view.properties.map(({ value }) => value));
+  const lost = earlier.properties
+    .filter(({ value }) => !kept.has(value))
+    .map(({ label, value }) => `${label}: ${value}`);
+  const isRenamed = lost.length === 0 || earlier.operator !== view.operator;
+  const lines = isRenamed ? [`${earlier.operator} ${earlier.detail}`, ...lost] : lost;
+  return (
+    <Fact label="Before">
+      <code className="muted">{lines.join("\n")}</code>
+    </Fact>
   );
 }
 
