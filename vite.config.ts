@@ -33,7 +33,9 @@ const contentSecurityPolicy: Plugin = {
  * would cut it. And they then import that file, not the entry, which Safari would evaluate again in a worker.
  */
 function firstLoadAs(name: string): BuildOptions["rolldownOptions"] {
-  return { preserveEntrySignatures: "strict", output: { codeSplitting: { groups: [{ name, tags: ["$initial"] }] } } };
+  return {
+    output: { codeSplitting: { groups: [{ name, tags: ["$initial"], test: (id) => !id.endsWith(".worker.ts") }] } },
+  };
 }
 
 export default defineConfig({

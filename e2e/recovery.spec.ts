@@ -14,6 +14,21 @@ test("a query that would never end shows progress and can be cancelled, and the 
   await app.expectCells("5000");
 });
 
+test("a script whose first statement keeps its plan from coming can be cancelled too", async ({ app }) => {
+  await app.open("SELECT 1");
+  await app.setSql(`CREATE TABLE t AS ${ENDLESS}; FROM t`);
+  await app.button("Cancel").click();
+  await expect(app.button("Cancel")).toBeHidden();
+});
+
+test("a check that takes too long can be skipped", async ({ app, context }) => {
+  await context.route(/\.wasm$/, () => {});
+  await app.open("SELECT 1");
+  await app.button("Skip").click();
+  await expect(app.verdict).toHaveText(/^Not checked/);
+  await app.expectCells("1");
+});
+
 test("a newer run replaces one that is still under way", async ({ app }) => {
   await app.open("SELECT 1");
   await app.setSql(ENDLESS);

@@ -10,7 +10,7 @@ export const fileSchema = v.object({
   id: v.optional(v.string()),
   schema: v.optional(v.string()),
   table: v.string(),
-  columns: v.array(v.object({ name: v.string(), type: v.string() })),
+  columns: v.pipe(v.array(v.object({ name: v.string(), type: v.string() })), v.minLength(1)),
   rowCount: count,
 });
 

@@ -43,9 +43,10 @@ export async function betterDataset({ signal }: Job, scenario: Scenario): Promis
   const wanted = withoutSamples?.inference?.tables.map(({ name }) => name.toLowerCase());
   if (withoutSamples && !wanted)
     return failed && chosen.name !== "none" ? { dataset: { name: "none" }, certain: true } : undefined;
+  const isLoneSlip = failed && outcome.kind === "catalog" && wanted?.length === 1;
   for (const dataset of samples.filter(({ name }) => name !== chosen.name)) {
     const run = await attempt(await tablesOf(dataset));
-    if (run && !run.inference) return { dataset, certain: true };
+    if (run && !run.inference) return { dataset, certain: !isLoneSlip };
   }
   if (!failed || !wanted || chosen.name === "none") return undefined;
   const own = new Set([

@@ -1,6 +1,7 @@
 import type { TableContents } from "../data/contents.ts";
 import { readTable, refuseOversizedFile } from "../data/import.ts";
 import type { LoadControl } from "../data/progress.ts";
+import { attempt } from "../engine/bind/convert.ts";
 import { DEFAULT_SCHEMA } from "../engine/catalog/catalog.ts";
 import { columnOf } from "../engine/catalog/column-builder.ts";
 import type { Table } from "../engine/catalog/table.ts";
@@ -36,7 +37,8 @@ async function readStored(id: string, table: string, control: LoadControl): Prom
 /** A type from a link or a warehouse. One that we lack can still be planned with. */
 function typeNamed(written: string): SqlType {
   const [, name = "", modifiers] = /^([\w ]+?)\s*(?:\(([\d, ]+)\))?$/.exec(written.trim()) ?? [];
-  return resolveTypeName(name, modifiers?.split(",").map(Number)) ?? { kind: "opaque", name: written };
+  const type = attempt(() => resolveTypeName(name, modifiers?.split(",").map(Number)));
+  return type && !(type instanceof SqlError) ? type : { kind: "opaque", name: written };
 }
 
 function withoutRows(file: FileTable): TableContents & Pick<Table, "assumed"> {

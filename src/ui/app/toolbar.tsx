@@ -114,7 +114,7 @@ function Brand(): ReactNode {
 }
 
 function RunButton(): ReactNode {
-  const running = useStore((state) => state.status === "running");
+  const running = useStore((state) => state.status === "running" || state.planningSlowly);
   const cancel = useStore((state) => state.cancel);
   const { icon, label, keys, perform } = runCommand;
   return (

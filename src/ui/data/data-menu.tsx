@@ -41,6 +41,7 @@ export function DataMenu(): ReactNode {
   const data = useStore((state) => state.scenario.data);
   const storedFiles = useStore((state) => state.storedFiles);
   const { setData, refreshFiles } = useStore.getState();
+  const withRows = data.files.filter(({ id }) => id !== undefined);
   // Another tab may have changed them.
   useEffect(() => void refreshFiles(), [refreshFiles]);
   return (
@@ -79,6 +80,11 @@ export function DataMenu(): ReactNode {
       <MenuItem icon={FileJson} hint="Types and row counts of the tables in the query" onClick={pickDbtCatalog}>
         Load dbt's catalog.json…
       </MenuItem>
+      {withRows.length < data.files.length && (
+        <MenuItem icon={Trash2} hint="They came from a catalog or a link" onClick={() => setData({ files: withRows })}>
+          Forget {plural(data.files.length - withRows.length, "table")} without rows
+        </MenuItem>
+      )}
     </>
   );
 }

@@ -98,7 +98,8 @@ export function ResultGrid({ result }: { result: ResultView }): ReactNode {
         </thead>
         <tbody style={{ height }}>
           {Array.from({ length: end - first }, (_, i) => first + i).map((row) => (
-            <tr key={row} aria-rowindex={row + 2} style={{ top: top + (row - first) * ROW_HEIGHT }}>
+            // Keyed by place, so that scrolling changes text and makes no elements.
+            <tr key={row - first} aria-rowindex={row + 2} style={{ top: top + (row - first) * ROW_HEIGHT }}>
               <th scope="row" className="grid-gutter" style={{ width: gutter }}>
                 {formatCount(row + 1)}
               </th>

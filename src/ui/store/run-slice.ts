@@ -30,6 +30,8 @@ export interface RunSlice {
   readonly planned?: Planned;
   /** Why there is no newer one. */
   readonly planError?: Failure;
+  /** A plan is slow to come, as when earlier statements of the script have to run. */
+  readonly planningSlowly: boolean;
   readonly status: "idle" | "running" | "done" | "failed" | "cancelled";
   readonly activity?: Activity;
   /** Stays on screen while the next run is under way. */
@@ -42,6 +44,14 @@ export interface RunSlice {
   /** For a first visit: nothing that only running needs is fetched until the plans are drawn. */
   planThenRun(): Promise<void>;
   cancel(): void;
+  /** Keeps the result, and does without its verdict. */
+  skipCheck(): void;
+}
+
+const SLOW_MS = 500;
+
+function notChecked(detail: string): Verdict {
+  return { kind: "Not checked", detail, sent: "", findings: [], suspectRules: [] };
 }
 
 function failure(scenario: Scenario, error: unknown): Failure {
@@ -99,24 +109,26 @@ export const createRunSlice: Slice<RunSlice> = (set, get) => {
     try {
       set({ verdict: await callEngine("verdict", [id], { signal }) });
     } catch (error) {
-      if (signal.aborted) return;
-      set({
-        verdict: { kind: "Not checked", detail: (error as Error).message, sent: "", findings: [], suspectRules: [] },
-      });
+      if (!signal.aborted) set({ verdict: notChecked((error as Error).message) });
     }
   }
 
   return {
     status: "idle",
+    planningSlowly: false,
 
     async plan() {
       const { scenario } = get();
       const signal = planning.begin();
+      const timer = setTimeout(() => set({ planningSlowly: true }), SLOW_MS);
       try {
         const plans = await callEngine("plan", [scenario], { signal });
         set({ planned: plans && unpackPlans(scenario, plans), planError: undefined });
       } catch (error) {
         if (!signal.aborted) set({ planError: failure(scenario, error) });
+      } finally {
+        clearTimeout(timer);
+        set({ planningSlowly: false });
       }
     },
 
@@ -134,6 +146,11 @@ export const createRunSlice: Slice<RunSlice> = (set, get) => {
       await get().plan();
       await afterNextPaint();
       if (!signal.aborted) await get().run();
+    },
+
+    skipCheck() {
+      running.abort();
+      set({ verdict: notChecked("you skipped the check") });
     },
 
     cancel() {

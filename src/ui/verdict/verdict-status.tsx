@@ -58,6 +58,11 @@ export function VerdictStatus(): ReactNode {
           Details
         </Button>
       )}
+      {!verdict && waiting === ASKING && (
+        <Button small variant="quiet" className="after-a-moment" onClick={useStore.getState().skipCheck}>
+          Skip
+        </Button>
+      )}
       {open && (
         <Dialog title="What DuckDB says" onClose={() => setOpen(false)}>
           {verdict ? <VerdictDetails verdict={verdict} tone={tone} /> : <p>{waiting}</p>}
