@@ -20,7 +20,7 @@ import { syntaxText } from "./syntax-text.ts";
 const FOREIGN_AGGREGATE =
   /(_|array|list|xml)agg(_distinct)?$|^(list|histogram|entropy|mad|[fk]ahan_?sum|f(sum|avg)|skew(ness)?|kurtosis.*|arbitrary|every|countif|geomean|collect_(list|set)|(approx|regr|logical|arg)_.*|hll(_union|_accumulate|_combine)?|bit_(and|or|xor))$/;
 
-const ORDERED_SET_AGGREGATES = new Map([
+export const ORDERED_SET_AGGREGATES = new Map([
   ["percentile_cont", "quantile_cont"],
   ["percentile_disc", "quantile_disc"],
   ["quantile_cont", "quantile_cont"],

@@ -8,6 +8,7 @@ import { BIGINT, INTEGER } from "../types/sql-type.ts";
 import { toExact } from "../types/value.ts";
 import { rowItems } from "./comparison.ts";
 import { bindExpression } from "./expression.ts";
+import { foreignName } from "./namespace.ts";
 import type { Aliases, Item, Scope } from "./scope.ts";
 import { binderError, type StatementState } from "./statement.ts";
 import { syntaxText } from "./syntax-text.ts";
@@ -93,7 +94,11 @@ function itemNamedBy(syntax: ExpressionSyntax, aliases: Aliases, scope: Scope): 
     return aliases.items[listPosition(position, aliases.items.length, syntax.span, scope.clause)];
   const name = bareName(syntax);
   if (name === undefined || scope.level.namespace.candidates(name).length > 0) return undefined;
-  return aliases.items[aliases.positions.get(name)?.at(-1) ?? -1];
+  const aliased = aliases.items[aliases.positions.get(name)?.at(-1) ?? -1];
+  return (
+    aliased ??
+    (scope.env.statement.forgiving ? aliases.items.find((item) => foreignName(item.name) === name) : undefined)
+  );
 }
 
 /** The index of the column that `GROUP BY 2` or `ORDER BY 2` means. */

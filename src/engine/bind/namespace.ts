@@ -112,6 +112,7 @@ export class Namespace {
 export function foreignName(name: string): string | undefined {
   const position = /^col(\d+)$/.exec(name);
   if (position) return `column${Number(position[1]) + 1}`;
+  if (name.startsWith("main.date_part(")) return "extract";
   const match = /^(?:(?:TRY_)?CAST\()*(?:[\w"]+\.)*"?([a-z_]\w*)"?(?:\(| AS |\s+WHEN )/i.exec(name);
   return match?.[1].toLowerCase().replace("count_star", "count");
 }

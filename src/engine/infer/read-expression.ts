@@ -1,4 +1,4 @@
-import { isAggregateCall } from "../bind/aggregate-call.ts";
+import { isAggregateCall, ORDERED_SET_AGGREGATES } from "../bind/aggregate-call.ts";
 import { CLOCKS, FUNCTION_SCHEMAS } from "../bind/call.ts";
 import { SESSION_VALUES } from "../bind/column.ts";
 import { rowItems } from "../bind/comparison.ts";
@@ -16,7 +16,19 @@ import type {
   QuerySyntax,
 } from "../sql/ast.ts";
 import { SqlError } from "../types/errors.ts";
-import { ANY_KIND, CALENDAR, CLOCK_TIME, DURATION, FAMILIES, kindsOf, NUMBER, TEXT, TRUTH, WHOLE } from "./kinds.ts";
+import {
+  ANY_KIND,
+  CALENDAR,
+  CLOCK_TIME,
+  DAY,
+  DURATION,
+  FAMILIES,
+  kindsOf,
+  NUMBER,
+  TEXT,
+  TRUTH,
+  WHOLE,
+} from "./kinds.ts";
 import { readQuery, type Surroundings } from "./read-query.ts";
 import { orderedColumns, type Source } from "./sources.ts";
 import { Term } from "./type-solver.ts";
@@ -99,9 +111,9 @@ export function readExpression(syntax: ExpressionSyntax, place: Place): Term {
       compareAll(rowItems(syntax.operand).map(read), readSubquery(syntax.query, place), place);
       return new Term(TRUTH);
     case "subquery":
-      return readSubquery(syntax.query, place)[0] ?? new Term();
+      return readSubquery(syntax.query, place)[0];
     case "exists":
-      readSubquery(syntax.query, place);
+      readQuery(syntax.query, within(place));
       return new Term(TRUTH);
     case "case":
       return readCase(syntax, place);
@@ -124,9 +136,16 @@ function compareAll(left: readonly Term[], right: readonly Term[], place: Place)
   }
 }
 
-function readSubquery(query: QuerySyntax, { around, tables }: Place): Term[] {
-  const source = readQuery(query, { ...around, outer: [tables, ...around.outer], isSubquery: true });
-  return orderedColumns(source).map(({ term }) => term);
+function within({ around, tables }: Place): Surroundings {
+  return { ...around, outer: [tables, ...around.outer], isSubquery: true };
+}
+
+/** Its columns, of which there is at least one. */
+function readSubquery(query: QuerySyntax, place: Place): Term[] {
+  const { around } = place;
+  const source = readQuery(query, within(place));
+  const terms = orderedColumns(source).map(({ term }) => term);
+  return terms.length > 0 ? terms : [around.survey.attribution.mention({ name: "id", levels: [[source]] })];
 }
 
 function readLiteral(syntax: Literal, place: Place): Term {
@@ -218,19 +237,32 @@ function readCall(call: CallSyntax, outside: Place): Term {
   const args: readonly ExpressionSyntax[] = hasReceiver ? [{ kind: "column", parts, span }] : call.args;
   const place = isAggregateCall(call) && !call.over ? { ...outside, beforeGrouping: true } : outside;
   const { solver } = place.around.survey;
-  if (call.filter) readCondition(call.filter, place);
-  for (const operand of syntaxOperands({ ...call, args: [], filter: undefined })) {
-    const term = readExpression(operand, place);
-    if (call.withinGroup && name === "percentile_cont") solver.prefer(term, NUMBER, "likely");
-  }
+  readModifiers(call, place);
   const clock = CLOCKS.get(name);
   if (clock) return new Term(kindsOf(clock));
   if (name === "coalesce" || name === "ifnull" || name === "nullif") return oneOf(args, place);
   if (name === "if" && args.length === 3)
     return readCase({ branches: [{ when: args[0], result: args[1] }], otherwise: args[2] }, place);
-  const definition = (call.over && findWindow(name)) || findAggregate(name) || findScalar(name);
+  const definition =
+    (call.over && findWindow(name)) || findAggregate(ORDERED_SET_AGGREGATES.get(name) ?? name) || findScalar(name);
   const isKeyword = (arg: ExpressionSyntax): boolean =>
     !definition && args.length > 1 && DATE_PART.test(bareName(arg) ?? "");
   const terms = args.map((arg) => (isKeyword(arg) ? new Term() : readExpression(arg, place)));
   return definition ? solver.call(definition, terms) : new Term();
+}
+
+/** FILTER, ORDER BY and the window. */
+function readModifiers(call: CallSyntax, place: Place): void {
+  const { solver } = place.around.survey;
+  const { frame, orderBy } = call.over ?? {};
+  const [offset] =
+    frame?.unit === "range" ? [frame.start, frame.end].flatMap((end) => ("offset" in end ? end.offset : [])) : [];
+  const rangeKey = offset && orderBy?.[0]?.expression;
+  if (call.filter) readCondition(call.filter, place);
+  for (const operand of syntaxOperands({ ...call, args: [], filter: undefined })) {
+    const term = readExpression(operand, place);
+    if (call.withinGroup && call.name === "percentile_cont") solver.prefer(term, NUMBER, "likely");
+    if (operand === rangeKey)
+      solver.prefer(term, offset?.kind === "literal" && offset.type === "number" ? NUMBER | DAY : CALENDAR, "written");
+  }
 }

@@ -128,13 +128,12 @@ function readSelect(select: Select, around: Surroundings, orderBy: readonly Orde
   const beforeGrouping = { ...place, beforeGrouping: true };
   if (select.where) readCondition(select.where, { ...beforeGrouping, isCondition: true });
   const groups = select.groupBy === "all" ? [] : (select.groupBy ?? []).flatMap(groupTerms);
-  for (const term of groups) readExpression(term, beforeGrouping);
+  const called = select.items.map(({ alias, expression }) => !alias && expression.kind === "call" && expression.name);
+  for (const term of groups) if (!called.includes(bareName(term) ?? "")) readExpression(term, beforeGrouping);
   for (const condition of [select.having, select.qualify]) if (condition) readCondition(condition, place);
   const windows = select.windows.flatMap(({ window }) => windowOperands(window));
-  const listed = select.items.map(
-    ({ alias, expression }) => alias?.text.toLowerCase() ?? (expression.kind === "call" && expression.name),
-  );
-  const isListed = (name: string | undefined): boolean => name !== undefined && listed.includes(name);
+
+  const isListed = (name = ""): boolean => aliases.has(name) || called.includes(name);
   const sortTerms = [...(select.distinctOn ?? []), ...orderBy.map((item) => item.expression)];
   for (const term of windows.concat(sortTerms.filter((each) => !isListed(bareName(each))))) readExpression(term, place);
   const result = new Derived(parts);

@@ -6,7 +6,15 @@ import type { Value } from "../types/value.ts";
 import { snakeCase } from "./kinds.ts";
 import { follow, type Origin } from "./lineage.ts";
 import { Random } from "./random.ts";
-import { convert, isKeyName, keyValue, ordinaryValue, suggestedValues, type Typed } from "./sample-values.ts";
+import {
+  convert,
+  isKeyName,
+  keyValue,
+  ordinaryValue,
+  parsableTexts,
+  suggestedValues,
+  type Typed,
+} from "./sample-values.ts";
 import type { Wish, Wishes } from "./wishes.ts";
 
 /**
@@ -77,7 +85,9 @@ class Family {
     const suggestedBy = (origin: Origin): Value[] =>
       (wishes.byOrigin.get(origin) ?? [])
         .slice(0, MOST_WISHES)
-        .flatMap(({ trace }) => suggestedValues(trace, this.#lead.type));
+        .flatMap(({ trace, rows }) =>
+          rows === "all" ? parsableTexts(this.#lead.type) : suggestedValues(trace, this.#lead.type),
+        );
     const nearby = (wishes.compared.get(lead) ?? []).flatMap(suggestedBy).filter((value) => value !== null);
     const ordinary = Array.from({ length: ROW_COUNT }, (_, row) => {
       if (sample.length > 0) return random.pick(sample);
@@ -89,7 +99,7 @@ class Family {
     );
     const isFiltered = (row: number): boolean =>
       isJoined ? row < FILTERED_KEY_ROWS : row < ALIGNED_ROWS || row % 2 === 0;
-    this.#values = ordinary.map((value, row) => (isFiltered(row) ? this.#satisfy(row, value, pool, random) : value));
+    this.#values = ordinary.map((value, row) => this.#satisfy(row, isFiltered(row), [value, ...pool], random));
   }
 
   valuesFor(origin: Origin): Value[] {
@@ -110,12 +120,14 @@ class Family {
   }
 
   /** Grants the wishes in this row's order of precedence, skipping each that contradicts those before. */
-  #satisfy(row: number, ordinary: Value, pool: readonly Value[], random: Random): Value {
-    const precedence = (wish: Wish): number => randomFor(row, wish.site).next() + (wish.filters ? 0 : 1);
+  #satisfy(row: number, isFiltered: boolean, candidates: readonly Value[], random: Random): Value {
+    const precedence = (wish: Wish): number =>
+      randomFor(row, wish.site).next() + ["all", "most", "some"].indexOf(wish.rows);
     const isActive = (wish: Wish): boolean =>
       wish.branches.every(({ choice, index, count }) => randomFor(choice, row).between(0, count - 1) === index) &&
-      (wish.filters || precedence(wish) < 1.4);
-    let choices = [ordinary, ...pool];
+      (isFiltered ? precedence(wish) < 2.4 : wish.rows === "all");
+    const [ordinary] = candidates;
+    let choices = candidates;
     for (const wish of this.#wishes.filter(isActive).sort((a, b) => precedence(a) - precedence(b))) {
       const granted = choices.filter((value) => this.#grants(wish, value));
       if (granted.length > 0) choices = granted;

@@ -61,6 +61,23 @@ function label(name: string): string {
     .replaceAll("_", " ");
 }
 
+/** Texts of which one is likely to read as a number or a date, whole or in part. */
+export function parsableTexts(type: SqlType): Value[] {
+  const forms = [
+    "N",
+    "2024-03-N",
+    "202403N",
+    "2024-03-N 10:30:00",
+    "N/03/2024",
+    "03/N/2024",
+    "N,N,N",
+    "N_N_N",
+    "NNNNNN",
+    "true",
+  ];
+  return type.kind === "varchar" ? forms.flatMap((form) => ["11", "17", "25"].map((n) => form.replaceAll("N", n))) : [];
+}
+
 /** Values that may satisfy a condition: the constants in it, and their neighbours. */
 export function suggestedValues({ steps }: Trace, type: SqlType): Value[] {
   const constants: Typed[] = [];

@@ -1,5 +1,5 @@
 import type { Table } from "../catalog/table.ts";
-import { conjuncts } from "../logical/build.ts";
+import { conjuncts, unaryTest } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
 import { walkExpression } from "../logical/expression-tree.ts";
 import type { LogicalNode } from "../logical/node.ts";
@@ -17,8 +17,8 @@ interface Branch {
 /** Where a condition stands. Rows take turns at serving the places that contradict one another. */
 interface Site {
   readonly site: number;
-  /** It filters rows. Otherwise it is in a CASE or the like, and should hold for some rows only. */
-  readonly filters: boolean;
+  /** For how many rows it should hold: all, lest the query fail; most, as a filter; some, as in a CASE. */
+  readonly rows: "all" | "most" | "some";
   readonly branches: readonly Branch[];
 }
 
@@ -53,14 +53,15 @@ export class Wishes {
     };
     foldTree<LogicalNode, void>(plan, enter, (node) => {
       lineage.add(node);
-      const note = (condition: Expression, filters: boolean): void =>
-        this.#note(lineage.simplify(condition), { site: this.#numbers++, filters, branches: [] }, lineage);
-      if (node.kind === "filter") note(node.predicate, !negated.has(node));
-      if (node.kind === "join") note(node.condition, true);
-      for (const call of node.kind === "aggregate" ? node.calls : []) if (call.filter) note(call.filter, false);
+      const note = (condition: Expression, rows: Site["rows"]): void =>
+        this.#note(lineage.simplify(condition), { site: this.#numbers++, rows, branches: [] }, lineage);
+      if (node.kind === "filter") note(node.predicate, negated.has(node) ? "some" : "most");
+      if (node.kind === "join") note(node.condition, "most");
+      for (const call of node.kind === "aggregate" ? node.calls : []) if (call.filter) note(call.filter, "some");
       for (const expression of node.kind === "values" ? [] : expressionsOf(node)) {
         walkExpression(expression, (part) => {
-          for (const { when } of part.kind === "case" ? part.branches : []) note(when, false);
+          for (const { when } of part.kind === "case" ? part.branches : []) note(when, "some");
+          if (parsesText(part)) note(unaryTest("isNotNull", part), "all");
         });
       }
     });
@@ -88,6 +89,10 @@ export class Wishes {
       if (sides.every((side) => side.length > 0)) link(sides.flat(), isEquality ? this.joined : this.compared);
     }
   }
+}
+
+function parsesText(part: Expression): boolean {
+  return part.kind === "cast" ? part.operand.type.kind === "varchar" : part.kind === "call" && part.name === "strptime";
 }
 
 function link(traces: readonly Trace[], groups: Map<Origin, Origin[]>): void {
