@@ -16,6 +16,10 @@ interface RuleDescription {
   readonly summary: string;
   /** Rules are on unless this is false. */
   readonly default?: boolean;
+  /** Given whenever the rule is on. */
+  readonly warning?: string;
+  /** The readers of CTEs get the current estimates of their bodies before it runs. */
+  readonly usesEstimates?: boolean;
 }
 
 export interface Rule extends RuleDescription {

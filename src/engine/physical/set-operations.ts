@@ -1,14 +1,6 @@
-import { rowNumber } from "../functions/window/index.ts";
-import { and, compare, newColumn } from "../logical/build.ts";
-import type { Frame } from "../logical/expression.ts";
+import { and, compare } from "../logical/build.ts";
 import type { Branch, IdSource, LogicalNode, Origin, SetOperation } from "../logical/node.ts";
-
-const WHOLE_PARTITION: Frame = {
-  unit: "rows",
-  start: { kind: "unbounded" },
-  end: { kind: "unbounded" },
-  exclude: "none",
-};
+import { numberRows } from "../logical/row-numbers.ts";
 
 /** Expresses a set operation through UNION ALL, DISTINCT and joins, which are all that is executed. */
 export function lowerSetOperation(node: SetOperation, ids: IdSource): LogicalNode {
@@ -31,19 +23,6 @@ export function lowerSetOperation(node: SetOperation, ids: IdSource): LogicalNod
 
 /** With ALL, the nth copy of a row on one side matches only the nth copy on the other. */
 function numberDuplicates({ plan, columns }: Branch, origin: Origin, ids: IdSource): Branch {
-  const column = newColumn(ids, "copy", rowNumber.returns);
-  const call = {
-    column,
-    name: "row_number",
-    overload: rowNumber,
-    args: [],
-    distinct: false,
-    orderBy: [],
-    frame: WHOLE_PARTITION,
-    ignoreNulls: false,
-  };
-  return {
-    plan: { kind: "window", origin, input: plan, partitionBy: columns, orderBy: [], calls: [call] },
-    columns: [...columns, column],
-  };
+  const numbered = numberRows(plan, columns, [], origin, ids);
+  return { plan: numbered.plan, columns: [...columns, numbered.column] };
 }

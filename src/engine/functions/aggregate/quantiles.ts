@@ -1,13 +1,11 @@
 import { quickselect } from "d3-array";
-import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { castFor } from "../../types/cast.ts";
 import { type Comparator, comparatorFor } from "../../types/compare.ts";
 import { SqlError } from "../../types/errors.ts";
 import { roundHalfAway, roundHalfEven, wholeToExact } from "../../types/exact.ts";
-import { DAYS_PER_MONTH, intervalMicros } from "../../types/interval.ts";
 import { firstWhere } from "../../types/search.ts";
 import { DOUBLE, isInteger, isNumeric, type SqlType, TIMESTAMP } from "../../types/sql-type.ts";
-import type { Interval, NonNullValue, Value } from "../../types/value.ts";
+import type { NonNullValue, Value } from "../../types/value.ts";
 import type { Accumulator, AggregateFunction, AggregateOverload, Argument } from "../definition.ts";
 import { defineAggregate } from "./define.ts";
 
@@ -77,12 +75,6 @@ function blend(low: NonNullValue, high: NonNullValue, share: number): number {
   return Number(low) * (1 - share) + Number(high) * share;
 }
 
-function blendIntervals(low: NonNullValue, high: NonNullValue, share: number): Interval {
-  const micros = roundHalfAway(blend(intervalMicros(low as Interval), intervalMicros(high as Interval), share));
-  const days = Math.trunc(micros / MICROS_PER_DAY);
-  return { months: Math.trunc(days / DAYS_PER_MONTH), days: days % DAYS_PER_MONTH, micros: micros % MICROS_PER_DAY };
-}
-
 /** The type in which values are interpolated, and how; undefined for types that have nothing in between. */
 function interpolationFor(type: SqlType): [SqlType, Interpolation] | undefined {
   if (isInteger(type) || type.kind === "double") return [DOUBLE, blend];
@@ -100,8 +92,6 @@ function interpolationFor(type: SqlType): [SqlType, Interpolation] | undefined {
         type.kind === "date" ? TIMESTAMP : type,
         (low, high, share) => wholeToExact(roundHalfAway(blend(low, high, share))),
       ];
-    case "interval":
-      return [type, blendIntervals];
     default:
       return undefined;
   }
@@ -153,7 +143,7 @@ function withFraction(make: typeof continuous): AggregateFunction["resolve"] {
 function resolveMedian(args: readonly Argument[]): AggregateOverload | undefined {
   if (args.length !== 1) return undefined;
   const { type } = args[0];
-  return (type.kind !== "null" && continuous([type], 0.5)) || discrete([type], 0.5);
+  return continuous([type], 0.5) ?? discrete([type], 0.5);
 }
 
 export const quantileFunctions: readonly AggregateFunction[] = [
@@ -162,9 +152,7 @@ export const quantileFunctions: readonly AggregateFunction[] = [
     ["quantile_cont"],
     "value, fraction",
     "The interpolated quantile. Also `percentile_cont(fraction) WITHIN GROUP (ORDER BY value)`.",
-    withFraction((parameters, fraction) =>
-      parameters[0].kind === "interval" ? undefined : continuous(parameters, fraction),
-    ),
+    withFraction(continuous),
   ),
   defineAggregate(
     ["quantile_disc", "quantile"],

@@ -190,9 +190,11 @@ function resolveCount(args: readonly Argument[]): AggregateOverload {
   return { parameters: args.map(({ type }) => type), returns: BIGINT, primitive: "count", create: () => new Count() };
 }
 
+export const countRows = resolveCount([]);
+
 export const totalFunctions: readonly AggregateFunction[] = [
   defineAggregate(["count"], "* | value, ...", "The number of rows in which no argument is NULL.", resolveCount),
-  defineAggregate(["count_star"], "", "The number of rows.", (args) => (args.length ? undefined : resolveCount([]))),
+  defineAggregate(["count_star"], "", "The number of rows.", (args) => (args.length ? undefined : countRows)),
   defineAggregate(["count_if", "countif"], "condition", "The number of rows that meet the condition.", [
     sumOf(BOOLEAN, null),
   ]),

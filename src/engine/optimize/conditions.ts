@@ -1,0 +1,53 @@
+import { and, conjuncts } from "../logical/build.ts";
+import type { Expression } from "../logical/expression.ts";
+import { needsGuard } from "../logical/guards.ts";
+import type { Filter, Join, LogicalNode } from "../logical/node.ts";
+import { withInputs } from "../logical/node-tree.ts";
+import { mergeOrigins } from "../logical/origin.ts";
+import { expressionKey } from "../logical/properties.ts";
+import { sameItems } from "../logical/tree.ts";
+
+/** One test of a filter or a join, on its way to another place in the plan. */
+export interface Condition {
+  readonly test: Expression;
+  readonly from: Filter | Join;
+  /** Follows from other conditions, so it is dropped where it is already tested. */
+  readonly implied?: boolean;
+}
+
+export function conditionsOf(from: Filter | Join): Condition[] {
+  return conjuncts(from.kind === "filter" ? from.predicate : from.condition).map((test) => ({ test, from }));
+}
+
+export function testsOf(conditions: readonly Condition[]): Expression[] {
+  if (!conditions.some((condition) => condition.implied)) return conditions.map((condition) => condition.test);
+  const keys = conditions.map(({ test }) => expressionKey(test));
+  const stated = new Set(keys.filter((_, i) => !conditions[i].implied));
+  return conditions
+    .filter(({ implied }, i) => !implied || (!stated.has(keys[i]) && stated.add(keys[i])))
+    .map(({ test }) => test);
+}
+
+/** Those that can move, and those that stay. Once one stays, so does any later one that it may be guarding. */
+export function divide(
+  conditions: readonly Condition[],
+  canMove: (test: Expression) => boolean,
+): [Condition[], Condition[]] {
+  const moving: Condition[] = [];
+  const staying: Condition[] = [];
+  for (const condition of conditions) {
+    const moves = canMove(condition.test) && (staying.length === 0 || !needsGuard(condition.test));
+    (moves ? moving : staying).push(condition);
+  }
+  return [moving, staying];
+}
+
+/** The filter that the conditions came from, if they have ended up where they were. */
+export function filterOver(input: LogicalNode, conditions: readonly Condition[]): LogicalNode {
+  if (conditions.length === 0) return input;
+  const tests = testsOf(conditions);
+  const [{ from }] = conditions;
+  if (from.kind === "filter" && sameItems(tests, conjuncts(from.predicate))) return withInputs(from, [input]);
+  const origin = conditions.reduce((merged, condition) => mergeOrigins(merged, condition.from.origin), from.origin);
+  return { kind: "filter", origin, input, predicate: and(tests) };
+}

@@ -1,0 +1,70 @@
+import { linkEstimates } from "../logical/estimates/index.ts";
+import type { LogicalNode, Query } from "../logical/node.ts";
+import type { Warning } from "../types/errors.ts";
+import type { Settings } from "../types/option.ts";
+import { type CteHistory, type CteOutcome, decideCtes, subplanReuse } from "./cte/index.ts";
+import type { Rule } from "./rule.ts";
+import { rules } from "./rules/index.ts";
+import { unnesting } from "./unnest/index.ts";
+
+/** A rule that changed the plan. */
+export interface Step {
+  readonly rule: string;
+  readonly summary: string;
+  readonly plan: LogicalNode;
+}
+
+interface Rewritten {
+  readonly query: Query;
+  readonly steps: readonly Step[];
+  readonly warnings: readonly Warning[];
+}
+
+export type Optimized = Rewritten & Pick<CteOutcome, "ctes" | "record">;
+
+/** Decides the CTEs, unnests the subqueries, and applies the rules that are on. */
+export function optimize(bound: Query, settings: Settings, history?: CteHistory): Optimized {
+  // The policy may already have tried the plan that it ends up choosing.
+  const tried = new Map<Query, Rewritten>();
+  const rewriteOnce = (query: Query, own: Settings): Rewritten => {
+    if (own !== settings) return rewrite(query, own);
+    const rewritten = tried.get(query) ?? rewrite(query, own);
+    tried.set(query, rewritten);
+    return rewritten;
+  };
+  const decided = decideCtes(bound, settings, (query, own) => rewriteOnce(query, own).query, history);
+  const { query, steps, warnings } = rewriteOnce(decided.query, settings);
+  const decision = decided.query === bound ? [] : [stepOf(decided.rule, decided.query.plan)];
+  const { ctes, record } = decided;
+  return { query, ctes, record, steps: [...decision, ...steps], warnings: [...decided.warnings, ...warnings] };
+}
+
+/** Everything that comes after the CTE policy. */
+export function optimizeAlternative(query: Query, settings: Settings): Query {
+  return rewrite(query, settings).query;
+}
+
+function rewrite(query: Query, settings: Settings): Rewritten {
+  const steps: Step[] = [];
+  const warnings: Warning[] = [];
+  const warn = (warning: Warning): unknown => warnings.push(warning);
+  let { plan } = query;
+  for (const rule of [unnesting, ...rules.filter(({ name, default: isOn = true }) => settings[name] ?? isOn)]) {
+    if (rule.warning) warn({ code: rule.name, message: rule.warning });
+    const before = rule.usesEstimates || rule === subplanReuse ? linkEstimates(plan, false) : plan;
+    plan = rule.apply(before, { query: { ...query, plan: before }, settings, warn });
+    if (plan !== before) steps.push(stepOf(rule, plan));
+  }
+  return { query: { ...query, plan: linkEstimates(plan, false) }, steps, warnings };
+}
+
+/** Most steps are never looked at, so their estimates are left until one is. */
+function stepOf({ name, summary }: Pick<Rule, "name" | "summary">, plan: LogicalNode): Step {
+  return {
+    rule: name,
+    summary,
+    get plan() {
+      return linkEstimates(plan);
+    },
+  };
+}

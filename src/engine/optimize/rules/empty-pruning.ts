@@ -1,0 +1,53 @@
+import { conjuncts } from "../../logical/build.ts";
+import type { Expression } from "../../logical/expression.ts";
+import type { Join, LogicalNode } from "../../logical/node.ts";
+import { outputOf } from "../../logical/node-tree.ts";
+import { defineRule } from "../rule.ts";
+
+/**
+ * Removes the parts of a plan that can give no row.
+ *
+ *   Join                   Empty
+ *     Scan a          ->
+ *     Filter false, b
+ */
+export const emptyPruning = defineRule({
+  name: "empty_pruning",
+  summary: "Remove parts of the plan that can give no row",
+  rewrite(node) {
+    if (givesNothing(node)) return { kind: "values", origin: node.origin, columns: outputOf(node), rows: [] };
+    if (node.kind !== "setOperation" || node.operator !== "union") return node;
+    const branches = node.branches.filter((branch) => !isEmpty(branch.plan));
+    return branches.length < node.branches.length ? { ...node, branches } : node;
+  },
+});
+
+function isEmpty(node: LogicalNode): boolean {
+  return node.kind === "values" && node.rows.length === 0;
+}
+
+function isNeverTrue(predicate: Expression): boolean {
+  return conjuncts(predicate).some((test) => test.kind === "constant");
+}
+
+function givesNothing(node: LogicalNode): boolean {
+  switch (node.kind) {
+    case "filter":
+      return isEmpty(node.input) || isNeverTrue(node.predicate);
+    case "limit":
+      return isEmpty(node.input) || node.count === 0;
+    case "join":
+      return joinGivesNothing(node);
+    case "aggregate":
+      return isEmpty(node.input) && (node.groupingSets?.sets ?? [node.groups]).every((keys) => keys.length > 0);
+    case "setOperation":
+      return (node.operator === "union" ? node.branches : node.branches.slice(0, 1)).every(({ plan }) => isEmpty(plan));
+    default:
+      return "input" in node && isEmpty(node.input);
+  }
+}
+
+function joinGivesNothing({ type, left, right, condition }: Join): boolean {
+  if (type === "inner" || type === "semi") return isEmpty(left) || isEmpty(right) || isNeverTrue(condition);
+  return (type === "right" || isEmpty(left)) && ((type !== "right" && type !== "full") || isEmpty(right));
+}

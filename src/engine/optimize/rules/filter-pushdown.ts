@@ -1,0 +1,128 @@
+import { and, conjuncts } from "../../logical/build.ts";
+import type { Assignment, ColumnId, Expression } from "../../logical/expression.ts";
+import { someExpression, substitute } from "../../logical/expression-tree.ts";
+import { needsGuard } from "../../logical/guards.ts";
+import type { Join, LogicalNode, SetOperation } from "../../logical/node.ts";
+import { inputsOf, withInputs } from "../../logical/node-tree.ts";
+import { mergeOrigins } from "../../logical/origin.ts";
+import { isVolatile, readsOnly } from "../../logical/properties.ts";
+import { type Recursive, recurse, sameItems } from "../../logical/tree.ts";
+import { type Condition, conditionsOf, divide, filterOver, testsOf } from "../conditions.ts";
+import { routeAtJoin } from "../joins/route-conditions.ts";
+import { defineRule } from "../rule.ts";
+import { simplify } from "../simplify.ts";
+
+/**
+ * Moves each condition as far down as it keeps its meaning. A volatile one stays where it is, and
+ * one that may fail never overtakes what may be its guard.
+ *
+ *   Filter a.x = b.x AND a.y > 1        Join a.x = b.x
+ *     Cross join                   ->     Filter a.y > 1, Scan a
+ *       Scan a, Scan b                    Scan b
+ */
+export const filterPushdown = defineRule({
+  name: "filter_pushdown",
+  summary: "Apply each condition as early as it can be",
+  apply: (plan) => recurse(push(plan, [])),
+});
+
+/** `conditions` are in the order in which they are to be tested, after anything in `node`. */
+function* push(node: LogicalNode, conditions: readonly Condition[]): Recursive<LogicalNode> {
+  switch (node.kind) {
+    case "filter": {
+      const all = [...conditionsOf(node), ...conditions];
+      const [moving, staying] = divide(all, (test) => !isVolatile(test));
+      return filterOver(yield push(node.input, moving), staying);
+    }
+    case "join":
+      return yield pushIntoJoin(node, conditions);
+    case "project":
+      return yield pushThrough(node, conditions, node.items);
+    case "aggregate":
+      return yield pushThrough(node, conditions, node.groupingSets ? [] : node.groups.filter(isFaithfulKey));
+    case "distinct":
+    case "window": {
+      const keys = (node.kind === "distinct" ? node.keys : node.partitionBy).filter((key) => key.kind === "column");
+      return yield pushThrough(
+        node,
+        conditions,
+        keys.map((column) => ({ column, expression: column })).filter(isFaithfulKey),
+      );
+    }
+    case "setOperation":
+      return yield pushIntoBranches(node, conditions);
+    case "sort":
+      return withInputs(node, [yield push(node.input, conditions)]);
+    case "with":
+      return withInputs(node, [yield push(node.body.plan, []), yield push(node.input, conditions)]);
+    default: {
+      const inputs = [];
+      for (const input of inputsOf(node)) inputs.push(yield push(input, []));
+      return filterOver(withInputs(node, inputs), conditions);
+    }
+  }
+}
+
+/** A condition could tell apart values that are one group: 0 and -0, or 1 month and 30 days. */
+function isFaithfulKey({ column: { type } }: Assignment): boolean {
+  return type.kind !== "interval" && type.kind !== "double" && type.kind !== "float";
+}
+
+function rewritten(conditions: readonly Condition[], replacements: ReadonlyMap<ColumnId, Expression>): Condition[] {
+  return conditions.flatMap((condition) => {
+    const test = substitute(condition.test, replacements);
+    return test === condition.test
+      ? condition
+      : conjuncts(simplify(test)).map((part) => ({ ...condition, test: part }));
+  });
+}
+
+/** Conditions that read only `passable` columns go below the node, in terms of its input. */
+function* pushThrough(
+  node: LogicalNode,
+  conditions: readonly Condition[],
+  passable: readonly Assignment[],
+): Recursive<LogicalNode> {
+  const stable =
+    conditions.length > 0 ? passable.filter((item) => !isVolatile(item.expression) && isSmall(item.expression)) : [];
+  const replacements = new Map(stable.map((item) => [item.column.id, item.expression]));
+  const ids = new Set(replacements.keys());
+  const [moving, staying] = divide(conditions, (test) => ids.size > 0 && readsOnly(test, ids) && isSmall(test));
+  const changed = new Map([...replacements].filter(([id, to]) => to.kind !== "column" || to.id !== id));
+  return filterOver(withInputs(node, [yield push(inputsOf(node)[0], rewritten(moving, changed))]), staying);
+}
+
+/** Substituting through one projection after another could otherwise grow a condition without end. */
+const LARGEST_SUBSTITUTED = 64;
+
+function isSmall(root: Expression): boolean {
+  let size = 0;
+  return !someExpression(root, (part) => part.kind !== "constant" && ++size > LARGEST_SUBSTITUTED);
+}
+
+function* pushIntoBranches(node: SetOperation, conditions: readonly Condition[]): Recursive<LogicalNode> {
+  const isUnionAll = node.operator === "union" && node.all;
+  const ids = new Set(
+    node.columns.filter((column) => isUnionAll || isFaithfulKey({ column, expression: column })).map(({ id }) => id),
+  );
+  const [moving, staying] = divide(
+    conditions,
+    (test) => readsOnly(test, ids) && (node.operator === "union" || !needsGuard(test)),
+  );
+  const plans = [];
+  for (const { plan, columns } of node.branches) {
+    const own = moving.length > 0 ? rewritten(moving, new Map(node.columns.map(({ id }, i) => [id, columns[i]]))) : [];
+    plans.push(yield push(plan, own));
+  }
+  return filterOver(withInputs(node, plans), staying);
+}
+
+function* pushIntoJoin(join: Join, conditions: readonly Condition[]): Recursive<LogicalNode> {
+  const { type, toLeft, toRight, own, above } = routeAtJoin(join, conditions);
+  const joined = withInputs(join, [yield push(join.left, toLeft), yield push(join.right, toRight)]);
+  const tests = testsOf(own);
+  if (joined.kind !== "join" || (type === join.type && sameItems(tests, conjuncts(join.condition))))
+    return filterOver(joined, above);
+  const origin = own.reduce((merged, { from }) => mergeOrigins(merged, from.origin), join.origin);
+  return filterOver({ ...joined, type, origin, condition: and(tests) }, above);
+}

@@ -1,0 +1,45 @@
+import type { OptionDeclaration } from "../../types/option.ts";
+import { cteColumnPruning, cteFilterPushdown, subplanReuse } from "../cte/index.ts";
+import type { Rule } from "../rule.ts";
+import { columnPruning } from "./column-pruning.ts";
+import { constantFolding } from "./constant-folding.ts";
+import { crossJoinElimination } from "./cross-join-elimination.ts";
+import { emptyPruning } from "./empty-pruning.ts";
+import { filterPushdown } from "./filter-pushdown.ts";
+import { joinReordering } from "./join-reordering.ts";
+import { limitPushdown } from "./limit-pushdown.ts";
+import { projectionMerging } from "./projection-merging.ts";
+import { semiJoinPushdown } from "./semi-join-pushdown.ts";
+import { topK } from "./top-k.ts";
+import { unionNullBranchPruning } from "./union-null-branch-pruning.ts";
+import { volatileFilterPushdown } from "./volatile-filter-pushdown.ts";
+
+/** Each runs once, in this order. */
+export const rules: readonly Rule[] = [
+  constantFolding,
+  // Early, so that every later rule has less to look at and nothing to look through.
+  columnPruning,
+  projectionMerging,
+  filterPushdown,
+  volatileFilterPushdown,
+  // A condition that was pushed into a branch may have become false there.
+  emptyPruning,
+  // These go by the filters and columns that the rules above have brought to a CTE's readers.
+  cteColumnPruning,
+  cteFilterPushdown,
+  unionNullBranchPruning,
+  // Joins have their conditions, and their inputs their estimates, only now.
+  semiJoinPushdown,
+  crossJoinElimination,
+  joinReordering,
+  limitPushdown,
+  topK,
+  // Last, because it compares finished subplans.
+  subplanReuse,
+];
+
+export const ruleOptions: readonly OptionDeclaration[] = rules.map((rule) => ({
+  name: rule.name,
+  summary: rule.summary,
+  default: rule.default ?? true,
+}));

@@ -1,0 +1,52 @@
+import type { Join, LogicalNode } from "../../logical/node.ts";
+import { inputsOf, withInputs } from "../../logical/node-tree.ts";
+import { isVolatile } from "../../logical/properties.ts";
+import { foldTree, walkTree } from "../../logical/tree.ts";
+import { buildJoins } from "../joins/build-joins.ts";
+import { JoinGraph } from "../joins/join-graph.ts";
+import { bestOrder } from "../joins/search.ts";
+import { defineRule } from "../rule.ts";
+
+/**
+ * Chooses the order of each run of inner joins from the estimated sizes of their results. The
+ * smaller input of each join goes on the right, to be indexed.
+ *
+ *   Join(Join(orders, items), few_customers)   ->   Join(items, Join(orders, few_customers))
+ */
+export const joinReordering = defineRule({
+  name: "join_reordering",
+  summary: "Order inner joins so that their results stay small",
+  usesEstimates: true,
+  apply: (plan) =>
+    foldTree<LogicalNode, LogicalNode>(
+      plan,
+      (node) => (startsRun(node) ? partsOfRun(node).inputs : inputsOf(node)),
+      (node, inputs) => {
+        if (!startsRun(node)) return withInputs(node, inputs);
+        const written = partsOfRun(node);
+        const graph = new JoinGraph(inputs, written.inputs, written.joins);
+        return buildJoins(graph, bestOrder(graph), node);
+      },
+    ),
+});
+
+function isMovable(node: LogicalNode): node is Join {
+  return node.kind === "join" && node.type === "inner" && !node.ordered && !isVolatile(node.condition);
+}
+
+/** Two inputs have only one order: which of them is indexed is the physical planner's choice. */
+function startsRun(node: LogicalNode): node is Join {
+  return isMovable(node) && (isMovable(node.left) || isMovable(node.right));
+}
+
+/** The joins come lowest first, as their conditions are tested. */
+function partsOfRun(top: Join): { joins: Join[]; inputs: LogicalNode[] } {
+  const joins: Join[] = [];
+  const inputs: LogicalNode[] = [];
+  walkTree<LogicalNode>(top, inputsOf, (node) => {
+    if (isMovable(node)) return joins.push(node);
+    inputs.push(node);
+    return false;
+  });
+  return { joins: joins.reverse(), inputs };
+}

@@ -1,0 +1,81 @@
+import { and, constant, newColumn, TRUE } from "../../logical/build.ts";
+import type { Expression, Subquery } from "../../logical/expression.ts";
+import { someExpression, substitute } from "../../logical/expression-tree.ts";
+import type { Aggregate, IdSource, Join, LogicalNode, Origin } from "../../logical/node.ts";
+import { inputsOf } from "../../logical/node-tree.ts";
+import { freeColumns, isVolatile, outputIds } from "../../logical/properties.ts";
+import { dependentJoin } from "./dependent-join.ts";
+import { pullUpThroughGroups } from "./pull-up.ts";
+
+export interface Valued {
+  readonly plan: LogicalNode;
+  readonly value: Expression;
+}
+
+function originOf({ plan, span }: Subquery): Origin {
+  return { spans: span ? [span] : plan.origin.spans, copies: plan.origin.copies };
+}
+
+/** Takes the projections off the top of a subquery, and what makes no difference to its form. */
+function peeled(subquery: Subquery): Valued {
+  let { plan, value } = subquery;
+  for (;;) {
+    if (plan.kind === "project" && !plan.items.some((item) => isVolatile(item.expression))) {
+      value = substitute(value, new Map(plan.items.map((item) => [item.column.id, item.expression])));
+    } else if (!(plan.kind === "sort" || (subquery.form === "exists" && keepsSomeRow(plan)))) {
+      return { plan, value };
+    }
+    plan = inputsOf(plan)[0];
+  }
+}
+
+function keepsSomeRow(node: LogicalNode): boolean {
+  return node.kind === "distinct" || (node.kind === "limit" && node.offset === 0 && node.count !== 0);
+}
+
+/** A condition that is nothing but EXISTS, NOT EXISTS or IN is a semi or an anti join. */
+export function joinAsFilter(left: LogicalNode, test: Expression, ids: IdSource): LogicalNode | undefined {
+  const subquery = test.kind === "not" ? test.operand : test;
+  if (subquery.kind !== "subquery" || subquery.form === "scalar" || (subquery !== test && subquery.form !== "exists"))
+    return undefined;
+  if (someExpression(subquery.value, (part) => part.kind === "subquery") || isVolatile(subquery.value))
+    return undefined;
+  const { plan, value } = peeled(subquery);
+  const type = subquery === test ? "semi" : "anti";
+  return dependentJoin({ kind: "join", origin: originOf(subquery), type, left, right: plan, condition: value }, ids);
+}
+
+/** Extends each row of `left` with what it takes to compute the subquery's value. */
+export function joinForValue(left: LogicalNode, subquery: Subquery, ids: IdSource): Valued {
+  const { plan, value } = peeled(subquery);
+  const origin = originOf(subquery);
+  const join: Join = { kind: "join", origin, type: "single", left, right: plan, condition: TRUE };
+  const column = newColumn(ids, subquery.form === "scalar" ? "subquery" : "found", subquery.type);
+  if (subquery.form !== "scalar") {
+    return { plan: dependentJoin({ ...join, type: "mark", mark: { column, test: value } }, ids), value: column };
+  }
+  const hasOneRow = plan.kind === "aggregate" && plan.groups.length === 0 && !plan.groupingSets;
+  const isCorrelated = [...freeColumns(plan)].some((id) => outputIds(left).has(id));
+  if (plan.kind === "values" && plan.rows.length === 1 && plan.columns.length === 0) return { plan: left, value };
+  if (hasOneRow && !isCorrelated) return { plan: { ...join, type: "inner" }, value };
+  const grouped = hasOneRow && joinGroups(join, plan, value, ids);
+  if (grouped) return grouped;
+  const right: LogicalNode = { kind: "project", origin, input: plan, items: [{ column, expression: value }] };
+  return { plan: dependentJoin({ ...join, right }, ids), value: column };
+}
+
+/** A row without a group gets each aggregate's result for no rows, which for `count` is not NULL. */
+function joinGroups(join: Join, aggregate: Aggregate, value: Expression, ids: IdSource): Valued | undefined {
+  const pulled = pullUpThroughGroups(aggregate, outputIds(join.left), ids);
+  if (!pulled) return undefined;
+  const defaults = aggregate.calls.flatMap(({ column, overload }): [number, Expression][] => {
+    const empty = overload.create().result();
+    return empty === null
+      ? []
+      : [[column.id, { kind: "coalesce", type: column.type, operands: [column, constant(empty, column.type)] }]];
+  });
+  return {
+    plan: { ...join, type: "left", right: pulled.plan, condition: and(pulled.tests) },
+    value: substitute(value, new Map(defaults)),
+  };
+}
