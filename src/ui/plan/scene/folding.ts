@@ -91,11 +91,8 @@ function openGreedily(
     const item = frontier.sort((a, b) => rank(a) - rank(b)).shift();
     if (!item) return;
     // A lone projection is not worth opening for, so the card below it must fit too.
-    const opened = [item];
-    for (const { children } of opened) {
-      if (children.length === 1 && face(children[0]).shape === "slim" && !open.has(children[0]))
-        opened.push(children[0]);
-    }
+    const [only, ...others] = item.children;
+    const opened = others.length === 0 && face(only).shape === "slim" && !open.has(only) ? [item, only] : [item];
     for (const each of opened) open.add(each);
     if (fits()) frontier.push(...opened[opened.length - 1].children.filter(isCandidate));
     else for (const each of opened) open.delete(each);

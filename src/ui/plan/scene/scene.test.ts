@@ -109,6 +109,11 @@ test("a small plan opens whole, and a large one is folded to fit", () => {
   expect(cards.size).toBe(9);
 });
 
+test("a long run of projections fills the pane too", () => {
+  const input = inputOf(Array.from({ length: 500 }).reduce((plan) => node("Project: a", [plan]), scan("t")));
+  expect(layOut(input, openToFit(input, ROOM, [])).cards.size).toBe(15);
+});
+
 test("the branches of a wide union open in rows that fit the pane", () => {
   const input = inputOf(
     node(
