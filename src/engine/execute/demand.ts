@@ -8,6 +8,7 @@ import type { KeySet } from "./runtime/key-set.ts";
 export interface KeyFilter {
   readonly column: ColumnId;
   readonly keys: KeySet;
+  readonly join: PhysicalNode;
 }
 
 /** What a consumer asks of an operator. It may give more columns, and may ignore the filters. */
@@ -41,10 +42,10 @@ export function underlyingColumn(expression: Expression): ColumnId | undefined {
 
 /** The filters on assigned columns, in terms of the columns that those are copies of. */
 export function filtersThrough(filters: readonly KeyFilter[], assignments: readonly Assignment[]): KeyFilter[] {
-  return filters.flatMap(({ column, keys }) => {
-    const assignment = assignments.find((each) => each.column.id === column);
+  return filters.flatMap((filter) => {
+    const assignment = assignments.find((each) => each.column.id === filter.column);
     const source = assignment && underlyingColumn(assignment.expression);
-    return source === undefined ? [] : [{ column: source, keys }];
+    return source === undefined ? [] : [{ ...filter, column: source }];
   });
 }
 

@@ -15,14 +15,18 @@ export interface Timing {
 /** Collects the measurements of one run. */
 export class Recorder {
   rowsScanned = 0;
-  /** Nodes that gave fewer rows because a join further on had passed its keys down. */
-  readonly narrowed = new Set<number>();
+  readonly #narrowings = new Map<PhysicalNode, Set<PhysicalNode>>();
   readonly #rows: Record<number, number> = {};
   readonly #timings = new Map<PhysicalNode, Timing>();
   readonly #producers = new Map<Producer, Mutable<ProducerProfile>>();
 
   addRows(node: PhysicalNode, rows: number): void {
     this.#rows[node.id] = (this.#rows[node.id] ?? 0) + rows;
+  }
+
+  /** A source gave fewer rows because a join further on had passed its keys down. */
+  addNarrowing(source: PhysicalNode, join: PhysicalNode): void {
+    this.#narrowings.set(source, (this.#narrowings.get(source) ?? new Set()).add(join));
   }
 
   /** The timing of the pipeline that ends at `last`, which also covers the work of `others`. */
@@ -48,22 +52,42 @@ export class Recorder {
   }
 
   profileOf(root: PhysicalNode): Profile {
-    const owners = this.#producers.size > 0 ? innermostProducers(root) : undefined;
+    const parents = parentsOf(root);
     const pipelines: PipelineProfile[] = [];
     for (const [last, { nodes, startMs, ms, code }] of this.#timings) {
-      if (startMs !== undefined) pipelines.push({ nodes: [...nodes], startMs, ms, code, cteId: owners?.get(last) });
+      if (startMs !== undefined)
+        pipelines.push({ nodes: [...nodes], startMs, ms, code, cteId: enclosingProducer(last, parents) });
     }
     pipelines.sort((a, b) => a.startMs - b.startMs);
-    const measured = { rows: this.#rows, narrowed: [...this.narrowed] };
+    const measured = { rows: this.#rows, narrowed: this.#narrowedNodes(parents) };
     return { ...measured, pipelines, producers: [...this.#producers.values()] };
+  }
+
+  /** Each narrowed source, and the nodes between it and the join. */
+  #narrowedNodes(parents: Parents): number[] {
+    const ids = new Set<number>();
+    for (const [source, joins] of this.#narrowings) {
+      for (const join of joins) {
+        for (let node: PhysicalNode | undefined = source; node && node !== join; node = parents.get(node))
+          ids.add(node.id);
+      }
+    }
+    return [...ids];
   }
 }
 
-function innermostProducers(root: PhysicalNode): Map<PhysicalNode, CteId | undefined> {
-  const owners = new Map<PhysicalNode, CteId | undefined>();
+type Parents = ReadonlyMap<PhysicalNode, PhysicalNode>;
+
+function parentsOf(root: PhysicalNode): Parents {
+  const parents = new Map<PhysicalNode, PhysicalNode>();
   walkTree(root, childrenOf, (node) => {
-    for (const child of childrenOf(node))
-      owners.set(child, child.kind === "producer" ? child.logical.id : owners.get(node));
+    for (const child of childrenOf(node)) parents.set(child, node);
   });
-  return owners;
+  return parents;
+}
+
+function enclosingProducer(last: PhysicalNode, parents: Parents): CteId | undefined {
+  let node: PhysicalNode | undefined = last;
+  while (node && node.kind !== "producer") node = parents.get(node);
+  return node?.logical.id;
 }

@@ -71,7 +71,7 @@ function indexKeys(join: Join, relation: Relation, values: readonly Vector[], ac
   const probeFilters = (drops ? keys : []).flatMap(({ probe }, i) => {
     const column = underlyingColumn(probe);
     const set = column === undefined ? undefined : keySetOf(domains[i]);
-    return column !== undefined && set ? [{ column, keys: set }] : [];
+    return column !== undefined && set ? [{ column, keys: set, join }] : [];
   });
   const candidates =
     keys.length > join.keys.length ? markCandidates(relation.length, domains, join.keys.length, account) : undefined;

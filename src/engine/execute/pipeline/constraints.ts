@@ -1,5 +1,6 @@
 import { type Column, storedBounds } from "../../catalog/column.ts";
 import type { ColumnId, ComparisonOperator, Expression } from "../../logical/expression.ts";
+import type { PhysicalNode } from "../../physical/node.ts";
 import type { Bounds } from "../../types/value.ts";
 import { soleColumn, tabulate } from "../codegen/tabulate.ts";
 import { underlyingColumn } from "../demand.ts";
@@ -13,6 +14,7 @@ export interface Constraint extends Bounds {
   readonly bits?: Int32Array;
   /** The tests that it says as much as. None when it comes from a join's keys. */
   readonly tests: readonly Expression[];
+  readonly join?: PhysicalNode;
 }
 
 const WIDEST_LIST = 1 << 20;

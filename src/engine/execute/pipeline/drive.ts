@@ -103,7 +103,7 @@ function withoutLoop(run: Run, { source, stages, demand }: OpenPipeline, rows: R
       items.map((item) => item.column),
     );
   }
-  if (new Scanner(rows, TRUE, demand?.filters ?? []).usesKeys) return undefined;
+  if (new Scanner(rows, TRUE, demand?.filters ?? []).joins.length > 0) return undefined;
   const isScan = source.kind === "scan" && demand !== undefined;
   if (isScan) run.recorder.rowsScanned += rows.length;
   for (const node of isScan ? [source, ...stages] : stages) run.recorder.addRows(node, rows.length);

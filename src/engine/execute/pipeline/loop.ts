@@ -41,7 +41,7 @@ export class Loop {
     const { kernel } = row;
     const state = scratch(Float64Array, kernel.stateSlots);
     this.#record(recorder, 0, state);
-    if (feed.scanner.usesKeys) for (const node of [feed.node, ...feed.stages]) recorder.narrowed.add(node.id);
+    for (const join of feed.scanner.joins) recorder.addNarrowing(feed.node, join);
     if (feed.relation.length === 0) return;
 
     timing.code = kernel.source();

@@ -1,6 +1,7 @@
 import { type NumberArray, ZONE_ROWS } from "../../catalog/column.ts";
 import { and, conjuncts } from "../../logical/build.ts";
 import type { Expression } from "../../logical/expression.ts";
+import type { PhysicalNode } from "../../physical/node.ts";
 import type { KeyFilter } from "../demand.ts";
 import { hasBitWithin } from "../runtime/bitmap.ts";
 import { flatten, type Relation } from "../runtime/relation.ts";
@@ -28,7 +29,8 @@ export class Scanner {
   readonly selection?: Int32Array;
   /** What is left of the predicate for the kernel. */
   readonly predicate: Expression;
-  readonly usesKeys: boolean;
+  /** The joins whose keys it uses. */
+  readonly joins: PhysicalNode[];
   /** About how many rows reach the kernel. */
   readonly likelyRows: number;
   readonly #sieves: Sieve[];
@@ -54,7 +56,7 @@ export class Scanner {
     const sieved = selective.filter(fitsSieve);
     const done = new Set(sieved.flatMap((constraint) => constraint.tests));
     this.predicate = done.size > 0 ? and(tests.filter((test) => !done.has(test))) : predicate;
-    this.usesKeys = selective.some((constraint) => constraint.tests.length === 0);
+    this.joins = selective.flatMap((constraint) => constraint.join ?? []);
     this.#sieves = sieved.flatMap(sievesOf);
     this.#zoned = selective.filter(({ vector }) => !vector.rows && vector.column.layout?.zones);
     if (sieved.length > 0) this.selection = scratch(Int32Array, 2 * ZONE_ROWS);
@@ -89,9 +91,9 @@ export class Scanner {
 }
 
 function ofKeys(filters: readonly KeyFilter[], { vectors }: Relation): Constraint[] {
-  return filters.flatMap(({ column, keys }) => {
+  return filters.flatMap(({ column, keys, join }) => {
     const vector = vectors.get(column);
-    return vector?.column.bounds ? [{ ...keys, vector, tests: [] }] : [];
+    return vector?.column.bounds ? [{ ...keys, vector, join, tests: [] }] : [];
   });
 }
 

@@ -1,4 +1,5 @@
 import { type Comparator, comparatorFor } from "../../types/compare.ts";
+import { INTEGER } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
 import type { Accumulator, AggregateFunction } from "../definition.ts";
 import { defineAggregate } from "./define.ts";
@@ -50,7 +51,7 @@ class Edge implements Accumulator {
 function resolveBest(extreme: "min" | "max", arity: 1 | 2): AggregateFunction["resolve"] {
   return (args) => {
     if (args.length !== arity) return undefined;
-    const parameters = args.map(({ type }) => type);
+    const parameters = args.map(({ type }) => (type.kind === "null" ? INTEGER : type));
     const compare = comparatorFor(parameters[arity - 1]);
     const create = (): Accumulator => new Best(compare, extreme === "max" ? 1 : -1);
     return {
