@@ -14,7 +14,7 @@ export interface Round {
 
 export type Tally = Map<Pass | "faults", number>;
 
-const SHRINK_MS = 30_000;
+const SHRINK_MS = 20_000;
 
 /** Tries random queries on one set of tables. It stops at a fault, and gives the smallest script found that has it. */
 export async function findFault(

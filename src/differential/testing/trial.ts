@@ -7,6 +7,7 @@ import { probeWith } from "../../check/subject.ts";
 import { Catalog } from "../../engine/catalog/catalog.ts";
 import type { PlannedQuery } from "../../engine/session/planning.ts";
 import { runScript } from "../../engine/session/script.ts";
+import { validateSteps } from "../../engine/testing/validate-plan.ts";
 import { SqlError } from "../../engine/types/errors.ts";
 import type { Options } from "../../engine/types/option.ts";
 import type { Case } from "./cases.ts";
@@ -19,7 +20,7 @@ export type Pass =
 
 export type Outcome = { readonly pass: Pass } | { readonly fault: string; readonly details?: string };
 
-const TIME_LIMIT_MS = 3000;
+const TIME_LIMIT_MS = 20_000;
 
 /** Runs cases on both engines. */
 export class Trial {
@@ -66,8 +67,6 @@ async function underOptions(
   if (unoptimized && (await against(unoptimized)).kind !== "Differs") return { pass: "DuckDB's optimizer is wrong" };
   return { fault: difference ? "other rows" : "other types", details: `${detail} ${JSON.stringify(difference) ?? ""}` };
 }
-
-function validateSteps(_planned: PlannedQuery): void {}
 
 /** A fault is named without the particulars that change as its case shrinks. */
 function thrown(error: Error): Outcome {
