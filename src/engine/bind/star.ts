@@ -103,7 +103,7 @@ export function expandStar(star: Star, scope: Scope): Item[] {
   const relations = namespace.relations.filter((relation) => !isQualified || relation.answersTo(qualifier));
   if (relations.length === 0)
     throw isQualified ? unknownQualifier(qualifier, scope) : binderError("SELECT * needs a FROM clause", span);
-  if (!scope.env.statement.forgiving) requireDistinctNames(relations, span);
+  if (!scope.env.statement.forgiving) requireDistinctNames(relations, star);
   const unused = new Set([...star.exclude.map(lastPart), ...star.replace.map(({ name }) => name)]);
   const shown = new Set<Field>();
   const items: Item[] = [];
@@ -129,14 +129,15 @@ export function expandStar(star: Star, scope: Scope): Item[] {
 }
 
 /** A star stands for qualified names, which two tables of one name would make ambiguous. */
-function requireDistinctNames(relations: readonly Relation[], span: Span): void {
+function requireDistinctNames(relations: readonly Relation[], { qualifier, span }: Star): void {
   const byPath = new Map<string, Relation>();
   for (const relation of relations) {
-    const twin = byPath.get(relation.path.join("."));
+    const path = qualifier.length > 0 ? "" : relation.path.join(".");
+    const twin = byPath.get(path);
     if (twin?.fields.some(({ name }) => relation.field(name))) {
       throw binderError(`There are two tables "${relation.name}" here. Give each an alias of its own.`, span);
     }
-    byPath.set(relation.path.join("."), relation);
+    byPath.set(path, relation);
   }
 }
 

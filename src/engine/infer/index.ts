@@ -1,17 +1,17 @@
 import { attempt } from "../bind/convert.ts";
-import { type BindContext, bindQuery, type FunctionColumns } from "../bind/index.ts";
+import { type BindContext, bindQuery, bindType, type FunctionColumns } from "../bind/index.ts";
 import { type Catalog, DEFAULT_SCHEMA, displayName, type RelationName, relationName } from "../catalog/catalog.ts";
 import { columnOf } from "../catalog/column-builder.ts";
 import type { Table, TableColumn } from "../catalog/table.ts";
 import { TableData } from "../catalog/table-data.ts";
-import type { Statement } from "../sql/ast.ts";
+import type { CreateTable, QualifiedName, Statement } from "../sql/ast.ts";
 import { quoteName } from "../sql/source.ts";
 import { MICROS_PER_DAY } from "../types/calendar.ts";
-import { SqlError, type Warning } from "../types/errors.ts";
+import { type Span, SqlError, type Warning } from "../types/errors.ts";
 import { typeName } from "../types/sql-type.ts";
 import { readStatement } from "./read-statement.ts";
 import { fillTables } from "./rows.ts";
-import { declaredColumns, type MissingTable, Survey } from "./survey.ts";
+import { declaredColumns, Survey } from "./survey.ts";
 import { Wishes } from "./wishes.ts";
 
 export interface Inference {
@@ -22,28 +22,36 @@ export interface Inference {
   readonly ddl: string;
   readonly warnings: readonly Warning[];
   readonly functionColumns: FunctionColumns;
+  /** The CREATE TABLE statements whose tables are among `tables`, and so must not be run. */
+  readonly supplied: ReadonlySet<Statement>;
 }
 
 /**
  * Makes up the tables that a script names and the catalog lacks. Columns and types come from the syntax.
  * The script is then bound against empty tables, and its plans tell which rows would give a result.
+ * With `fillsEmpty`, the tables that it creates and leaves empty get such rows too.
  */
-export function inferTables(statements: readonly Statement[], catalog: Catalog): Inference {
+export function inferTables(statements: readonly Statement[], catalog: Catalog, fillsEmpty = false): Inference {
   const today = Math.floor((Date.now() * 1000) / MICROS_PER_DAY) * MICROS_PER_DAY;
   const context: BindContext = { catalog, settings: { infer_tables: true }, now: today, warn() {} };
   const survey = new Survey(context);
   for (const statement of statements) readStatement(statement, survey);
-  if (survey.missing.size + survey.functions.size === 0) {
-    return { catalog, tables: [], ddl: "", warnings: [], functionColumns: new Map() };
+  const supplied = new Set(fillsEmpty ? unfilledTables(statements, catalog) : []);
+  if (survey.missing.size + survey.functions.size + supplied.size === 0) {
+    return { catalog, tables: [], ddl: "", warnings: [], functionColumns: new Map(), supplied };
   }
   survey.conclude();
   const functionColumns = new Map([...survey.functions].map(([syntax, draft]) => [syntax, survey.columnsOf(draft)]));
   const missing = [...survey.missing.values()].filter((table) => !table.isSlip());
-  const empty = missing.map((table) => ({ ...emptyTable(table, survey.columnsOf(table.draft)), madeUp: true }));
-  const wishes = readWishes(statements, { ...context, catalog: withTables(catalog, empty), functionColumns });
+  const empty = missing
+    .map((table) => emptyTable(table, survey.columnsOf(table.draft)))
+    .concat([...supplied].map(declaredTable))
+    .map((table) => ({ ...table, madeUp: true }));
+  const rest = statements.filter((statement) => statement.kind !== "createTable" || !supplied.has(statement));
+  const wishes = readWishes(rest, { ...context, catalog: withTables(catalog, empty), functionColumns });
   const tables = fillTables(empty, wishes);
-  const warnings = missing.length > 0 ? [madeUpWarning(missing)] : [];
-  return { catalog: withTables(catalog, tables), tables, ddl: ddlFor(tables), warnings, functionColumns };
+  const warnings = tables.length > 0 ? [madeUpWarning(tables, missing[0]?.span)] : [];
+  return { catalog: withTables(catalog, tables), tables, ddl: ddlFor(tables), warnings, functionColumns, supplied };
 }
 
 function withTables(catalog: Catalog, tables: readonly Table[]): Catalog {
@@ -58,6 +66,37 @@ function emptyTable({ schema, name }: RelationName, columns: readonly TableColum
   return { schema, name, columns, data };
 }
 
+function declaredTable({ name, columns }: CreateTable): Table {
+  return emptyTable(relationName(name), declaredColumns(columns));
+}
+
+/** The tables, of types that we know, that the script creates and does nothing to but read. */
+function unfilledTables(statements: readonly Statement[], catalog: Catalog): CreateTable[] {
+  const changed = statements.flatMap(namesChangedBy).map((name) => displayName(relationName(name)).toLowerCase());
+  return statements
+    .filter((statement) => statement.kind === "createTable")
+    .filter(({ name, columns }) => {
+      const key = displayName(relationName(name)).toLowerCase();
+      const isTyped = columns.every(({ type }) => !(attempt(() => bindType(type)) instanceof SqlError));
+      return isTyped && changed.indexOf(key) === changed.lastIndexOf(key) && !catalog.find(relationName(name));
+    });
+}
+
+function namesChangedBy(statement: Statement): readonly QualifiedName[] {
+  switch (statement.kind) {
+    case "createTable":
+    case "createTableAs":
+    case "createView":
+      return [statement.name];
+    case "insert":
+      return [statement.table];
+    case "drop":
+      return statement.names;
+    default:
+      return [];
+  }
+}
+
 /** A table made from a query counts as a view here, so that later filters reach the tables behind it. */
 function readWishes(statements: readonly Statement[], context: BindContext): Wishes {
   const wishes = new Wishes();
@@ -68,7 +107,7 @@ function readWishes(statements: readonly Statement[], context: BindContext): Wis
     const bound = query && attempt(() => bindQuery(query, { ...context, catalog }));
     if (bound && !(bound instanceof SqlError)) wishes.read(bound.plan);
     if (statement.kind === "createTable") {
-      catalog = catalog.with(emptyTable(relationName(statement.name), declaredColumns(statement.columns)));
+      catalog = catalog.with(declaredTable(statement));
     } else if (statement.kind === "createTableAs" || statement.kind === "createView") {
       const columnNames = statement.columns.map(({ text }) => text);
       catalog = catalog.with({ ...relationName(statement.name), columnNames, query: statement.query, script: "" });
@@ -77,11 +116,14 @@ function readWishes(statements: readonly Statement[], context: BindContext): Wis
   return wishes;
 }
 
-function madeUpWarning(missing: readonly MissingTable[]): Warning {
-  const names = new Intl.ListFormat("en").format(missing.map(displayName));
-  const subject = missing.length === 1 ? `The table ${names} is` : `The tables ${names} are`;
-  const message = `${subject} made up: columns and types are inferred from the query, and the rows are invented.`;
-  return { code: "made_up_tables", message, span: missing[0].span };
+/** `span` is the first mention of a missing table, if any is missing. */
+function madeUpWarning(tables: readonly Table[], span: Span | undefined): Warning {
+  const names = new Intl.ListFormat("en").format(tables.map(displayName));
+  const subject = tables.length === 1 ? `The table ${names} is` : `The tables ${names} are`;
+  const detail = span
+    ? "made up: columns and types are inferred from the query, and the rows are invented"
+    : "filled with made-up rows";
+  return { code: "made_up_tables", message: `${subject} ${detail}.`, span };
 }
 
 function ddlFor(tables: readonly Table[]): string {

@@ -34,7 +34,7 @@ export function keyValue({ name, type }: TableColumn, n: number): Value {
   if (type.kind === "date" || type.kind === "timestamp") return convert({ type: DATE, value: FIRST_DAY + n }, type);
   if (type.kind === "time") return n * MICROS_PER_MINUTE;
   if (type.kind === "interval") return { months: 0, days: n + 1, micros: 0 };
-  return type.kind === "boolean" ? n % 2 === 0 : convert({ type: INTEGER, value: n + 1 }, type);
+  return type.kind === "boolean" ? n % 2 === 0 : (convert({ type: INTEGER, value: n + 1 }, type) ?? 0);
 }
 
 /** A value for a column of which the query asks nothing. There are few enough that groups have several rows. */
@@ -43,7 +43,9 @@ export function ordinaryValue(column: TableColumn, random: Random): Value {
     case "varchar":
       return keyValue(column, random.between(0, 4));
     case "decimal":
-      return random.between(100, 50_000);
+    case "double":
+    case "float":
+      return convert({ type: DOUBLE, value: random.between(100, 50_000) / 100 }, column.type) ?? 0;
     case "date":
       return FIRST_DAY + random.between(0, 179);
     case "timestamp":

@@ -12,7 +12,7 @@ import { ANY_KIND, kindsByName, kindsOf, typeFor } from "./kinds.ts";
 import { Derived, Draft, orderedColumns, type Source } from "./sources.ts";
 import { Term, TypeSolver } from "./type-solver.ts";
 
-export interface MissingTable extends RelationName {
+interface MissingTable extends RelationName {
   readonly draft: Draft;
   /** Its first mention. */
   readonly span: Span;
