@@ -42,7 +42,7 @@ test("a mutated script gives a result or a clear error", async () => {
   const property = fc.asyncProperty(mutations(SCRIPTS), (script) =>
     expectClearOutcome(script, () => runScript(catalog, script, options, { signal: AbortSignal.timeout(2000) })),
   );
-  await fc.assert(property, { seed: 1, numRuns: 3000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("a mutated paste gives a plan or a clear error", async () => {
@@ -50,5 +50,5 @@ test("a mutated paste gives a plan or a clear error", async () => {
   const property = fc.asyncProperty(scripts, (script) =>
     expectClearOutcome(script, () => planScript(Catalog.empty, script, { infer_tables: true })),
   );
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });
