@@ -85,7 +85,7 @@ test("the Compare tab shows what changed since the pin, and what it cost", async
     compare.getByRole("tree", { name: "Pinned plan" }).getByRole("treeitem", { name: /removed$/ }),
   ).toHaveCount(3);
   await expect(
-    compare.getByRole("tree", { name: "Current plan" }).getByRole("treeitem", { name: /orders.*added$/ }),
+    compare.getByRole("tree", { name: "Current plan" }).getByRole("treeitem", { name: /scan orders.*added$/ }),
   ).toHaveCount(1);
   await app.expectAccessible();
 });

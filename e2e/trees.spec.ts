@@ -82,9 +82,7 @@ test("the inspector has expressions, columns, rows and generated code, and flips
 });
 
 test("cards are coloured by time or by estimate error, and the timeline shows the producer", async ({ app }) => {
-  await app.open(
-    "WITH c AS MATERIALIZED (SELECT id FROM orders WHERE length(status) // 99 = 0) SELECT count(*) FROM c",
-  );
+  await app.open("WITH c AS MATERIALIZED (SELECT id FROM orders WHERE floor(random()) = 0) SELECT count(*) FROM c");
   const colouring = app.physical.getByRole("combobox", { name: "Colour by" });
   await colouring.selectOption("error");
   await expect(card(app.physical, /^Filter/)).toContainText(/×low/);
