@@ -46,7 +46,7 @@ function bindOwned<T>(syntax: CallSyntax, scope: Scope, bind: (within: Scope) =>
   const before = enclosingScopes(scope).map((each) => ({ scope: each, ...each.level }));
   const aliases = scope.env.statement.forgiving ? scope.aliases : undefined;
   const clause = "an aggregate's arguments";
-  const bound = bind({ ...scope, clause, allowsAggregates: false, allowsWindows: false, aliases });
+  const bound = bind({ ...scope, clause, allowsAggregates: false, allowsWindows: false, isInAggregate: true, aliases });
   const { scope: owner, aggregateUses } = before.find((each) => each.scope.level.reads > each.reads) ?? before[0];
   if (owner.level.aggregateUses > aggregateUses) throw binderError("Aggregates cannot be nested", syntax.span);
   if (!owner.allowsAggregates) throw binderError(`${syntax.name} cannot be used in ${owner.clause}`, syntax.span);
@@ -56,7 +56,7 @@ function bindOwned<T>(syntax: CallSyntax, scope: Scope, bind: (within: Scope) =>
 
 export function bindAggregateCall(syntax: CallSyntax, scope: Scope): Expression {
   const { statement } = scope.env;
-  if (syntax.ignoreNulls !== undefined) {
+  if (syntax.ignoreNulls !== undefined && findAggregate(syntax.name)) {
     statement.mismatch(binderError("IGNORE NULLS and RESPECT NULLS are for window functions", syntax.span));
   }
   const { owner, bound } = bindOwned(syntax, scope, (within) => bindAggregateParts(syntax, within));

@@ -27,11 +27,13 @@ export function bindColumn(syntax: ColumnName, scope: Scope): Expression {
   const { parts, span } = syntax;
   const name = parts[parts.length - 1].text;
   const qualifier = parts.slice(0, -1);
+  let seesAliases = qualifier.length === 0;
   for (let next: Scope | undefined = scope; next; next = next.env.outer) {
     const field = findField(name, qualifier, span, next);
-    const mayBeAlias = qualifier.length === 0 && (!field || yieldsToAlias(field, next));
+    const mayBeAlias = seesAliases && (!field || yieldsToAlias(field, next));
     const alias = mayBeAlias ? bindAlias(name, span, next) : undefined;
     const found = alias ?? (field && readColumn(next, field.expression, span));
+    seesAliases &&= !next.isInAggregate;
     if (!found) continue;
     // A subquery reads an expression that the query around it has grouped by, and cannot compute it anew.
     const isGrouped = next !== scope && next.allowsAggregates && found.kind !== "column";

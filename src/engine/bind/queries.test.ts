@@ -157,6 +157,7 @@ describe("errors", () => {
     ["SELECT 1 FROM t WHERE sum(n) > 1", "sum(n)", "cannot be used in WHERE"],
     ["SELECT sum((SELECT max(t.n))) FROM t", "max(t.n)", "cannot be used in an aggregate's arguments"],
     ["SELECT 1 FROM t GROUP BY rank() OVER ()", "rank() OVER ()", "cannot be used in GROUP BY"],
+    ["SELECT n % 2 AS k, (SELECT sum(k)) FROM t GROUP BY 1", "k", "does not exist"],
     ["SELECT random() AS r, r + 1", "r", "volatile"],
     ["SELECT n FROM t ORDER BY 2", "2", "from 1 to 1"],
     ["SELECT n > g FROM t", "n > g", "Cannot mix INTEGER and VARCHAR"],

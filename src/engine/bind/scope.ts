@@ -95,6 +95,8 @@ export interface Scope {
   readonly clause: string;
   readonly allowsAggregates?: boolean;
   readonly allowsWindows?: boolean;
+  /** Within an aggregate, the aliases of outer queries cannot be used. */
+  readonly isInAggregate?: boolean;
   readonly aliases?: Aliases;
   /** The column that COLUMNS(...) stands for in this copy of the expression. */
   readonly expansion?: Item;

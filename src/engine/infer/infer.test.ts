@@ -94,6 +94,7 @@ describe("rows", () => {
     ["branches of an OR", "FROM t WHERE (a = 'x' AND b = 701) OR (a = 'y' AND b = 702)"],
     ["text that is parsed", "FROM t WHERE split_part(tags, ',', 2)::INT + year(strptime(stamp_text, '%Y%m%d')) > 0"],
     ["dates in order", "FROM t WHERE ordered_on < shipped_on AND shipped_on < DATE '1995-01-01'"],
+    ["a table of settings", "FROM t WHERE price > (SELECT least_price FROM settings)"],
     ["an anti join", "FROM customers c WHERE NOT EXISTS (FROM orders o WHERE o.customer_id = c.id)"],
     ["repeated keys", "(SELECT customer_id FROM orders GROUP BY 1 HAVING count(*) > 2)"],
   ])("survive %s", async (_, query) => {

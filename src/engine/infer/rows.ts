@@ -47,14 +47,15 @@ function randomFor(...seeds: readonly (string | number)[]): Random {
 export function fillTables(tables: readonly Table[], wishes: Wishes): Table[] {
   const families = new Map<Origin, Family>();
   return tables.map((table) => {
+    const rowCount = wishes.singleRow.has(table) ? 1 : ROW_COUNT;
     const columns = table.columns.map(({ type }, position) => {
       const origin = wishes.originOf(table, position);
       const members = wishes.joined.get(origin) ?? [origin];
       const family = families.get(members[0]) ?? new Family(members, wishes);
       families.set(members[0], family);
-      return columnOf(type, family.valuesFor(origin));
+      return columnOf(type, family.valuesFor(origin).slice(0, rowCount));
     });
-    return { ...table, data: new TableData(columns, ROW_COUNT).prepare() };
+    return { ...table, data: new TableData(columns, rowCount).prepare() };
   });
 }
 

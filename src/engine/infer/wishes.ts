@@ -2,8 +2,9 @@ import type { Table } from "../catalog/table.ts";
 import { conjuncts, unaryTest } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
 import { walkExpression } from "../logical/expression-tree.ts";
-import type { LogicalNode } from "../logical/node.ts";
+import type { CteId, LogicalNode } from "../logical/node.ts";
 import { expressionsOf, nestedPlansOf, walkNestedPlans } from "../logical/node-expressions.ts";
+import { freeColumns } from "../logical/properties.ts";
 import { foldTree } from "../logical/tree.ts";
 import { Lineage, type Origin, type Trace } from "./lineage.ts";
 
@@ -34,6 +35,8 @@ export class Wishes {
   readonly joined = new Map<Origin, Origin[]>();
   /** Likewise, the columns that it is ordered against, whose values should lie near its own. */
   readonly compared = new Map<Origin, Origin[]>();
+  /** The tables whose rows a scalar subquery gives as they are, and so can have only one. */
+  readonly singleRow = new Set<Table>();
   readonly #origins = new Map<Table, Origin[]>();
   #numbers = 0;
 
@@ -45,8 +48,10 @@ export class Wishes {
 
   read(plan: LogicalNode): void {
     const lineage = new Lineage((table, position) => this.originOf(table, position));
+    const bodies = new Map<CteId, LogicalNode>();
     const negated = new Set<LogicalNode>();
     const enter = (node: LogicalNode): readonly LogicalNode[] => {
+      if (node.kind === "with") bodies.set(node.id, node.body.plan);
       if (node.kind === "filter") noteNegated(node.predicate, negated);
       lineage.declare(node);
       return nestedPlansOf(node);
@@ -61,6 +66,8 @@ export class Wishes {
       for (const expression of node.kind === "values" ? [] : expressionsOf(node)) {
         walkExpression(expression, (part) => {
           for (const { when } of part.kind === "case" ? part.branches : []) note(when, "some");
+          const table = part.kind === "subquery" && part.form === "scalar" && soleTable(part.plan, bodies);
+          if (table) this.singleRow.add(table);
           if (parsesText(part)) note(unaryTest("isNotNull", part), "all");
         });
       }
@@ -89,6 +96,16 @@ export class Wishes {
       if (sides.every((side) => side.length > 0)) link(sides.flat(), isEquality ? this.joined : this.compared);
     }
   }
+}
+
+/** The table that an uncorrelated plan reads without aggregating, joining or limiting it. */
+function soleTable(plan: LogicalNode, bodies: ReadonlyMap<CteId, LogicalNode>): Table | undefined {
+  let node: LogicalNode | undefined = freeColumns(plan).size === 0 ? plan : undefined;
+  while (node && node.kind !== "scan") {
+    if (node.kind === "cteScan") node = bodies.get(node.id);
+    else node = node.kind === "project" || node.kind === "filter" || node.kind === "distinct" ? node.input : undefined;
+  }
+  return node?.table;
 }
 
 function parsesText(part: Expression): boolean {
