@@ -6,7 +6,9 @@ test("unknown tables are made up, said to be, and their DDL can be edited", asyn
   await expect(app.results).toContainText("from made-up tables");
   await app.button("Edit the DDL").click();
   await expect(app.editor).toContainText("CREATE TABLE");
-  await expect(app.physical).toContainText("logins");
+  await app.settled();
+  await expect(app.results).toContainText("from made-up tables");
+  await expect(app.button("Edit the DDL")).toBeHidden();
 });
 
 test("a pasted query whose tables share names with the samples gets tables of its own", async ({ app }) => {

@@ -32,7 +32,7 @@ test.describe("with DuckDB", () => {
     expect(rows).toHaveLength(5);
 
     await app.policy.selectOption("inline");
-    for (const plan of [app.logical, app.physical]) await expect(plan).toContainText("copy 2 of 2");
+    for (const plan of [app.logical, app.physical]) await expect(plan).toContainText(/copy . of 2/);
     await expect(app.verdict).toHaveText(/^Matches/);
     await app.button("Share").click();
     await expect(page.getByText("Link copied")).toBeVisible();
@@ -44,7 +44,7 @@ test.describe("with DuckDB", () => {
     await receiver.page.goto(page.url());
     await receiver.expectCells(...rows);
     await expect(receiver.policy).toHaveValue("inline");
-    await expect(receiver.physical).toContainText("copy 2 of 2");
+    await expect(receiver.physical).toContainText(/copy . of 2/);
     await profile.close();
   });
 

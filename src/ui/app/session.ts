@@ -13,6 +13,8 @@ const PAUSE_MS = 120;
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 let writes = 0;
+/** The fragment that was last opened or written. Any other is a link on its way in, and must not be written over. */
+let ownFragment: string | undefined;
 /** What is shown in place of a link that could not be read. The link stays in the address bar meanwhile. */
 let standIn: State["scenario"] | undefined;
 
@@ -23,12 +25,7 @@ export async function startSession(): Promise<void> {
   const drafts = embedded ? [] : readDrafts();
   await openAddress(drafts);
   useStore.subscribe(follow);
-  writeAddress();
-  addEventListener("hashchange", () => {
-    clearTimeout(timer);
-    writes++;
-    openAddress([]);
-  });
+  addEventListener("hashchange", () => openAddress([]));
 }
 
 function readDrafts(): Draft[] {
@@ -51,17 +48,24 @@ function draftBeforeReload(drafts: readonly Draft[]): Draft | undefined {
 
 async function openAddress(drafts: readonly Draft[]): Promise<void> {
   const { open, reportProblem, status } = useStore.getState();
+  const { hash } = location;
   const own = draftBeforeReload(drafts);
   let link: Link | undefined;
   try {
-    if (location.hash) link = await decodeLink(location.hash);
+    if (hash) link = await decodeLink(hash);
   } catch (error) {
     reportProblem(`${(error as Error).message}. Your own work is unchanged.`);
+  }
+  if (location.hash !== hash) {
+    await openAddress([]);
+    return;
   }
   if (own) open({ ...link, scenario: own.scenario, decisions: undefined }, own.id);
   else if (link) open(link);
   else if (status === "idle") open({ scenario: drafts[0]?.scenario ?? exampleScenario(firstExample) });
-  standIn = location.hash && !link ? useStore.getState().scenario : undefined;
+  standIn = hash && !link ? useStore.getState().scenario : undefined;
+  ownFragment = hash;
+  writeAddress();
 }
 
 function follow(state: State, before: State): void {
@@ -87,11 +91,12 @@ function save(draftId: string, { scenario, reportProblem }: State): void {
 
 async function writeAddress(): Promise<void> {
   clearTimeout(timer);
+  const write = ++writes;
   const state = useStore.getState();
   if (state.scenario === standIn) return;
-  const write = ++writes;
   // Work that is too large for a link must not leave the link of earlier work in the address bar.
   const fragment = await encodeLink(currentLink(state)).catch(() => "");
-  if (write === writes)
-    history.replaceState({ draftId: state.draftId }, "", location.pathname + location.search + fragment);
+  if (write !== writes || location.hash !== ownFragment) return;
+  history.replaceState({ draftId: useStore.getState().draftId }, "", location.pathname + location.search + fragment);
+  ownFragment = fragment;
 }

@@ -21,7 +21,12 @@ export function TableNotices(): ReactNode {
   const empty = scenario.data.files.filter(({ id, table }) => id === undefined && named(table));
   return (
     <>
-      {madeUp && (
+      {madeUp?.ddl === "" && (
+        <Notice tone="warn">
+          <strong>Made-up rows</strong> fill {list(madeUp.names)}.
+        </Notice>
+      )}
+      {madeUp?.ddl && (
         <Notice
           tone="warn"
           actions={
