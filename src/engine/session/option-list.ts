@@ -5,6 +5,11 @@ import type { OptionDeclaration } from "../types/option.ts";
 export const sessionOptions: readonly OptionDeclaration[] = [
   { name: "memory_limit", summary: "The working memory of one query, such as '512MB' or '2GiB'", default: "1GB" },
   { name: "infer_tables", summary: "Plan against made-up tables where a query names unknown ones", default: false },
+  {
+    name: "infer_rows",
+    summary: "With infer_tables, fill the tables that a script creates and leaves empty with made-up rows",
+    default: false,
+  },
 ];
 
 export const allOptions: readonly OptionDeclaration[] = [...policyOptions, ...ruleOptions, ...sessionOptions];

@@ -98,7 +98,7 @@ class ScriptRunner {
     for (const statement of statements) {
       if (clock.isPauseDue()) await clock.pause();
       if (statement.refusal) this.skipUnsupported(statement.refusal);
-      if (statement.syntax.kind === "ignored") continue;
+      if (statement.syntax.kind === "ignored" || this.inference?.supplied.has(statement.syntax)) continue;
       await this.step(statement).catch((error) => Promise.reject(located(error, statement.syntax.span)));
       if ((this.planOnly || this.refusal) && statement.syntax === this.shown) break;
       this.started = performance.now();
@@ -139,12 +139,12 @@ class ScriptRunner {
     let { settings } = this;
     for (const statement of statements) {
       if (statement === this.shown) break;
-      if (statement.kind === "set" && statement.name.text === "infer_tables") {
+      if (statement.kind === "set" && /^infer_(tables|rows)$/.test(statement.name.text)) {
         settings = applySet(settings, statement, this.initialSettings, () => {});
       }
     }
     if (!settings.infer_tables) return;
-    this.inference = inferTables(statements, this.catalog);
+    this.inference = inferTables(statements, this.catalog, settings.infer_rows === true);
     this.catalog = this.inference.catalog;
     this.warnings.push(...this.inference.warnings);
   }
