@@ -36,7 +36,9 @@ test("reordered joins have moved, and their scans have not", () => {
 });
 
 test("a join whose sides are swapped has moved", () => {
-  expect(changes(join("x", scan("a"), scan("b")), join("x", scan("b"), scan("a")))).toEqual(["moved Join x"]);
+  expect(changes(join("x = y", scan("a"), scan("b")), join("y = x", scan("b"), scan("a")))).toEqual([
+    "moved Join y = x",
+  ]);
 });
 
 test("another join method is a change of the same node", () => {

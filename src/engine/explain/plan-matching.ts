@@ -55,9 +55,17 @@ function listNodes(plan: PlanView, intern: Intern): DiffNode[] {
   return nodes;
 }
 
+/** Reordering joins turns their equalities round, which changes nothing. */
+function unordered(condition: string): string {
+  const equalities = condition.split(" AND ").map((part) => part.split(" = ").sort().join(" = "));
+  return equalities.sort().join(" AND ");
+}
+
 function newNode(view: PlanView, parent: DiffNode | undefined, position: number, intern: Intern): DiffNode {
-  const title = intern(`${view.operator}\n${view.detail}`);
-  const words = intern(`${title}\n${view.properties.map(({ value }) => value).join("\n")}`);
+  const isJoin = operatorFamily(view) === "join";
+  const title = intern(`${view.operator}\n${isJoin ? unordered(view.detail) : view.detail}`);
+  // A join's properties only repeat its condition, side by side.
+  const words = intern(`${title}\n${isJoin ? "" : view.properties.map(({ value }) => value).join("\n")}`);
   const family = intern(view.table ?? (view.cte === undefined ? operatorFamily(view) : `${view.cteRole} ${view.cte}`));
   const producer = parent?.view.cteRole === "producer" ? parent : parent?.producer;
   const node = { view, parent, children: [], producer, position, title, words, family, size: 1, subtree: 0, leaves: 0 };

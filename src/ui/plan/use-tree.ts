@@ -35,6 +35,7 @@ export interface Tree {
 type Folds = "fitted" | "unfolded" | { readonly signature: string; readonly openKeys: ReadonlySet<string> };
 type Aim = (scene: Scene, from: ZoomTransform) => ZoomTransform;
 
+const ROOMY_WIDTH = 900;
 const NO_PANE: Size = { width: 0, height: 0 };
 const NO_SCENE: Scene = { cards: new Map(), trees: new Map(), bounds: { x: 0, y: 0, width: 1, height: 1 } };
 /** An unfolded plan is shown somewhat smaller, but its text can still be made out. */
@@ -43,7 +44,8 @@ const OVERVIEW_SCALE = 0.7;
 export function useTree({ outline, measured, wanted, pane = NO_PANE, camera }: TreeInput): Tree {
   const [folds, setFolds] = useState<Folds>("fitted");
   const [aim, setAim] = useState<{ readonly at: Aim }>();
-  const face = useMemo(() => remember((item: Item) => faceOf(item, measured)), [measured]);
+  const space = pane.width >= ROOMY_WIDTH ? "roomy" : "tight";
+  const face = useMemo(() => remember((item: Item) => faceOf(item, { measured, space })), [measured, space]);
   const fitted = useMemo(
     () => (pane === NO_PANE ? undefined : openingView({ outline, face }, readableRoom(pane), wanted)),
     [outline, face, pane, wanted],

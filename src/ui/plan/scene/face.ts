@@ -10,8 +10,9 @@ const LABEL_FONT: Font = { size: 11.5, bold: true };
 
 export const CARD_PADDING = 9;
 export const LABEL_HEIGHT = 16;
-const MAX_WIDTH = 196;
-const SLIM_WIDTH = 176;
+const MAX_WIDTH = { tight: 196, roomy: 268 };
+/** A projection should not be wider than the cards around it. */
+const SLIM_INSET = 20;
 const MIN_WIDTH = 116;
 const MAX_NAME_WIDTH = 130;
 const MAX_FRAME_LABELS = 3;
@@ -50,14 +51,19 @@ function labelOf(copy: CteCopyView, more = 0): Label {
   return { cteIndex: copy.cteIndex, name: fitText(copy.name, LABEL_FONT, MAX_NAME_WIDTH), note };
 }
 
-/** `measured` leaves room for actual rows beside the estimate. */
-export function faceOf(item: Item, measured: boolean): Face {
+export interface FaceStyle {
+  /** Leaves room for actual rows beside the estimate. */
+  readonly measured: boolean;
+  readonly space: keyof typeof MAX_WIDTH;
+}
+
+export function faceOf(item: Item, style: FaceStyle): Face {
   const shown = item.frames.slice(0, MAX_FRAME_LABELS);
   const frameLabels = shown.map((copy, i) =>
     labelOf(copy, i === MAX_FRAME_LABELS - 1 ? item.frames.length - i - 1 : 0),
   );
   if (isProducer(item)) return { ...bannerFace(item), frameLabels };
-  const face = /^project/i.test(item.view.operator) ? slimFace(item, measured) : cardFace(item, measured);
+  const face = /^project/i.test(item.view.operator) ? slimFace(item, style) : cardFace(item, style);
   const innermost = item.tags.at(-1);
   if (!innermost) return { ...face, frameLabels };
   const tag = labelOf(innermost, item.tags.length - 1);
@@ -71,22 +77,22 @@ function fitDetail(detail: string, room: number): string {
   return fitText(shortenExpression(detail, SMALL_FONT, room), SMALL_FONT, room);
 }
 
-function cardFace({ view, parent }: Item, measured: boolean): PlainFace {
+function cardFace({ view, parent }: Item, { measured, space }: FaceStyle): PlainFace {
   const title = fitText(view.operator, TITLE_FONT, 150);
   // Siblings of one height keep the levels of a tree of joins in line.
   const hasTwoLines = view.detail !== "" || (parent?.children.length ?? 0) > 1;
   const stacked = measured && hasTwoLines;
   const firstLine = textWidth(title, TITLE_FONT) + (measured && !stacked ? TWO_COUNTS : ONE_COUNT + 2 * WORD_GAP);
   const beside = stacked ? ONE_COUNT + WORD_GAP : 0;
-  const detail = fitDetail(view.detail, MAX_WIDTH - 2 * CARD_PADDING - beside + 4);
+  const detail = fitDetail(view.detail, MAX_WIDTH[space] - 2 * CARD_PADDING - beside + 4);
   const width = Math.max(MIN_WIDTH, Math.max(firstLine, textWidth(detail, SMALL_FONT) + beside) + 2 * CARD_PADDING);
   return { shape: "card", width, height: hasTwoLines ? 40 : 26, title, detail, stacked };
 }
 
-function slimFace({ view }: Item, measured: boolean): PlainFace {
+function slimFace({ view }: Item, { measured, space }: FaceStyle): PlainFace {
   const title = fitText(view.operator, LABEL_FONT, 80);
   const fixed = textWidth(title, LABEL_FONT) + WORD_GAP + (measured ? ONE_COUNT : 0) + 2 * CARD_PADDING;
-  const detail = fitDetail(view.detail, (measured ? MAX_WIDTH : SLIM_WIDTH) - fixed);
+  const detail = fitDetail(view.detail, MAX_WIDTH[space] - (measured ? 0 : SLIM_INSET) - fixed);
   return {
     shape: "slim",
     width: Math.max(MIN_WIDTH, fixed + textWidth(detail, SMALL_FONT)),

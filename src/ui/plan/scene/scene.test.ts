@@ -12,7 +12,7 @@ import { wiresOf } from "./wires.ts";
 
 const inputOf = (plan) => ({
   outline: outlineOf(plan),
-  face: (item) => faceOf(item, true),
+  face: (item) => faceOf(item, { measured: true, space: "tight" }),
   arrangement: "stack",
   wrapAt: 520,
 });

@@ -46,7 +46,7 @@ export function fitText(text: string, font: Font, room: number): string {
     if (width > room) break;
     kept += letter;
   }
-  return `${kept.trimEnd()}…`;
+  return `${kept.replace(/[ .,]+$/, "")}…`;
 }
 
 const STRING_OR_QUALIFIER = /('[^']*'?)|\b[A-Za-z_]\w*\.(?=[A-Za-z_])/g;
