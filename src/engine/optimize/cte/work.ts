@@ -19,6 +19,14 @@ function shareOf(filters: readonly KeyFilter[]): number {
   return filters.reduce((share, filter) => share * filter.share, 1);
 }
 
+/** In the units of `planCost`. */
+const PER_STORED_ROW = 1;
+const PER_READ_ROW = 0.25;
+
+export function sharingCost(rows: number, readers: number): number {
+  return rows * (PER_STORED_ROW + readers * PER_READ_ROW);
+}
+
 /**
  * The cost of a plan and of each part of it, given that joins pass their keys down to the scans. Those
  * keys reach into a copy of a body but stop at a shared result, so they weigh on every choice to share.

@@ -16,8 +16,8 @@ import {
   twice,
 } from "../testing/decisions.ts";
 
-const selective = `WITH c AS (SELECT l.id, l.days, b.title FROM loans l JOIN books b ON b.id = l.book)
-  SELECT days FROM c WHERE id = 7 UNION ALL SELECT max(days) FROM c WHERE title = 'title 3'`;
+const selective = `WITH c AS (SELECT p.id AS k, q.id AS v FROM loans p JOIN loans q ON q.reader = p.reader)
+  SELECT v FROM c WHERE k = 7 UNION ALL SELECT k FROM c WHERE v = 9`;
 
 test("stores an aggregate that is read twice, and says why", async () => {
   const sql = `WITH c AS (${AGGREGATE}) ${twice("c")}`;

@@ -1,4 +1,4 @@
-import { planCost } from "../../../logical/cost.ts";
+import { estimateRows } from "../../../logical/estimates/index.ts";
 import type { LogicalNode } from "../../../logical/node.ts";
 import { subqueriesOf } from "../../../logical/node-expressions.ts";
 import { walkPlan } from "../../../logical/node-tree.ts";
@@ -7,7 +7,7 @@ import type { Cte } from "../graph.ts";
 import type { Measurements } from "../history.ts";
 import { directed, type Policy, type PolicyContext, pushEverything } from "../policy.ts";
 import { inlined, inlinedIn, materialized, times, type Verdict, Verdicts } from "../verdicts.ts";
-import type { Work } from "../work.ts";
+import { sharingCost, type Work } from "../work.ts";
 import { storedAgainstCopies } from "./copies-bound.ts";
 
 /** Beyond this many copies even a cheap body is presumed better stored, which also bounds the plan's size. */
@@ -160,7 +160,7 @@ function storageCorrection(plan: LogicalNode, { definition }: Cte, measurements?
   let correction = 0;
   walkPlan(plan, (node) => {
     if (node.kind === "with" && node.cte === definition)
-      correction += planCost({ ...node, measuredRows }) - planCost(node);
+      correction += sharingCost(measuredRows - estimateRows(node.body.plan), 0);
   });
   return correction;
 }

@@ -203,6 +203,7 @@ const recursive = `WITH RECURSIVE c AS (${RECURSION}) ${ONCE}`;
 const manyTables = `SELECT t0.id AS k, 1 AS v FROM ${Array.from({ length: 31 }, (_, i) => `books t${i}`)} WHERE false`;
 
 test.each([
+  ["postgres", "materializes a body that locks rows", one(`${FILTER} FOR UPDATE`, ONCE), "c materialized"],
   ["spark", "inlines a deterministic body", one(AGGREGATE), "c inlined"],
   ["spark", "keeps a non-deterministic one", one(RANDOM), "c materialized"],
   ["spark", "inlines it if it is correlated", correlated("SELECT random() AS v FROM loans"), "c inlined"],

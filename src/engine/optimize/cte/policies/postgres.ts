@@ -12,11 +12,12 @@ export const postgres: Policy = {
 };
 
 function decide(cte: Cte, volatileCall: string | undefined): Verdict {
-  const { directive } = cte.definition;
+  const { directive, locksRows } = cte.definition;
   const overrides = directive ? ", which overrides NOT MATERIALIZED." : ".";
   const references = writtenReferences(cte.references).length;
   if (directive === "materialized") return materialized("It is marked MATERIALIZED.");
   if (isRecursive(cte)) return materialized(`It is recursive${overrides}`);
+  if (locksRows) return materialized(`Its body locks rows${overrides}`);
   if (volatileCall) return materialized(`Its body calls the volatile ${volatileCall}${overrides}`);
   if (references === 1) return inlined("Referenced once as written, and its body is not volatile.");
   if (!directive) {

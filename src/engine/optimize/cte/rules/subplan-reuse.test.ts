@@ -8,7 +8,7 @@ import { randomQueries, SCHEMA } from "../testing/random-queries.ts";
 const RULE = "subplan_reuse";
 const both = (first, second = first) => `SELECT * FROM (${first}) x JOIN (${second}) y USING (k) ORDER BY ALL`;
 const fewJoined = (column) => `SELECT l.id AS k, ${column} FROM loans l JOIN books b ON b.id = l.book WHERE b.id < 4`;
-const selfJoin = (column) => `SELECT p.id AS k, ${column} FROM loans p JOIN loans q ON p.days = q.id WHERE p.book = 7`;
+const selfJoin = (column) => `SELECT p.id AS k, ${column} FROM loans p JOIN loans q ON p.days = q.id WHERE p.book < 70`;
 const UNION = "SELECT reader AS k FROM loans UNION SELECT shelf FROM books";
 
 test.each([
@@ -25,7 +25,11 @@ test.each([
     both(fewJoined("l.days"), fewJoined("b.title, l.days + 1 AS next")),
     2200,
   ],
-  ["a self-join whose uses read different sides", both(selfJoin("p.reader"), selfJoin("q.reader")), 4000],
+  [
+    "a self-join whose uses read different sides",
+    `${selfJoin("p.reader")} UNION ALL ${selfJoin("q.reader")} ORDER BY ALL`,
+    4000,
+  ],
   ["a union", both(UNION), 2200],
 ])("runs %s once", async (_, sql, scanned) => {
   expect(await fires(RULE, sql)).toBe(true);

@@ -1,11 +1,11 @@
 import { copyBranch } from "../../../logical/copy.ts";
-import { linkEstimates } from "../../../logical/estimates/index.ts";
+import { estimateRows, linkEstimates } from "../../../logical/estimates/index.ts";
 import type { ColumnId, ColumnRef } from "../../../logical/expression.ts";
 import type { CteScan, IdSource, LogicalNode, With } from "../../../logical/node.ts";
 import { inputsOf, outputOf, withInputs } from "../../../logical/node-tree.ts";
 import { foldTree } from "../../../logical/tree.ts";
 import { defineRule, type RuleContext } from "../../rule.ts";
-import { Work } from "../work.ts";
+import { sharingCost, Work } from "../work.ts";
 import { findRepeats, type Occurrence } from "./find-repeats.ts";
 import { mergeSubplans } from "./merge-subplans.ts";
 
@@ -30,7 +30,7 @@ export const subplanReuse = defineRule({
     for (let round = 0, shared = 0; round < MAX_ROUNDS; round++) {
       const shares = chooseShares(plan, context, shared);
       if (shares.length === 0) break;
-      plan = linkEstimates(replace(plan, shares));
+      plan = linkEstimates(replace(plan, shares), false);
       shared += shares.length;
     }
     return plan;
@@ -51,10 +51,9 @@ function chooseShares(plan: LogicalNode, { settings, query }: RuleContext, earli
   for (const repeat of findRepeats(plan, settings)) {
     const occurrences = repeat.filter(({ last }) => !replaced.has(last));
     if (occurrences.length < 2) continue;
-    const share = shareOf(occurrences, query.ids, `shared_${earlier + shares.length + 1}`);
     work ??= new Work(plan);
-    if (!isCheaper(share, work)) continue;
-    shares.push(share);
+    if (!isCheaperShared(occurrences, work)) continue;
+    shares.push(shareOf(occurrences, query.ids, `shared_${earlier + shares.length + 1}`));
     for (const { first, last } of occurrences) for (let place = first; place <= last; place++) replaced.add(place);
   }
   return shares;
@@ -80,18 +79,11 @@ function shareOf(occurrences: readonly Occurrence[], ids: IdSource, name: string
   return { producer: { kind: "with", origin: base.origin, id, cte, body, automatic: true }, occurrences, readers };
 }
 
-function isCheaper({ producer, occurrences, readers }: Share, work: Work): boolean {
-  const branches = readers.map((plan) => ({ plan, columns: [] }));
-  const input = {
-    kind: "setOperation",
-    origin: producer.origin,
-    operator: "union",
-    all: true,
-    branches,
-    columns: [],
-  } as const;
+/** A shared result is computed whole, where each occurrence was cut down by the keys of the joins above it. */
+function isCheaperShared(occurrences: readonly Occurrence[], work: Work): boolean {
+  const [{ node: body }] = occurrences;
   const apart = occurrences.reduce((cost, { node }) => cost + work.costOf(node), 0);
-  return new Work(linkEstimates({ ...producer, input })).total < WORTH_SHARING * apart;
+  return new Work(body).total + sharingCost(estimateRows(body), occurrences.length) < WORTH_SHARING * apart;
 }
 
 /** Puts each producer directly above the lowest node that has all its readers below it. */
