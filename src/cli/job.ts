@@ -13,7 +13,7 @@ export interface Job {
   readonly hasManyFiles: boolean;
 }
 
-export interface Report {
+interface Report {
   readonly warnings: readonly Warning[];
   readonly failed?: boolean;
   /** The output in the JSON format. Those of many files are printed as one array. */

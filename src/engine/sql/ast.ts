@@ -83,12 +83,12 @@ export interface ComparisonSyntax extends Syntax<"comparison"> {
   readonly right: ExpressionSyntax;
 }
 
-export interface Logical extends Syntax<"and" | "or"> {
+interface Logical extends Syntax<"and" | "or"> {
   readonly operands: readonly ExpressionSyntax[];
 }
 
 /** NOT BETWEEN, NOT IN and NOT LIKE are a `not` around the plain form. */
-export interface Not extends Syntax<"not"> {
+interface Not extends Syntax<"not"> {
   readonly operand: ExpressionSyntax;
 }
 
@@ -166,12 +166,12 @@ export interface CallSyntax extends Syntax<"call"> {
 }
 
 /** `(a, b)` or `ROW(a, b)`. */
-export interface Row extends Syntax<"row"> {
+interface Row extends Syntax<"row"> {
   readonly items: readonly ExpressionSyntax[];
 }
 
 /** DEFAULT, as a whole value in INSERT or UPDATE. */
-export type DefaultValue = Syntax<"default">;
+type DefaultValue = Syntax<"default">;
 
 /** Syntax that plans but cannot run. */
 export interface OpaqueSyntax extends Syntax<"opaque"> {
