@@ -6,7 +6,7 @@ import type { KeyFilter } from "../demand.ts";
 import { hasBitWithin } from "../runtime/bitmap.ts";
 import { flatten, type Relation } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
-import { type Sieve, select } from "../runtime/selection.ts";
+import { type Mesh, type Sieve, sieveOf } from "../runtime/selection.ts";
 import { type Constraint, constraintsOf } from "./constraints.ts";
 
 /** Below this size, or above these shares of rows kept, sieving saves less than it costs. */
@@ -57,7 +57,7 @@ export class Scanner {
     const done = new Set(sieved.flatMap((constraint) => constraint.tests));
     this.predicate = done.size > 0 ? and(tests.filter((test) => !done.has(test))) : predicate;
     this.joins = selective.flatMap((constraint) => constraint.join ?? []);
-    this.#sieves = sieved.flatMap(sievesOf);
+    this.#sieves = sieved.flatMap(meshesOf).map((mesh, i) => sieveOf(mesh, i === 0));
     this.#zoned = selective.filter(({ vector }) => !vector.rows && vector.column.layout?.zones);
     if (sieved.length > 0) this.selection = scratch(Int32Array, 2 * ZONE_ROWS);
   }
@@ -71,12 +71,19 @@ export class Scanner {
       if (!this.#isWorthReading(from)) continue;
       const to = Math.min(from + ZONE_ROWS, length);
       rowsRead += to - from;
-      if (selection) selected = select(this.#sieves, from, to, selection, selected);
+      if (selection) selected = this.#select(from, to, selection, selected);
       if (selection && selected < ZONE_ROWS / 2 && rowsRead < MOST_ZONES_PER_BATCH * ZONE_ROWS) continue;
       yield selection ? { from: 0, to: selected, rowsRead } : { from, to, rowsRead };
       selected = rowsRead = 0;
     }
     if (rowsRead > 0) yield { from: 0, to: selected, rowsRead };
+  }
+
+  #select(from: number, to: number, selection: Int32Array, start: number): number {
+    const sieves = this.#sieves;
+    let end = sieves[0](from, to, selection, start);
+    for (let i = 1; i < sieves.length && end > start; i++) end = sieves[i](start, end, selection, start);
+    return end;
   }
 
   #isWorthReading(from: number): boolean {
@@ -113,8 +120,8 @@ function fitsSieve({ vector, min, max }: Constraint): boolean {
   return !(vector.column.values instanceof Float64Array) && Math.max(-min, min, max, -max, max - min) < 2 ** 31;
 }
 
-function sievesOf({ vector, min, max, bits }: Constraint): Sieve[] {
+function meshesOf({ vector, min, max, bits }: Constraint): Mesh[] {
   const { values, nulls } = flatten(vector);
-  const sieve = { values: values as NumberArray, min: min | 0, span: Math.max(-1, max - min) | 0, bits };
-  return nulls ? [sieve, { values: nulls, min: 0, span: 0, bits: undefined }] : [sieve];
+  const mesh = { values: values as NumberArray, min: min | 0, span: Math.max(-1, max - min) | 0, bits };
+  return nulls ? [mesh, { values: nulls, min: 0, span: 0, bits: undefined }] : [mesh];
 }

@@ -1,7 +1,13 @@
 import type { NumberArray } from "../../catalog/column.ts";
 
+/**
+ * Writes the rows that pass to `selection`, from position `start`, and returns its new end. It takes
+ * the rows [from, to) of the table, or else those at these positions of `selection`.
+ */
+export type Sieve = (from: number, to: number, selection: Int32Array, start: number) => number;
+
 /** Passes the values from `min` to `min + span`; with `bits`, only those whose bit, counted from `min`, is set. */
-export interface Sieve {
+export interface Mesh {
   /** Of at most 32 bits each. */
   readonly values: NumberArray;
   readonly min: number;
@@ -9,67 +15,33 @@ export interface Sieve {
   readonly bits?: Int32Array;
 }
 
+type Sift = (values: NumberArray, min: number, span: number, bits: Int32Array, ...rows: Parameters<Sieve>) => number;
+
+/** The loop has no branch to mispredict. It is copied as text, so it may use nothing from outside. */
+function makeSift(isFirst: boolean, hasBits: boolean): Sift {
+  return (values, min, span, bits, from, to, selection, start) => {
+    let end = start | 0;
+    for (let i = from | 0; i < to; i++) {
+      const row = isFirst ? i : selection[i];
+      const offset = (values[row] - min) | 0;
+      const inside = ~(offset | (span - offset)) >> 31;
+      selection[end] = row;
+      end = (end + ((hasBits ? bits[(offset & inside) >>> 5] >>> offset : 1) & inside & 1)) | 0;
+    }
+    return end;
+  };
+}
+
+const NO_BITS = new Int32Array(0);
+const sifts = new Map<string, Sift>();
+
 /**
- * Adds the rows of [from, to) that pass every sieve to `selection`, from `start`, and returns its new end.
- * These loops have no branch to mispredict, and are already optimized when a new query meets them.
+ * Each kind of sieve runs its own copy of the loop, which V8 then optimizes for that kind alone. The
+ * copies serve all queries, so even a new query's rows meet optimized code.
  */
-export function select(
-  sieves: readonly Sieve[],
-  from: number,
-  to: number,
-  selection: Int32Array,
-  start: number,
-): number {
-  const [first] = sieves;
-  let end = first.bits
-    ? pickInBits(first, first.bits, from, to, selection, start)
-    : pickInRange(first, from, to, selection, start);
-  for (let i = 1; i < sieves.length && end > start; i++) end = narrow(sieves[i], selection, start, end);
-  return end;
-}
-
-function pickInRange(
-  { values, min, span }: Sieve,
-  from: number,
-  to: number,
-  selection: Int32Array,
-  start: number,
-): number {
-  let count = start;
-  for (let row = from; row < to; row++) {
-    const offset = (values[row] - min) | 0;
-    selection[count] = row;
-    count = (count + (~(offset | (span - offset)) >>> 31)) | 0;
-  }
-  return count;
-}
-
-function pickInBits(
-  { values, min, span }: Sieve,
-  bits: Int32Array,
-  from: number,
-  to: number,
-  selection: Int32Array,
-  start: number,
-): number {
-  let count = start;
-  for (let row = from; row < to; row++) {
-    const offset = (values[row] - min) | 0;
-    const inside = ~(offset | (span - offset)) >> 31;
-    selection[count] = row;
-    count = (count + ((bits[(offset & inside) >>> 5] >>> offset) & inside & 1)) | 0;
-  }
-  return count;
-}
-
-function narrow({ values, min, span, bits }: Sieve, selection: Int32Array, start: number, end: number): number {
-  let count = start;
-  for (let i = start; i < end; i++) {
-    const row = selection[i];
-    const offset = (values[row] - min) | 0;
-    const inside = ~(offset | (span - offset)) >> 31;
-    selection[count] = row;
-    count = (count + ((bits === undefined ? 1 : bits[(offset & inside) >>> 5] >>> offset) & inside & 1)) | 0;
-  }
-  return count;
+export function sieveOf({ values, min, span, bits }: Mesh, isFirst: boolean): Sieve {
+  const kind = `${values.constructor.name} ${isFirst} ${bits !== undefined}`;
+  const sift: Sift = sifts.get(kind) ?? new Function(`return ${makeSift} // ${kind}`)()(isFirst, bits !== undefined);
+  sifts.set(kind, sift);
+  return (from, to, selection, start) => sift(values, min, span, bits ?? NO_BITS, from, to, selection, start);
 }

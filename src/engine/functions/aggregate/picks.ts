@@ -1,5 +1,4 @@
 import { type Comparator, comparatorFor } from "../../types/compare.ts";
-import { INTEGER } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
 import type { Accumulator, AggregateFunction } from "../definition.ts";
 import { defineAggregate } from "./define.ts";
@@ -51,7 +50,7 @@ class Edge implements Accumulator {
 function resolveBest(extreme: "min" | "max", arity: 1 | 2): AggregateFunction["resolve"] {
   return (args) => {
     if (args.length !== arity) return undefined;
-    const parameters = args.map(({ type }) => (type.kind === "null" ? INTEGER : type));
+    const parameters = args.map(({ type }) => type);
     const compare = comparatorFor(parameters[arity - 1]);
     const create = (): Accumulator => new Best(compare, extreme === "max" ? 1 : -1);
     return {
