@@ -67,3 +67,12 @@ test("a failed import keeps the table that was there", async () => {
   await expect(db.importFile("t", csv("not parquet"), "t.parquet")).rejects.toBeInstanceOf(SqlError);
   expect(db.tables()[0].rowCount).toBe(1);
 });
+
+test.each([false, true])("a script that would roll back changes nothing, with infer_tables = %s", async (infer) => {
+  const db = new Database();
+  await db.run("CREATE TABLE t AS FROM range(3)");
+  await expect(db.run("BEGIN; DELETE FROM t; DROP TABLE t; ROLLBACK", { infer_tables: infer })).rejects.toThrow(
+    "ROLLBACK",
+  );
+  expect(db.tables()[0].rowCount).toBe(3);
+});

@@ -36,3 +36,11 @@ test("StarRocks' tables, views and hints run as written", async () => {
   expect(await rows(script)).toEqual([["7", "2025-01-02 03:04:05"]]);
   expect((await explain(script)).ctes[0].decision).toBe("materialized");
 });
+
+test("infer_rows fills a table that the script leaves empty", async () => {
+  const script = "CREATE TABLE t (a INT); SELECT count(*) > 0 FROM t";
+  expect([await rows(script, PASTED), await rows(`SET infer_rows = true; ${script}`, PASTED)]).toEqual([
+    [["false"]],
+    [["true"]],
+  ]);
+});

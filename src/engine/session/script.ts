@@ -92,12 +92,14 @@ class ScriptRunner {
     const syntax = statements.map((statement) => statement.syntax);
     this.shown = syntax.findLast(hasPlan);
     this.infer(syntax);
+    // Before anything runs: a statement that we cannot follow, such as ROLLBACK, may be meant to undo the rest.
+    for (const { refusal } of statements) if (refusal) this.skipUnsupported(refusal);
     this.adopt(this.catalog);
     // Many short statements add up, and none of them would pause.
     const clock = new Clock({ signal: this.controls.signal }, () => 0);
     for (const statement of statements) {
       if (clock.isPauseDue()) await clock.pause();
-      if (statement.refusal) this.skipUnsupported(statement.refusal);
+
       if (statement.syntax.kind === "ignored" || this.inference?.supplied.has(statement.syntax)) continue;
       await this.step(statement).catch((error) => Promise.reject(located(error, statement.syntax.span)));
       if ((this.planOnly || this.refusal) && statement.syntax === this.shown) break;
@@ -124,7 +126,7 @@ class ScriptRunner {
   }
 
   private skipUnsupported(refusal: SqlError): void {
-    if (!this.settings.infer_tables) throw refusal;
+    if (!this.inference) throw refusal;
     this.refusal ??= refusal;
     const message = `${refusal.message}. The plan leaves it out, and the script cannot be run.`;
     this.warnings.push({ code: "unsupported_syntax", message, span: refusal.span });
