@@ -48,13 +48,17 @@ export async function medians(
 
 /** Both engines, with the same tables. */
 export class Contest {
+  /** Kept alive, so that its memory can be measured afterwards. */
+  static latest: Contest | undefined;
   catalog = Catalog.empty;
   copyMs = 0;
+  peakBytes = 0;
 
   private constructor(readonly duckDb: DuckDb) {}
 
   static async start(): Promise<Contest> {
-    return new Contest(await startBrowserDuckDb());
+    Contest.latest = new Contest(await startBrowserDuckDb());
+    return Contest.latest;
   }
 
   async add(tables: readonly Table[]): Promise<void> {
@@ -75,6 +79,7 @@ export class Contest {
     const ours = (): Promise<ScriptRun> => runScript(catalog, sql);
     const theirs = (): Promise<unknown> => duckDb.query(sql);
     const [firstMs, run] = await timed(ours).catch((error) => Promise.reject(new Error(`${name}: ${error.stack}`)));
+    this.peakBytes = Math.max(this.peakBytes, run.stats.peakBytes);
     const first: Pair = [firstMs, (await timed(theirs))[0]];
     const repeated = await medians(rounds, ours, theirs);
     const plan = async (): Promise<unknown> => (await planScript(catalog, sql)).planned?.explanation.physical;

@@ -12,8 +12,10 @@ import type { SuiteRequest } from "./suites.ts";
 import type { RunSuite } from "./worker.ts";
 
 const USAGE = `npm run bench -- [SUITE...] [--data FOLDER] [--only PATTERN] [--rounds N]
-Suites: tpch (the default), tpcds, scale1, small, features, size, import, ctes.
+Suites: tpch (the default), tpcds, scale1, small, features, size, loading, ctes.
 FOLDER holds tpch/ and tpcds/, each with queries/ and data/. It is ../shared by default.`;
+
+const BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--enable-blink-features=ForceEagerMeasureMemory"];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -54,7 +56,7 @@ const request: SuiteRequest = { files, only: values.only, rounds: Number(values.
 try {
   for (const suite of positionals.length > 0 ? positionals : ["tpch"]) {
     // A browser for each suite, so that a first run finds nothing compiled.
-    const browser = await chromium.launch({ executablePath: findBrowser(), args: ["--disable-gpu", "--disable-quic"] });
+    const browser = await chromium.launch({ executablePath: findBrowser(), args: BROWSER_FLAGS });
     try {
       const tab = await browser.newPage();
       await tab.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);

@@ -6,6 +6,7 @@ import { Contest, timed } from "./contest.ts";
 import { benchmarkCtes, type Workload } from "./cte.ts";
 import { cteReportText } from "./cte-report.ts";
 import { FEATURE_QUERIES, featureTables } from "./features.ts";
+import { loadingReport } from "./loading.ts";
 import { SIZE_QUERIES, SIZE_TABLES } from "./query-size.ts";
 import { raceReport } from "./report.ts";
 import { SMALL_QUERIES } from "./small-queries.ts";
@@ -50,7 +51,8 @@ async function raceLoaded(load: () => Promise<Table[]>, queries: Queries, reques
   const [loadMs, tables] = await timed(load);
   await contest.add(tables);
   const report = await raceAll(contest, queries, request);
-  return `${report}\n\nLoading with statistics: ${loadMs.toFixed(0)} ms. Copying to DuckDB: ${contest.copyMs.toFixed(0)} ms.`;
+  const loading = `Loading with statistics: ${loadMs.toFixed(0)} ms. Copying to DuckDB: ${contest.copyMs.toFixed(0)} ms.`;
+  return `${report}\n\n${loading} Most working memory: ${(contest.peakBytes / 1e6).toFixed(0)} MB.`;
 }
 
 async function raceFiles(request: SuiteRequest, name: string): Promise<string> {
@@ -90,6 +92,7 @@ export const suites: Record<string, (request: SuiteRequest) => Promise<string>> 
     await contest.create(SIZE_TABLES);
     return raceAll(contest, Object.entries(SIZE_QUERIES), request);
   },
+  loading: ({ rounds }) => loadingReport(rounds),
   async ctes(request) {
     const [tpcds, tpch] = [await workload(request, "tpcds"), await workload(request, "tpch")];
     return cteReportText(await benchmarkCtes(Database, tpcds, tpch, request.rounds));
