@@ -1,6 +1,6 @@
 import { and, compare } from "../../logical/build.ts";
 import type { Join, LogicalNode } from "../../logical/node.ts";
-import { inputsOf, withInputs } from "../../logical/node-tree.ts";
+import { withInputs } from "../../logical/node-tree.ts";
 import { mergeOrigins } from "../../logical/origin.ts";
 import { type Condition, filterOver } from "../conditions.ts";
 import type { JoinGraph, Member } from "./join-graph.ts";
@@ -56,7 +56,8 @@ function asWritten(
 ): LogicalNode | undefined {
   const isInput = graph.writtenInputs[seen.next] === node;
   if (typeof order === "number") return isInput && order === seen.next++ ? graph.inputs[order] : undefined;
-  if (isInput || (node.kind === "join" && node.condition.kind === "constant")) return undefined;
-  const inputs = inputsOf(node).flatMap((input, side) => asWritten(graph, order[side], input, seen) ?? []);
-  return inputs.length === 2 ? withInputs(node, inputs) : undefined;
+  if (isInput || node.kind !== "join") return undefined;
+  const left = asWritten(graph, order[0], node.left, seen);
+  const right = node.condition.kind !== "constant" && left && asWritten(graph, order[1], node.right, seen);
+  return right ? withInputs(node, [left, right]) : undefined;
 }

@@ -69,7 +69,7 @@ function joinGroups(join: Join, aggregate: Aggregate, value: Expression, ids: Id
   const pulled = pullUpThroughGroups(aggregate, outputIds(join.left), ids);
   if (!pulled) return undefined;
   const defaults = aggregate.calls.flatMap(({ column, overload }): [number, Expression][] => {
-    const empty = overload.create().result();
+    const empty = column.type.kind === "opaque" ? null : overload.create().result();
     return empty === null
       ? []
       : [[column.id, { kind: "coalesce", type: column.type, operands: [column, constant(empty, column.type)] }]];
