@@ -129,7 +129,7 @@ export function listText<T>(items: readonly T[], text: (item: T) => string): str
 export function assignmentText({ column, expression }: Assignment): string {
   const text = expressionText(expression);
   const named = expression.kind === "column" ? expression.name : text;
-  return named === column.name ? text : `${text} AS ${column.name}`;
+  return column.name === named || column.name === `(${named})` ? text : `${text} AS ${column.name}`;
 }
 
 export function sortKeysText(keys: readonly SortKey[]): string {

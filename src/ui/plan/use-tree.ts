@@ -2,9 +2,10 @@ import type { ZoomTransform } from "d3-zoom";
 import { useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { type Camera, framing, READABLE_SCALE, readableRoom, revealing } from "./canvas/camera.ts";
 import { faceOf } from "./scene/face.ts";
-import { allOpen, openingView, standIns, unfolding } from "./scene/folding.ts";
+import { allOpen, standIns, unfolding } from "./scene/folding.ts";
 import { type Size, topOf } from "./scene/geometry.ts";
 import { layOut, type Scene } from "./scene/layout.ts";
+import { openingOf } from "./scene/opening.ts";
 import { ancestorsOf, type Item, type Outline } from "./scene/outline.ts";
 import { remember } from "./scene/remember.ts";
 import { type Wire, wiresOf } from "./scene/wires.ts";
@@ -43,11 +44,12 @@ const OVERVIEW_SCALE = 0.7;
 
 export function useTree({ outline, measured, wanted, pane = NO_PANE, camera }: TreeInput): Tree {
   const [folds, setFolds] = useState<Folds>("fitted");
+  const unfolded = folds === "unfolded";
   const [aim, setAim] = useState<{ readonly at: Aim }>();
   const space = pane.width >= ROOMY_WIDTH ? "roomy" : "tight";
   const face = useMemo(() => remember((item: Item) => faceOf(item, { measured, space })), [measured, space]);
   const fitted = useMemo(
-    () => (pane === NO_PANE ? undefined : openingView({ outline, face }, readableRoom(pane), wanted)),
+    () => (pane === NO_PANE ? undefined : openingOf({ outline, face }, readableRoom(pane), wanted)),
     [outline, face, pane, wanted],
   );
   const open = useMemo(() => {
@@ -56,21 +58,23 @@ export function useTree({ outline, measured, wanted, pane = NO_PANE, camera }: T
     return new Set(outline.items.filter((item) => folds.openKeys.has(item.key)));
   }, [folds, outline, fitted]);
   const picture = useMemo(() => {
-    const scene = fitted ? layOut(fitted.input, open) : NO_SCENE;
+    // Staggering makes room in the pane, and an unfolded plan is past fitting in it.
+    const input = fitted && unfolded ? { ...fitted.input, staggered: undefined } : fitted?.input;
+    const scene = input ? layOut(input, open) : NO_SCENE;
     const standIn = standIns(outline, scene.cards);
     return { scene, standIn, wires: wiresOf(outline, scene, standIn) };
-  }, [outline, fitted, open]);
+  }, [outline, fitted, open, unfolded]);
 
   const opening =
-    (unfolded: boolean): Aim =>
+    (whole: boolean): Aim =>
     (scene) => {
       const anchor = scene.cards.get(wanted[0]) ?? scene.cards.get(outline.items[0]);
-      return framing(scene.bounds, pane, unfolded ? OVERVIEW_SCALE : READABLE_SCALE, anchor);
+      return framing(scene.bounds, pane, whole ? OVERVIEW_SCALE : READABLE_SCALE, anchor);
     };
   const follow = useEffectEvent((at: Aim, glide?: boolean) => camera.move((from) => at(picture.scene, from), glide));
   const framedIn = useRef(NO_PANE);
   const reframe = useEffectEvent((_subject: string, size: Size) => {
-    follow(opening(folds === "unfolded"), framedIn.current === size);
+    follow(opening(unfolded), framedIn.current === size);
     framedIn.current = size;
   });
   const subject = outline.signature + wanted[0]?.key;
@@ -83,10 +87,10 @@ export function useTree({ outline, measured, wanted, pane = NO_PANE, camera }: T
 
   return {
     ...picture,
-    unfolded: folds === "unfolded",
-    setUnfolded(unfolded) {
-      setFolds(unfolded ? "unfolded" : "fitted");
-      setAim({ at: opening(unfolded) });
+    unfolded,
+    setUnfolded(whole) {
+      setFolds(whole ? "unfolded" : "fitted");
+      setAim({ at: opening(whole) });
     },
     toggle(item) {
       const others = [...open].filter((other) => other !== item);

@@ -8,6 +8,8 @@ export const READABLE_SCALE = 0.88;
 const LARGEST_FIT = 1.08;
 const SCALE_EXTENT: [number, number] = [0.002, 3];
 const MARGIN = 12;
+/** A short plan starts no lower than this, just clear of the zoom buttons. */
+const CORNER_HEIGHT = 96;
 
 /** The part of a scene that a pane of this size shows while it can still be read. */
 export function readableRoom({ width, height }: Size): Size {
@@ -24,7 +26,7 @@ export function framing(bounds: Box, pane: Size, leastScale = 0, anchor: Box = b
   };
   const x = offset(bounds.x, bounds.width, pane.width, anchor.x + anchor.width / 2);
   const y = offset(bounds.y, bounds.height, pane.height, anchor.y + anchor.height / 2);
-  return zoomIdentity.translate(x, Math.min(y, 3 * MARGIN - k * bounds.y)).scale(k);
+  return zoomIdentity.translate(x, Math.min(y, CORNER_HEIGHT - k * bounds.y)).scale(k);
 }
 
 /** The least move that brings `box` into the pane at a size that can be read. */

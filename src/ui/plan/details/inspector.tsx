@@ -96,7 +96,7 @@ function Rows({ view, profile }: { view: PlanView; profile?: Profile }): ReactNo
   if (!profile) return estimate;
   const actual = profile.rows[view.id];
   if (actual === undefined) return `Never ran; ${estimate}`;
-  const isNarrowed = profile.narrowed?.includes(view.id);
+  const isNarrowed = profile.narrowed?.includes(view.id) && actual < view.estimatedRows;
   const { factor, direction } = estimateError(view.estimatedRows, actual);
   return (
     <>

@@ -40,10 +40,11 @@ export function cornersPath(points: readonly Point[]): string {
   return steps.join("");
 }
 
-/** Leaves and arrives vertically. */
-export function curvePath(from: Point, to: Point): string {
-  const middle = (from.y + to.y) / 2;
-  return `M${from.x},${from.y}C${from.x},${middle} ${to.x},${middle} ${to.x},${to.y}`;
+/** Leaves and arrives vertically. It bends within `reach` of its start, and then runs straight down. */
+export function curvePath(from: Point, to: Point, reach = Infinity): string {
+  const end = Math.min(to.y, from.y + reach);
+  const middle = (from.y + end) / 2;
+  return `M${from.x},${from.y}C${from.x},${middle} ${to.x},${middle} ${to.x},${end}V${to.y}`;
 }
 
 /** A path and not a rect, so that a change of place and size is one animation. */

@@ -29,11 +29,13 @@ export interface LayoutInput {
   readonly arrangement: Arrangement;
   /** The width that there is room for. */
   readonly wrapAt: number;
+  /** Joins whose larger input is lowered, so that it can spread out beneath the smaller one. */
+  readonly staggered?: ReadonlySet<Item>;
 }
 
 const SIBLING_GAP = 12;
 const CHAIN_GAP = 12;
-const BRANCH_GAP = 24;
+export const BRANCH_GAP = 24;
 const BANNER_GAP = 8;
 export const FRAME_PADDING = 8;
 /** The handle of a folded card hangs this far below it. */
@@ -99,7 +101,7 @@ function gapBelow(item: Item): number {
 
 function layOutBlock(
   root: Item,
-  { face, wrapAt }: LayoutInput,
+  { face, wrapAt, staggered }: LayoutInput,
   open: ReadonlySet<Item>,
   blocks: Map<Item, Block>,
 ): Block {
@@ -107,9 +109,11 @@ function layOutBlock(
     const { width, height } = blocks.get(item) ?? face(item);
     return { width, height: !blocks.has(item) && isFolded(item, open) ? height + HANDLE_HEIGHT : height };
   };
-  let centres = [{ data: root, x: 0, y: 0 }];
-  if (open.has(root))
-    centres = wrapsInputs(root) ? rowCentres(root, sizeOf, wrapAt) : treeCentres(root, open, blocks, sizeOf);
+  const inputsOf = (item: Item): readonly Item[] => (open.has(item) && !blocks.has(item) ? item.children : []);
+  const centres =
+    open.has(root) && wrapsInputs(root)
+      ? rowCentres(root, sizeOf, wrapAt)
+      : treeCentres(root, inputsOf, sizeOf, staggered);
   let [left, right, bottom] = [0, 0, 0];
   for (const { data, x, y } of centres) {
     const { width, height } = sizeOf(data);
@@ -128,18 +132,34 @@ function layOutBlock(
   return { width, height: top + bottom + (isProducer(root) && !open.has(root) ? 0 : padding), places };
 }
 
+/** A card or block, or the bare length of edge above one that is lowered. */
+interface Slot {
+  readonly item: Item;
+  readonly drop?: number;
+}
+
 function treeCentres(
   root: Item,
-  open: ReadonlySet<Item>,
-  blocks: ReadonlyMap<Item, Block>,
+  inputsOf: (item: Item) => readonly Item[],
   sizeOf: (item: Item) => Size,
+  staggered?: ReadonlySet<Item>,
 ): Centre[] {
-  const tree = flextree<Item>({
-    children: (item) => (open.has(item) && !blocks.has(item) ? item.children : undefined),
-    nodeSize: ({ data }) => [sizeOf(data).width, sizeOf(data).height + gapBelow(data)],
+  if (inputsOf(root).length === 0) return [{ data: root, x: 0, y: 0 }];
+  const heightOf = ({ item, drop }: Slot): number => drop ?? sizeOf(item).height + gapBelow(item);
+  const reach = (slot: Slot): number => heightOf(slot) + Math.max(0, ...slotsBelow(slot).map(reach));
+  function slotsBelow({ item, drop }: Slot): Slot[] {
+    const slots: Slot[] = (drop ? [item] : inputsOf(item)).map((input) => ({ item: input }));
+    if (drop || slots.length !== 2 || !staggered?.has(item)) return slots;
+    const larger = slots[0].item.descendants >= slots[1].item.descendants ? 0 : 1;
+    return slots.with(larger, { ...slots[larger], drop: reach(slots[1 - larger]) });
+  }
+  const tree = flextree<Slot>({
+    children: slotsBelow,
+    nodeSize: ({ data }) => [data.drop ? SIBLING_GAP : sizeOf(data.item).width, heightOf(data)],
     spacing: SIBLING_GAP,
   });
-  return tree(tree.hierarchy(root)).descendants();
+  const placed = tree(tree.hierarchy({ item: root })).descendants();
+  return placed.filter(({ data }) => !data.drop).map(({ data, x, y }) => ({ data: data.item, x, y }));
 }
 
 /** Rows as wide as the pane, or for very many inputs as wide as keeps the whole from becoming a ribbon. */

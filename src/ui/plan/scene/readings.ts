@@ -40,7 +40,7 @@ export function readerOf(profile: Profile | undefined, colouring: Colouring): (v
     if (reading.neverRan) return reading;
     if (timed) return { ...reading, ...timed(view) };
     // The estimate is of the rows before they were narrowed, so it is not to blame.
-    if (narrowed.has(view.id)) {
+    if (narrowed.has(view.id) && reading.rows < view.estimatedRows) {
       const spoken = `${reading.spoken}, narrowed by join keys`;
       return { ...reading, spoken, estimate: `of ${cardCount(view.estimatedRows)}` };
     }

@@ -2,9 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chain, copy, inlined, node, producer, reader, scan, sequence } from "../../../engine/explain/testing/views.ts";
 import { faceOf, SMALL_FONT } from "./face.ts";
-import { allOpen, openingView, openToFit, standIns } from "./folding.ts";
+import { allOpen, standIns } from "./folding.ts";
 import { overlap } from "./geometry.ts";
 import { layOut } from "./layout.ts";
+import { openingOf } from "./opening.ts";
 import { ancestorsOf, outlineOf } from "./outline.ts";
 import { readerOf } from "./readings.ts";
 import { fitText, shortenExpression, textWidth } from "./text.ts";
@@ -17,6 +18,11 @@ const inputOf = (plan) => ({
   wrapAt: 520,
 });
 const ROOM = { width: 520, height: 520 };
+
+function opened(plan, wanted = []) {
+  const { input, open } = openingOf(plan, ROOM, wanted);
+  return layOut(input, open);
+}
 
 const { tree } = fc.letrec((tie) => ({
   tree: fc.oneof(
@@ -43,7 +49,7 @@ const within = (inner, outer) =>
 test("no two cards overlap, and a frame holds its own cards and touches no others", () => {
   const holds = (plan, fitted) => {
     const input = inputOf(plan);
-    const scene = layOut(input, fitted ? openToFit(input, ROOM, []) : allOpen(input.outline));
+    const scene = fitted ? opened(input) : layOut(input, allOpen(input.outline));
     const cards = [...scene.cards.values()];
     return cards.every(
       (card) =>
@@ -79,9 +85,9 @@ test("a materialized CTE is drawn once, below all its readers and linked to each
 
 test("a wide, low pane sets a producer beside the query, and so folds nothing", () => {
   const plan = inputOf(sequence(producer(0, chain(4)), node("Sort", [node("Join", [reader(0), reader(0)])])));
-  const { input, open } = openingView(plan, { width: 1000, height: 280 }, []);
+  const { input, open } = openingOf(plan, { width: 1000, height: 280 }, []);
   expect([input.arrangement, layOut(input, open).cards.size]).toEqual(["row", 9]);
-  expect(openingView(plan, ROOM, []).input.arrangement).toBe("stack");
+  expect(openingOf(plan, ROOM, []).input.arrangement).toBe("stack");
 });
 
 test("a copy is framed while it is whole, and marked node by node once a join has split it", () => {
@@ -102,16 +108,27 @@ test("a copy is framed while it is whole, and marked node by node once a join ha
 
 test("a small plan opens whole, and a large one is folded to fit", () => {
   const small = inputOf(chain(5));
-  expect(layOut(small, openToFit(small, ROOM, [])).cards.size).toBe(5);
+  expect(opened(small).cards.size).toBe(5);
   const large = inputOf(chain(1000));
-  const { bounds, cards } = layOut(large, openToFit(large, ROOM, []));
+  const { bounds, cards } = opened(large);
   expect(bounds.height).toBeLessThanOrEqual(ROOM.height);
   expect(cards.size).toBe(9);
 });
 
+test("a tree of joins that is too wide is staggered, rather than folded in a half-empty pane", () => {
+  const filtered = (table) => node("Filter: some_long_column > 900", [scan(table)]);
+  const pair = inlined(node("Hash join: a = b", [scan("order_items"), scan("products")]), copy(0, 1, 1));
+  const input = inputOf(
+    node("Hash join: e = f", [filtered("orders"), node("Hash join: c = d", [pair, filtered("categories")])]),
+  );
+  expect(layOut(input, allOpen(input.outline)).bounds.width).toBeGreaterThan(ROOM.width);
+  const { cards, bounds } = opened(input);
+  expect([cards.size, bounds.width <= ROOM.width]).toEqual([9, true]);
+});
+
 test("a long run of projections fills the pane too", () => {
   const input = inputOf(Array.from({ length: 500 }).reduce((plan) => node("Project: a", [plan]), scan("t")));
-  expect(layOut(input, openToFit(input, ROOM, [])).cards.size).toBe(15);
+  expect(opened(input).cards.size).toBe(15);
 });
 
 test("the branches of a wide union open in rows that fit the pane", () => {
@@ -121,7 +138,7 @@ test("the branches of a wide union open in rows that fit the pane", () => {
       Array.from({ length: 30 }, () => chain(3)),
     ),
   );
-  const { bounds, cards } = layOut(input, openToFit(input, ROOM, []));
+  const { bounds, cards } = opened(input);
   expect(cards.size).toBe(31);
   expect(bounds.width).toBeLessThanOrEqual(ROOM.width);
 });
@@ -129,7 +146,7 @@ test("the branches of a wide union open in rows that fit the pane", () => {
 test("the way to a wanted node is opened, however deep it is", () => {
   const input = inputOf(chain(300));
   const wanted = input.outline.items[250];
-  expect(layOut(input, openToFit(input, ROOM, [wanted])).cards.has(wanted)).toBe(true);
+  expect(opened(input, [wanted]).cards.has(wanted)).toBe(true);
 });
 
 test("a plan 10,000 deep is laid out", () => {

@@ -9,7 +9,7 @@ import {
   type Point,
   topOf,
 } from "./geometry.ts";
-import { type Card, RAIL_WIDTH, type Scene, wrapsInputs } from "./layout.ts";
+import { BRANCH_GAP, type Card, RAIL_WIDTH, type Scene, wrapsInputs } from "./layout.ts";
 import { type Item, isProducer, type Outline } from "./outline.ts";
 
 /** An edge from a card to an input, or a link from a CTE's reader to its producer. */
@@ -34,7 +34,10 @@ export function wiresOf(outline: Outline, scene: Scene, standIn: ReadonlyMap<Ite
   const wires = new Map<string, Wire>();
   const add = (key: string, points: Point[], source: Item, reader?: Item): void => {
     // Drawn from the producer, so that the dots of links that merge fall on one another.
-    const path = points.length === 2 ? curvePath(points[0], points[1]) : cornersPath(points.toReversed());
+    const path =
+      points.length === 2
+        ? curvePath(points[0], points[1], reader ? Infinity : BRANCH_GAP)
+        : cornersPath(points.toReversed());
     wires.set(key, { key, path, box: boxAround(points), source, reader });
   };
   for (const parent of cards.values()) {
