@@ -17,6 +17,9 @@ interface Entry extends Occurrence {
   readonly outline: number;
   /** Its operators, without projections. */
   readonly size: number;
+  /** It does more than pick rows and columns of one source, which is always quick to do again. */
+  readonly isHeavy: boolean;
+  /** Set on demand; undefined once set, for a subplan that must not be shared. */
   digest?: Digest;
 }
 
@@ -24,21 +27,23 @@ interface Entry extends Occurrence {
 export function findRepeats(plan: LogicalNode, settings: Settings): Occurrence[][] {
   const digester = new Digester();
   const entries = listEntries(plan, digester);
-  const outlines = groupBy(
-    entries.filter(({ node }) => node.kind !== "project"),
-    (entry) => entry.outline,
-  );
-  const isRepeated = (entry: Entry): boolean => (outlines.get(entry.outline)?.length ?? 0) > 1;
-  if (!entries.some((entry) => entry.size > 1 && isRepeated(entry))) return [];
-  for (const entry of entries.filter(isRepeated)) {
-    const inputs = entry.inputs.flatMap((input) => input.digest ?? []);
-    const tag = entry.inputs.length === 0 ? protectedCopies(entry.node.origin.copies, settings) : "";
-    if (inputs.length === entry.inputs.length) entry.digest = digester.digest(entry.node, inputs, tag);
-  }
-  const candidates = entries.filter(({ node, size, digest }) => digest && size > 1 && node.kind !== "project");
-  return [...groupBy(candidates, (entry) => entry.digest?.rows).values()]
-    .filter((group) => group.length > 1)
-    .sort((a, b) => b[0].size - a[0].size);
+  const heavy = entries.filter((entry) => entry.isHeavy && entry.node.kind !== "project");
+  const candidates = repeatsBy(heavy, (entry) => entry.outline).flat();
+  for (const candidate of candidates)
+    foldTree(candidate, undigestedInputs, (entry) => digest(entry, digester, settings));
+  const digested = candidates.filter((entry) => entry.digest);
+  return repeatsBy(digested, (entry) => entry.digest?.rows).sort((a, b) => b[0].size - a[0].size);
+}
+
+function undigestedInputs(entry: Entry): readonly Entry[] {
+  return "digest" in entry ? [] : entry.inputs;
+}
+
+function digest(entry: Entry, digester: Digester, settings: Settings): void {
+  if ("digest" in entry) return;
+  const inputs = entry.inputs.flatMap((input) => input.digest ?? []);
+  const tag = entry.inputs.length === 0 ? protectedCopies(entry.node.origin.copies, settings) : "";
+  entry.digest = inputs.length === entry.inputs.length ? digester.digest(entry.node, inputs, tag) : undefined;
 }
 
 function listEntries(plan: LogicalNode, digester: Digester): Entry[] {
@@ -51,7 +56,8 @@ function listEntries(plan: LogicalNode, digester: Digester): Entry[] {
         ? inputs[0].outline
         : digester.number(`${node.kind}${source}:${inputs.map((i) => i.outline)}`);
     const size = inputs.reduce((sum, input) => sum + input.size, node.kind === "project" ? 0 : 1);
-    entries.push({ node, inputs, outline, size, first: inputs[0]?.first ?? last, last });
+    const isHeavy = node.kind === "project" || node.kind === "filter" ? inputs[0].isHeavy : inputs.length > 0;
+    entries.push({ node, inputs, outline, size, isHeavy, first: inputs[0]?.first ?? last, last });
     return entries[last];
   });
   return entries;
@@ -65,12 +71,12 @@ function protectedCopies(copies: readonly CteCopy[], settings: Settings): string
     .join();
 }
 
-function groupBy<Key>(entries: readonly Entry[], keyOf: (entry: Entry) => Key): Map<Key, Entry[]> {
+function repeatsBy<Key>(entries: readonly Entry[], keyOf: (entry: Entry) => Key): Entry[][] {
   const groups = new Map<Key, Entry[]>();
   for (const entry of entries) {
     const group = groups.get(keyOf(entry));
     if (group) group.push(entry);
     else groups.set(keyOf(entry), [entry]);
   }
-  return groups;
+  return [...groups.values()].filter((group) => group.length > 1);
 }

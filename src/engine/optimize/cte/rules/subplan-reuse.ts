@@ -15,6 +15,9 @@ const MAX_ROUNDS = 3;
 /** Estimates are rough, so a subplan is shared only if that brings its cost below this share. */
 const WORTH_SHARING = 0.85;
 
+/** Repeats that make up less of the query's work than this would only clutter the plan. */
+const NEGLIGIBLE = 0.01;
+
 /**
  * Runs a repeated subplan once, where that is cheaper. The result lives no longer than the query.
  *
@@ -83,6 +86,7 @@ function shareOf(occurrences: readonly Occurrence[], ids: IdSource, name: string
 function isCheaperShared(occurrences: readonly Occurrence[], work: Work): boolean {
   const [{ node: body }] = occurrences;
   const apart = occurrences.reduce((cost, { node }) => cost + work.costOf(node), 0);
+  if (apart < NEGLIGIBLE * work.total) return false;
   return new Work(body).total + sharingCost(estimateRows(body), occurrences.length) < WORTH_SHARING * apart;
 }
 
