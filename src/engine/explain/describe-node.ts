@@ -75,8 +75,10 @@ export function describeNode(node: LogicalNode): NodeDescription {
       return described(SET_OPERATORS[node.operator] + (node.all ? " all" : ""), `${node.branches.length} branches`);
     case "with":
       return describeProducer(node);
-    case "cteScan":
-      return { ...described("CTE scan", aliased(node.cte.name, node.alias)), ...cteFields(node), cteRole: "reader" };
+    case "cteScan": {
+      const description = described("CTE scan", aliased(node.cte.name, node.alias), { Reads: countOf(node.columns) });
+      return { ...description, ...cteFields(node), cteRole: "reader" };
+    }
     case "workingScan":
       return { ...described("Previous round", node.cte.name), ...cteFields(node), cteRole: "working" };
     case "recursion": {
@@ -105,6 +107,10 @@ function aliased(name: string, alias: string | undefined): string {
 
 function cteFields({ id, cte }: With | CteScan | Recursion): Pick<PlanView, "cte" | "cteIndex" | "cteId"> {
   return { cte: cte.name, cteIndex: cte.source === "shared" ? undefined : cte.index, cteId: id };
+}
+
+function countOf(columns: readonly unknown[]): string {
+  return columns.length === 1 ? "1 column" : `${columns.length} columns`;
 }
 
 function limitText({ count, offset }: Limit | TopK): string {
@@ -178,6 +184,7 @@ function describeProducer(node: With): NodeDescription {
   const isUndecided = automatic === undefined && cte.source !== "shared";
   const description = described(isUndecided ? UNDECIDED_CTE : "CTE producer", cte.name, {
     "Chosen by": automatic ? "The policy (automatic=true)" : undefined,
+    Stores: countOf(node.body.columns),
     Directive: cte.directive?.toUpperCase(),
     Source: { written: undefined, view: "A view", shared: "A repeated subplan, found by the optimizer" }[cte.source],
   });
