@@ -18,7 +18,7 @@ export interface Inference {
   /** The given catalog with the made-up tables added. */
   readonly catalog: Catalog;
   readonly tables: readonly Table[];
-  /** Statements that create those tables, for the user to correct. */
+  /** Statements that create the tables that were missing, for the user to correct. */
   readonly ddl: string;
   readonly warnings: readonly Warning[];
   readonly functionColumns: FunctionColumns;
@@ -51,7 +51,8 @@ export function inferTables(statements: readonly Statement[], catalog: Catalog, 
   const wishes = readWishes(rest, { ...context, catalog: withTables(catalog, empty), functionColumns });
   const tables = fillTables(empty, wishes);
   const warnings = tables.length > 0 ? [madeUpWarning(tables, missing[0]?.span)] : [];
-  return { catalog: withTables(catalog, tables), tables, ddl: ddlFor(tables), warnings, functionColumns, supplied };
+  const ddl = missing.length > 0 ? ddlFor(tables.slice(0, missing.length)) : "";
+  return { catalog: withTables(catalog, tables), tables, ddl, warnings, functionColumns, supplied };
 }
 
 function withTables(catalog: Catalog, tables: readonly Table[]): Catalog {
@@ -118,7 +119,7 @@ function readWishes(statements: readonly Statement[], context: BindContext): Wis
 
 /** `span` is the first mention of a missing table, if any is missing. */
 function madeUpWarning(tables: readonly Table[], span: Span | undefined): Warning {
-  const names = new Intl.ListFormat("en").format(tables.map(displayName));
+  const names = tables.map(displayName).join(", ");
   const subject = tables.length === 1 ? `The table ${names} is` : `The tables ${names} are`;
   const detail = span
     ? "made up: columns and types are inferred from the query, and the rows are invented"
@@ -133,8 +134,6 @@ function ddlFor(tables: readonly Table[]): string {
     const lines = columns.map((column) => `  ${quoteName(column.name)} ${typeName(column.type)}`);
     return `CREATE TABLE ${schemas.has(schema) ? `${path(schema)}.` : ""}${quoteName(name)} (\n${lines.join(",\n")}\n);\n`;
   });
-  return [...schemas]
-    .map((schema) => `CREATE SCHEMA IF NOT EXISTS ${path(schema)};\n`)
-    .concat(definitions)
-    .join("\n");
+  const creations = [...schemas].map((schema) => `CREATE SCHEMA IF NOT EXISTS ${path(schema)};\n`);
+  return ["SET infer_rows = true;\n", ...creations, ...definitions].join("\n");
 }
