@@ -1,3 +1,4 @@
+import { deflateSync } from "node:zlib";
 import { decodeLink } from "../src/share/link.ts";
 import { versionOne } from "../src/share/testing/version-one.ts";
 import { App, expect, linkTo, test } from "./page.ts";
@@ -14,6 +15,12 @@ test("the address bar follows the text, the tab and the decisions", async ({ app
     .toMatchObject({ scenario: { sql: SHARED }, decisions: [{ name: "c", decision: "materialized" }] });
   await app.tab("Steps");
   await expect.poll(() => inAddressBar(app)).toMatchObject({ tab: "steps" });
+});
+
+test("a link that inflates past the limit is refused", async ({ page, app }) => {
+  await page.goto(`./#v1.${deflateSync(Buffer.alloc(20_000_000, " ")).toString("base64url")}`);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("limit");
+  await expect(app.logical).toContainText("Sort");
 });
 
 test("a link of version 1 restores its tab, step and pinned comparison", async ({ app, page }) => {

@@ -23,14 +23,16 @@ const linkSchema = v.object({
 
 export type Link = v.InferOutput<typeof linkSchema>;
 
+type Bytes = Uint8Array<ArrayBuffer>;
+
 const linkFormat: Format<Link> = { subject: "This link", migrations: [], schema: linkSchema };
 
 /** The URL's fragment, with its "#". */
 export async function encodeLink(link: Link): Promise<string> {
-  const json = new Blob([JSON.stringify(shareable(link))]);
-  if (json.size > MAX_LINK_BYTES) throw tooLarge();
-  const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
-  const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
+  const json = new TextEncoder().encode(JSON.stringify(shareable(link)));
+  if (json.length > MAX_LINK_BYTES) throw tooLarge();
+  const packed = await transformed(json, new CompressionStream("deflate"));
+  const base64 = btoa(packed.flatMap((chunk) => Array.from(chunk, (byte) => String.fromCharCode(byte))).join(""));
   return `#v${currentVersion(linkFormat)}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
@@ -46,16 +48,33 @@ export async function decodeLink(fragment: string): Promise<Link> {
 
 async function inflate(base64: string): Promise<unknown> {
   const packed = Uint8Array.from(atob(base64.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
-  let size = 0;
-  const limited = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output): void {
-      size += chunk.length;
-      if (size > MAX_LINK_BYTES) throw tooLarge();
-      output.enqueue(chunk);
+  return JSON.parse(await new Blob(await transformed(packed, new DecompressionStream("deflate"))).text());
+}
+
+/** Deflate can expand a thousandfold, and a stream expands all that it is given before the limit can be checked. */
+const SLICE_BYTES = 4096;
+
+/** Reads through no Blob or Response, which would leave the address bar several turns of the event loop behind. */
+async function transformed(bytes: Bytes, transform: CompressionStream | DecompressionStream): Promise<Bytes[]> {
+  let offset = 0;
+  const slices = new ReadableStream<BufferSource>({
+    pull(stream): void {
+      if (offset >= bytes.length) stream.close();
+      else stream.enqueue(bytes.subarray(offset, offset + SLICE_BYTES));
+      offset += SLICE_BYTES;
     },
   });
-  const bytes = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return new Response(bytes.pipeThrough(limited)).json();
+  const chunks: Bytes[] = [];
+  let size = 0;
+  const collected = new WritableStream<Bytes>({
+    write(chunk): void {
+      size += chunk.length;
+      if (size > MAX_LINK_BYTES) throw tooLarge();
+      chunks.push(chunk);
+    },
+  });
+  await slices.pipeThrough(transform).pipeTo(collected);
+  return chunks;
 }
 
 function tooLarge(): SqlError {
