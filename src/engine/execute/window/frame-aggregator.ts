@@ -1,13 +1,19 @@
 import type { Accumulator } from "../../functions/definition.ts";
-import type { AggregateCall } from "../../logical/expression.ts";
+import type { AggregateCall, Frame } from "../../logical/expression.ts";
 import { identityKey } from "../../types/compare.ts";
 import type { Value } from "../../types/value.ts";
 import { accumulatorFactory, effectiveOrder } from "../runtime/ordered-accumulator.ts";
+import { SegmentTree, SlidingStates } from "./frame-merging.ts";
 import type { FrameFinder } from "./frames.ts";
 import type { Reader, SortedRows } from "./sorted-rows.ts";
 
-/** How many states of one level of the segment tree make one of the next. */
-const FAN_IN = 8;
+/** Whether both ends of the frame only ever move forward within a partition. */
+function slides({ unit, start, end, exclude }: Frame): boolean {
+  return (
+    exclude === "none" &&
+    [start, end].every((bound) => !("offset" in bound) || unit === "range" || bound.offset.kind === "constant")
+  );
+}
 
 /** Lets through only the first of each value, and takes it back with the last. */
 class DistinctValues implements Accumulator {
@@ -42,7 +48,7 @@ class DistinctValues implements Accumulator {
 
 /**
  * Aggregates one frame after another in the cheapest way open: by sliding the last frame's state,
- * by merging the states of a segment tree, or failing those from the rows.
+ * by merging the states of its parts, or failing those from the rows.
  */
 export class FrameAggregator {
   /** Rows read since this was last reset, by which the caller knows when to pause. */
@@ -50,9 +56,7 @@ export class FrameAggregator {
   readonly #create: () => Accumulator;
   readonly #arguments: Reader[];
   readonly #counts: (row: number) => boolean;
-  readonly #canMerge: boolean;
-  /** `#tree[level][i]` covers FAN_IN ** (level + 1) rows. States are made when first needed. */
-  readonly #tree: Accumulator[][] = [];
+  readonly #merged?: SlidingStates | SegmentTree;
   #state: Accumulator | undefined;
   #from = 0;
   #to = 0;
@@ -73,7 +77,9 @@ export class FrameAggregator {
       for (let i = 0; i < needed.length; i++) if (needed[i](row) === null) return false;
       return !filter || filter(row) === true;
     };
-    this.#canMerge = this.#create().merge !== undefined;
+    const states = { create: this.#create, addRow: (state: Accumulator, row: number) => this.#feed(state, "add", row) };
+    if (this.#create().merge)
+      this.#merged = slides(frames.frame) ? new SlidingStates(states) : new SegmentTree(states, rows.length);
   }
 
   resultFor(row: number): Value {
@@ -97,29 +103,10 @@ export class FrameAggregator {
   }
 
   #addRange(state: Accumulator, from: number, to: number): void {
-    // A frame that covers its partition is computed once, so a tree would not be used again.
-    const { partition } = this.frames;
-    const isWhole = from === partition.from && to === partition.to;
-    if (!this.#canMerge || isWhole) return void this.#addRows(state, from, to);
-    for (let at = from; at < to; ) {
-      let level = -1;
-      let size = 1;
-      for (; at % (size * FAN_IN) === 0 && at + size * FAN_IN <= to; size *= FAN_IN) level++;
-      this.#addNode(state, level, at / size);
-      at += size;
-    }
-  }
-
-  #addNode(state: Accumulator, level: number, index: number): void {
-    if (level < 0) return void this.#feed(state, "add", index);
-    this.#tree[level] ??= new Array(Math.ceil(this.frames.rows.length / FAN_IN ** (level + 1)));
-    let node = this.#tree[level][index];
-    if (!node) {
-      node = this.#create();
-      for (let child = 0; child < FAN_IN; child++) this.#addNode(node, level - 1, index * FAN_IN + child);
-      this.#tree[level][index] = node;
-    }
-    state.merge?.(node);
+    // A frame at the start of its partition mostly grows, or stays as it is, so its parts would not be used again.
+    const isFirst = from === this.frames.partition.from && this.#merged instanceof SlidingStates;
+    if (this.#merged && !isFirst) this.#merged.addRange(state, from, to);
+    else this.#addRows(state, from, to);
   }
 
   #addRows(state: Accumulator, from: number, to: number): void {
