@@ -1,17 +1,16 @@
-import { and, compare, conjuncts, TRUE } from "../logical/build.ts";
-import type { Expression, SortKey } from "../logical/expression.ts";
+import { and, compare } from "../logical/build.ts";
+import type { Expression } from "../logical/expression.ts";
 import type { Join, LogicalNode } from "../logical/node.ts";
-import { outputIds, readsAny } from "../logical/properties.ts";
 import type { Identifier, JoinSyntax } from "../sql/ast.ts";
-import { type Span, unsupported } from "../types/errors.ts";
+import type { Span } from "../types/errors.ts";
 import { didYouMean } from "../types/suggest.ts";
+import { asOf } from "./as-of.ts";
 import { compareValues } from "./comparison.ts";
 import { coalesce } from "./conditional.ts";
 import { bindCondition } from "./expression.ts";
 import { bindFromItem, type FromClause, type Source } from "./from.ts";
 import { numberRows } from "./limit.ts";
 import { type Field, Namespace } from "./namespace.ts";
-import { filter, sorted } from "./projection.ts";
 import { type Environment, inside, plainScope } from "./scope.ts";
 import { binderError, type StatementState } from "./statement.ts";
 
@@ -92,21 +91,4 @@ function positional(join: Join, span: Span, statement: StatementState): LogicalN
   const [left, right] = [join.left, join.right].map((side) => numberRows(side, ["row_number"], span, statement));
   const condition = compare("=", left.columns[0], right.columns[0]);
   return { ...join, type: "full", left: left.plan, right: right.plan, condition };
-}
-
-/** For each left row, the one matching right row that is nearest by the condition's inequality. */
-function asOf(join: Join, span: Span, statement: StatementState): LogicalNode {
-  if (join.type === "right" || join.type === "full") throw unsupported(`ASOF ${join.type.toUpperCase()} JOIN`, span);
-  const readsRight = (side: Expression): boolean => readsAny(side, outputIds(join.right));
-  const keys = conjuncts(join.condition).flatMap((part): SortKey[] => {
-    if (part.kind !== "comparison" || !/^[<>]=?$/.test(part.operator)) return [];
-    const onRight = readsRight(part.right);
-    if (onRight === readsRight(part.left)) return [];
-    const descending = part.operator.startsWith(">") === onRight;
-    return [{ expression: onRight ? part.right : part.left, descending, nullsFirst: false }];
-  });
-  if (keys.length !== 1) throw binderError("An ASOF join needs exactly one inequality between its sides", span);
-  const input = sorted(filter(join.right, join.condition, span, statement), keys, span, statement);
-  const right: LogicalNode = { kind: "limit", origin: join.origin, input, count: 1, offset: 0 };
-  return { ...join, right, condition: TRUE, lateral: true };
 }

@@ -15,7 +15,12 @@ import { filter } from "./projection.ts";
 import { type Environment, plainScope } from "./scope.ts";
 import type { StatementState } from "./statement.ts";
 
-const ALL_ROWS: Frame = { unit: "rows", start: { kind: "unbounded" }, end: { kind: "unbounded" }, exclude: "none" };
+export const ALL_ROWS: Frame = {
+  unit: "rows",
+  start: { kind: "unbounded" },
+  end: { kind: "unbounded" },
+  exclude: "none",
+};
 
 /** How to read the number in a clause: its type, its greatest value, and what NULL stands for. */
 interface Amount {

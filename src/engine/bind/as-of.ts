@@ -1,0 +1,47 @@
+import { findWindow } from "../functions/table.ts";
+import { and, compare, conjuncts, TRUE, unaryTest } from "../logical/build.ts";
+import type { Comparison, Expression } from "../logical/expression.ts";
+import type { Join, LogicalNode } from "../logical/node.ts";
+import { outputIds, readsAny } from "../logical/properties.ts";
+import type { Span } from "../types/errors.ts";
+import { BOOLEAN } from "../types/sql-type.ts";
+import { ALL_ROWS } from "./limit.ts";
+import { binderError, type StatementState } from "./statement.ts";
+
+/**
+ * An ASOF join matches only the nearest right row. So each right row learns the key of the next one,
+ * and matches the left rows that meet the inequality with its own key but not with that.
+ */
+export function asOf(join: Join, span: Span, statement: StatementState): LogicalNode {
+  const rightColumns = outputIds(join.right);
+  const rightSide = ({ left, right }: Comparison): Expression => (readsAny(right, rightColumns) ? right : left);
+  const parts = conjuncts(join.condition);
+  const across = parts.filter(
+    (part): part is Comparison =>
+      part.kind === "comparison" && readsAny(part.left, rightColumns) !== readsAny(part.right, rightColumns),
+  );
+  const equalities = across.filter(({ operator }) => operator === "=" || operator === "is not distinct from");
+  const inequality = across.find(({ operator }) => /^[<>]=?$/.test(operator));
+  const key = inequality && rightSide(inequality);
+  const overload = key && findWindow("lead")?.resolve([{ type: key.type }]);
+  if (!inequality || !key || !overload || equalities.length !== parts.length - 1) {
+    statement.mismatch(
+      binderError("An ASOF join needs one inequality between its sides, and otherwise equalities", span),
+    );
+    return join;
+  }
+  const { operator, left, right } = inequality;
+  const next = statement.column("next_key", key.type);
+  const lead = { column: next, name: "lead", overload, args: [key], distinct: false, orderBy: [] };
+  const window: LogicalNode = {
+    kind: "window",
+    origin: join.origin,
+    input: join.right,
+    partitionBy: equalities.map(rightSide),
+    orderBy: [{ expression: key, descending: operator.startsWith("<") === (key === right), nullsFirst: false }],
+    calls: [{ ...lead, frame: ALL_ROWS, ignoreNulls: false }],
+  };
+  const meetsNext = key === right ? compare(operator, left, next) : compare(operator, next, right);
+  const isNearest: Expression = { kind: "coalesce", type: BOOLEAN, operands: [unaryTest("not", meetsNext), TRUE] };
+  return { ...join, right: window, condition: and([join.condition, isNearest]) };
+}
