@@ -1,3 +1,4 @@
+import { decodeLink } from "../src/share/link.ts";
 import { expect, test } from "./page.ts";
 import { JOINED, SHARED } from "./plan-queries.ts";
 
@@ -58,14 +59,11 @@ test("the Steps tab marks what each rule changed, shows idle rules, and is resto
   const slider = steps.getByRole("slider", { name: "Optimizer step" });
   await slider.press("Home");
   await expect(moved).toHaveCount(0);
-  const start = page.url();
   await slider.press("End");
-  await expect(page).not.toHaveURL(start);
   const last = await slider.getAttribute("max");
-  await expect(async () => {
-    await page.reload();
-    await expect(slider).toHaveValue(last);
-  }).toPass();
+  await expect.poll(async () => String((await decodeLink(new URL(page.url()).hash)).step)).toBe(last);
+  await page.reload();
+  await expect(slider).toHaveValue(last);
 });
 
 test("the Compare tab shows what changed since the pin, and what it cost", async ({ app }) => {
