@@ -42,3 +42,15 @@ test("the page's policy forbids inline scripts, eval and other origins, and the 
     .toEqual(["eval", expect.stringContaining("localhost"), "inline"]);
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
 });
+
+test.describe("with DuckDB", () => {
+  test.use({ duckDb: true });
+
+  test("a link cannot make DuckDB fetch a file", async ({ app, context, baseURL }) => {
+    const requested = [];
+    context.on("request", (request) => requested.push(request.url()));
+    await app.open(`SELECT * FROM read_csv('${baseURL}bait.csv')`, { tab: "duckdb" });
+    await expect(app.region("DuckDB's plan")).toContainText(/disabled by configuration/);
+    expect(requested.filter((url) => /\.wasm$|\/bait/.test(url))).toEqual([expect.stringMatching(/\.wasm$/)]);
+  });
+});

@@ -2,4 +2,6 @@ import { installDependencies, run } from "./dependencies.mjs";
 
 installDependencies();
 run("npm", "run", "--silent", "build:site", "--", "--logLevel", "warn");
-run("node", "--import", "tsx", "src/cli/main.ts", ...process.argv.slice(2));
+// In this process, so that whatever stops it stops the server. The command reads --port itself.
+await import("tsx");
+await import("../src/cli/main.ts");

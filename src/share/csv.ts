@@ -7,7 +7,7 @@ const FORMULA = /^(?!-\d+(\.\d+)?(e[+-]?\d+)?$)\s*[=+\-@＝＋－＠]|^[\t\r\n]/
 
 const CHUNK_ROWS = 2000;
 
-/** NULL is an empty field, and empty text a pair of quotes. */
+/** NULL is an empty field, and empty text a pair of quotes. Some spreadsheets also split at ";" and tabs. */
 function lines(rows: (string | null)[][]): Blob {
   const quotes = (text: string): boolean => text === "" || /[;\t]/.test(text);
   return new Blob([Papa.unparse(rows, { escapeFormulae: FORMULA, quotes }), "\r\n"]);

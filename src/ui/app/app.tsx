@@ -1,4 +1,7 @@
 import "./app.css";
+import "./toolbar.css";
+import "./panes.css";
+import "./small-screens.css";
 import { type ReactNode, useSyncExternalStore } from "react";
 import { DropTarget } from "../data/drop-target.tsx";
 import { useStore } from "../store/store.ts";
