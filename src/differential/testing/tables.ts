@@ -75,7 +75,7 @@ export function randomTables(dice: Dice): TableSpec[] {
   const tables = [dice.pick([0, 1, 2, 4]), dice.between(3, 8), dice.between(5, 12), dice.between(10, 40)].map(
     (rows, i) => randomTable(dice, `t${i}`, rows),
   );
-  if (dice.chance(0.6)) return tables;
+  if (dice.chance(0.8)) return tables;
   const shape = dice.pick(KEY_SHAPES);
   return [
     ...tables,
