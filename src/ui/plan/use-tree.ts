@@ -38,7 +38,12 @@ type Aim = (scene: Scene, from: ZoomTransform) => ZoomTransform;
 
 const ROOMY_WIDTH = 900;
 const NO_PANE: Size = { width: 0, height: 0 };
-const NO_SCENE: Scene = { cards: new Map(), trees: new Map(), bounds: { x: 0, y: 0, width: 1, height: 1 } };
+const NO_SCENE: Scene = {
+  cards: new Map(),
+  trees: new Map(),
+  arrangement: "stack",
+  bounds: { x: 0, y: 0, width: 1, height: 1 },
+};
 /** An unfolded plan is shown somewhat smaller, but its text can still be made out. */
 const OVERVIEW_SCALE = 0.7;
 

@@ -71,7 +71,7 @@ export function Canvas(props: CanvasProps): ReactNode {
     <>
       <div
         ref={camera.surface}
-        className="plan-surface"
+        className={`plan-surface arranged-in-${scene.arrangement}`}
         role="tree"
         aria-label={label}
         aria-activedescendant={active && scene.cards.has(active) ? cardId(id, active) : undefined}

@@ -20,6 +20,7 @@ export interface Scene {
   readonly cards: ReadonlyMap<Item, Card>;
   /** The main query and each producer, by their roots. */
   readonly trees: ReadonlyMap<Item, Box>;
+  readonly arrangement: Arrangement;
   readonly bounds: Box;
 }
 
@@ -81,7 +82,7 @@ export function layOut(input: LayoutInput, open: ReadonlySet<Item>): Scene {
     const box = frame && isProducer(item) ? { ...frame, height } : { ...corner, ...corners.get(item), width, height };
     cards.set(item, { ...box, item, face: face(item), folded: isFolded(item, open), frame, left: corner.x });
   }
-  return { cards, trees, bounds };
+  return { cards, trees, arrangement, bounds };
 }
 
 function isFolded(item: Item, open: ReadonlySet<Item>): boolean {

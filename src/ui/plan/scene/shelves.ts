@@ -6,8 +6,8 @@ export type Arrangement = "stack" | "row";
 
 const STACK_GAP = { across: 12, down: 26 };
 const ROW_GAP = 34;
-/** Links run under a row, and the zoom buttons need the corner beside it. */
-const ROW_MARGIN = { right: 30, below: 16 };
+/** Links run under a row. */
+const ROW_FOOT = 16;
 
 export interface Shelf {
   readonly roots: Item[];
@@ -39,8 +39,8 @@ export function shelve(
     y += tallest + STACK_GAP.down;
     widest = Math.max(widest, shelf.width);
   }
-  const { right, below } = isRow ? ROW_MARGIN : { right: 0, below: 0 };
-  return { trees, bounds: { x: -widest / 2, y: 0, width: widest + right, height: y - STACK_GAP.down + below } };
+  const height = y - STACK_GAP.down + (isRow ? ROW_FOOT : 0);
+  return { trees, bounds: { x: -widest / 2, y: 0, width: widest, height } };
 }
 
 export function wrap(roots: readonly Item[], sizeOf: (root: Item) => Size, gap: number, limit: number): Shelf[] {
