@@ -2,10 +2,10 @@ import { quickselect } from "d3-array";
 import { castFor } from "../../types/cast.ts";
 import { type Comparator, comparatorFor } from "../../types/compare.ts";
 import { SqlError } from "../../types/errors.ts";
-import { roundHalfAway, roundHalfEven, wholeToExact } from "../../types/exact.ts";
+import { addExact, roundHalfAway, subtractExact, wholeToExact } from "../../types/exact.ts";
 import { firstWhere } from "../../types/search.ts";
 import { DOUBLE, isInteger, isNumeric, type SqlType, TIMESTAMP } from "../../types/sql-type.ts";
-import type { NonNullValue, Value } from "../../types/value.ts";
+import type { Exact, NonNullValue, Value } from "../../types/value.ts";
 import type { Accumulator, AggregateFunction, AggregateOverload, Argument } from "../definition.ts";
 import { defineAggregate } from "./define.ts";
 
@@ -75,6 +75,11 @@ function blend(low: NonNullValue, high: NonNullValue, share: number): number {
   return Number(low) * (1 - share) + Number(high) * share;
 }
 
+function stepTowards(low: NonNullValue, high: NonNullValue, share: number): Exact {
+  const distance = Number(subtractExact(high as Exact, low as Exact));
+  return addExact(low as Exact, wholeToExact(Math.trunc(distance * share)));
+}
+
 /** The type in which values are interpolated, and how; undefined for types that have nothing in between. */
 function interpolationFor(type: SqlType): [SqlType, Interpolation] | undefined {
   if (isInteger(type) || type.kind === "double") return [DOUBLE, blend];
@@ -82,9 +87,10 @@ function interpolationFor(type: SqlType): [SqlType, Interpolation] | undefined {
     case "float":
       return [type, (low, high, share) => Math.fround(blend(low, high, share))];
     case "decimal":
-      return type.precision > 18
-        ? [type, (low, high, share) => wholeToExact(roundHalfEven(blend(low, high, share)))]
-        : [type, (low, high, share) => wholeToExact(Math.trunc(Number(low) + (Number(high) - Number(low)) * share))];
+      return [
+        type,
+        type.precision > 18 ? (low, high, share) => wholeToExact(Math.trunc(blend(low, high, share))) : stepTowards,
+      ];
     case "date":
     case "timestamp":
     case "time":

@@ -1,0 +1,29 @@
+import { expect, test } from "vitest";
+import { failure, value } from "../../testing/sql.ts";
+
+const over = (call, values) => `SELECT ${call} FROM (VALUES ${values.map((item) => `(${item})`)}) t(x)`;
+
+test.each([
+  ["median(x)", ["-5.00", "-1.61"], "-3.31"],
+  ["median(x::DECIMAL(30,3))", ["-5.000", "-1.589"], "-3.294"],
+  ["quantile_cont(x, -0.5)", ["1.00", "1.01"], "1.01"],
+  ["median(x)", ["DATE '2020-01-01'", "DATE '2020-01-02'"], "2020-01-01 12:00:00"],
+  ["median(x)", ["INTERVAL 1 DAY", "INTERVAL 2 MONTH"], "1 day"],
+  ["quantile_disc(x, 0.07)", [...Array(100).keys()], "6"],
+  ["avg(x)", ["INTERVAL 1 MONTH", "INTERVAL 1 DAY", "INTERVAL 4 MICROSECOND"], "10 days 08:00:00.000002"],
+  ["sum(x::DOUBLE ORDER BY x)", ["9007199254740992", "1", "1"], "9007199254740994.0"],
+  ["mode(x)", ["2", "1", "1", "2"], "2"],
+  ["first(x)", ["NULL", "1"], null],
+  ["any_value(x)", ["NULL", "1"], "1"],
+  ["string_agg(DISTINCT x, '-' ORDER BY x DESC)", ["'a'", "NULL", "'b'", "'a'"], "b-a"],
+  ["sum0(x) FILTER (WHERE x > 5)", ["1"], "0"],
+  ["max(x::DOUBLE)", ["'nan'", "'inf'"], "nan"],
+  ["stddev(x)", ["1"], null],
+])("%s of %s is %s", async (call, values, expected) => {
+  expect(await value(over(call, values))).toBe(expected);
+});
+
+test.each(["sum(x)", "avg(x)"])("%s fails when the total passes 128 bits", async (call) => {
+  const { kind } = await failure(over(call, ["170141183460469231731687303715884105727", "1"]));
+  expect(kind).toBe("out_of_range");
+});
