@@ -115,6 +115,11 @@ export const alwaysNullColumns: (node: LogicalNode) => ReadonlySet<ColumnId> = p
         );
       case "setOperation":
         return inEveryBranch(node, inputs);
+      case "join":
+        return new Set([...input, ...inputs[1]]);
+      case "with":
+        return inputs[1];
+      case "window":
       case "distinct":
       case "sort":
       case "limit":

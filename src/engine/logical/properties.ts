@@ -18,9 +18,13 @@ export function isVolatile(expression: Expression): boolean {
   return someExpression(expression, isVolatileItself);
 }
 
+export function isVolatileNode(node: LogicalNode): boolean {
+  return expressionsOf(node).some(isVolatile);
+}
+
 /** Whether any node of the plan has a volatile expression. It does not look behind a `cteScan`. */
 export const isVolatilePlan: (node: LogicalNode) => boolean = planProperty<boolean>(
-  (node, inputs) => inputs.includes(true) || expressionsOf(node).some(isVolatile),
+  (node, inputs) => inputs.includes(true) || isVolatileNode(node),
 );
 
 /** Whether the operation itself may raise an error, whatever its operands do. */

@@ -13,13 +13,16 @@ export interface Condition {
   readonly from: Filter | Join;
   /** Follows from other conditions, so it is dropped where it is already tested. */
   readonly implied?: boolean;
+  /** Never tested: it only tells an outer join further down that its padded rows will be dropped. */
+  readonly advisory?: boolean;
 }
 
 export function conditionsOf(from: Filter | Join): Condition[] {
   return conjuncts(from.kind === "filter" ? from.predicate : from.condition).map((test) => ({ test, from }));
 }
 
-export function testsOf(conditions: readonly Condition[]): Expression[] {
+export function testsOf(all: readonly Condition[]): Expression[] {
+  const conditions = all.filter((condition) => !condition.advisory);
   if (!conditions.some((condition) => condition.implied)) return conditions.map((condition) => condition.test);
   const keys = conditions.map(({ test }) => expressionKey(test));
   const stated = new Set(keys.filter((_, i) => !conditions[i].implied));
@@ -46,6 +49,7 @@ export function divide(
 export function filterOver(input: LogicalNode, conditions: readonly Condition[]): LogicalNode {
   if (conditions.length === 0) return input;
   const tests = testsOf(conditions);
+  if (tests.length === 0) return input;
   const [{ from }] = conditions;
   if (from.kind === "filter" && sameItems(tests, conjuncts(from.predicate))) return withInputs(from, [input]);
   const origin = conditions.reduce((merged, condition) => mergeOrigins(merged, condition.from.origin), from.origin);

@@ -1,3 +1,4 @@
+import { isInteger } from "../../types/sql-type.ts";
 import type { NonNullValue } from "../../types/value.ts";
 import type { ColumnId, Expression } from "../expression.ts";
 import { operandsOf } from "../expression-tree.ts";
@@ -5,6 +6,8 @@ import { operandsOf } from "../expression-tree.ts";
 export interface ColumnEstimate {
   /** May exceed the rows of the plan: read it through `distinctOf`. */
   readonly distinct: number;
+  /** How many values the table has that are not ruled out by a test of this column itself. */
+  readonly domain?: number;
   readonly nullFraction: number;
   readonly min?: number;
   readonly max?: number;
@@ -24,6 +27,8 @@ export function columnEstimate(expression: Expression, input: Estimate): ColumnE
   if (expression.kind === "constant") return { distinct: 1, nullFraction: expression.value === null ? 1 : 0 };
   if (expression.type.kind === "boolean") return { distinct: 2, nullFraction: 0 };
   if (expression.kind === "case") return { distinct: expression.branches.length + 1, nullFraction: 0 };
+  if (expression.kind === "cast" && isInteger(expression.type) && isInteger(expression.operand.type))
+    return columnEstimate(expression.operand, input);
   // A function of one column has at most as many values as that column.
   const [varying, ...others] = operandsOf(expression).filter((operand) => operand.kind !== "constant");
   const column = varying?.kind === "cast" ? varying.operand : varying;
@@ -33,6 +38,21 @@ export function columnEstimate(expression: Expression, input: Estimate): ColumnE
 
 export function distinctOf(expression: Expression, input: Estimate): number {
   return Math.max(1, Math.min(input.rows, columnEstimate(expression, input)?.distinct ?? input.rows));
+}
+
+/**
+ * How many values equal columns draw from. Foreign keys that spread over a whole table miss most of
+ * the rows that a filter leaves of it; those that cover a narrow range are taken to be what it is after.
+ */
+export function sharedDomain(columns: readonly (ColumnEstimate | undefined)[]): number {
+  let [most, low, high] = [1, Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+  for (const column of columns) {
+    if (column?.domain === undefined || column.min === undefined || column.max === undefined) return 1;
+    most = Math.max(most, column.domain);
+    low = Math.max(low, column.min);
+    high = Math.min(high, column.max);
+  }
+  return Math.max(1, Math.min(most, high - low + 1));
 }
 
 /** How many combinations of values the keys have. */

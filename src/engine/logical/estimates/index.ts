@@ -43,7 +43,15 @@ function ofScan({ table, columns, positions }: Scan): Estimate {
   const source = { rows: plannedRows(table) };
   const estimateAt = (i: number): ColumnEstimate => {
     const { distinct, nullCount, min, max, sample } = plannedStatistics(table, positions[i]);
-    return { distinct, nullFraction: nullCount / Math.max(1, table.data.rowCount), min, max, sample, source };
+    return {
+      distinct,
+      domain: distinct,
+      nullFraction: nullCount / Math.max(1, table.data.rowCount),
+      min,
+      max,
+      sample,
+      source,
+    };
   };
   return { rows: source.rows, columns: known(columns, estimateAt) };
 }

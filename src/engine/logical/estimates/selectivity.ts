@@ -30,8 +30,10 @@ function applyTests(
     const range = column && withinRange(test, column);
     const kept = range ? range.kept : shareOfOne(test, input);
     share *= kept * (range ? 1 - column.nullFraction : 1);
-    if (column)
-      narrowed.set(id, { ...column, ...range?.bounds, distinct: Math.max(1, column.distinct * kept), nullFraction: 0 });
+    if (!column) continue;
+    const distinct = Math.max(1, column.distinct * kept);
+    const domain = column.domain && column.domain * kept;
+    narrowed.set(id, { ...column, ...range?.bounds, distinct, domain, nullFraction: test.kind === "isNull" ? 1 : 0 });
   }
   return { share, narrowed };
 }

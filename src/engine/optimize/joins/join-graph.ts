@@ -1,4 +1,4 @@
-import { distinctOf, type Estimate } from "../../logical/estimates/estimate.ts";
+import { columnEstimate, distinctOf, type Estimate, sharedDomain } from "../../logical/estimates/estimate.ts";
 import { estimateOf } from "../../logical/estimates/index.ts";
 import { type KeyPair, keySelectivity } from "../../logical/estimates/joins.ts";
 import { selectivity } from "../../logical/estimates/selectivity.ts";
@@ -25,7 +25,9 @@ export interface Residual extends Condition {
 }
 
 /** Tells whether an input is in a set of them. */
-export type Has = (input: number) => boolean;
+type Has = (input: number) => boolean;
+
+export type Link = readonly [number, number];
 
 /** The inputs of a run of inner joins, and what its conditions say about them. */
 export class JoinGraph {
@@ -35,6 +37,8 @@ export class JoinGraph {
   /** Conditions that any of the joins may be guarding, so that they are tested after all of them. */
   readonly guarded: Condition[] = [];
   readonly #estimates: Estimate[];
+  readonly #logRows: number[];
+  readonly #keyPairs: (readonly [later: Member, earlier: Member])[];
   /** For each input, the earlier ones that it meets on several keys, and by how much that raises the estimate. */
   readonly #corrections: { other: number; factor: number }[][];
 
@@ -45,13 +49,14 @@ export class JoinGraph {
     joins: readonly Join[],
   ) {
     this.#estimates = inputs.map(estimateOf);
+    this.#logRows = this.#estimates.map(({ rows }) => Math.log(Math.max(1, rows)));
     const owners = new Map<ColumnId, number>(
       inputs.flatMap((input, i) => outputOf(input).map(({ id }) => [id, i] as const)),
     );
     const inputsRead = (expression: Expression): number[] => [
       ...new Set([...columnsRead(expression)].flatMap((id) => owners.get(id) ?? [])),
     ];
-    const sets = new Map<string, Member[]>();
+    const sets = new Map<string | ColumnId, Member[]>();
     for (const condition of joins.flatMap(conditionsOf)) {
       const { test, from } = condition;
       const sides = test.kind === "comparison" && test.operator === "=" ? [test.left, test.right] : [];
@@ -75,7 +80,13 @@ export class JoinGraph {
         this.residuals.push({ ...condition, inputs: read, share: selectivity(test, { rows, columns }) });
       }
     }
-    this.equalSets = [...new Set(sets.values())];
+    this.equalSets = [...new Set(sets.values())].map((members) => {
+      const domain = sharedDomain(
+        members.map(({ expression, input }) => columnEstimate(expression, this.#estimates[input])),
+      );
+      return members.map((member) => ({ ...member, distinct: Math.max(member.distinct, domain) }));
+    });
+    this.#keyPairs = this.equalSets.flatMap(pairsOf);
     this.#corrections = this.#compositeKeyCorrections();
   }
 
@@ -88,7 +99,7 @@ export class JoinGraph {
       let factor = 1;
       for (const correction of this.#corrections[input])
         if (has(correction.other)) factor = Math.max(factor, correction.factor);
-      log += Math.log(Math.max(1, this.#estimates[input].rows) * factor);
+      log += this.#logRows[input] + (factor > 1 ? Math.log(factor) : 0);
     }
     for (const members of this.equalSets) {
       let fewest = Number.POSITIVE_INFINITY;
@@ -102,25 +113,20 @@ export class JoinGraph {
     return Math.exp(Math.min(Math.max(0, log), 200));
   }
 
-  /** For each input, those that it has a key in common with. */
-  neighbours(): Set<number>[] {
-    const neighbours = this.inputs.map(() => new Set<number>());
-    for (const members of this.equalSets) {
-      for (const a of members) for (const b of members) if (a.input !== b.input) neighbours[a.input].add(b.input);
-    }
-    return neighbours;
+  /** The pairs of inputs that have a key in common. */
+  keyLinks(): Link[] {
+    return this.#keyPairs.map(([a, b]) => [a.input, b.input]);
+  }
+
+  /** The pairs of inputs that some other condition reads. */
+  residualLinks(): Link[] {
+    return this.residuals.flatMap(({ inputs }) => inputs.slice(1).map((input): Link => [inputs[0], input]));
   }
 
   #compositeKeyCorrections(): { other: number; factor: number }[][] {
     const pairs = this.inputs.map(() => new Map<number, KeyPair[]>());
-    for (const members of this.equalSets.length > 1 ? this.equalSets : []) {
-      for (const a of members) {
-        for (const b of members) {
-          if (b.input < a.input)
-            pairs[a.input].set(b.input, [...(pairs[a.input].get(b.input) ?? []), [a.expression, b.expression]]);
-        }
-      }
-    }
+    for (const [a, b] of this.#keyPairs)
+      pairs[a.input].set(b.input, [...(pairs[a.input].get(b.input) ?? []), [a.expression, b.expression]]);
     return pairs.map((byOther, input) =>
       [...byOther]
         .filter(([, keys]) => keys.length > 1)
@@ -133,8 +139,27 @@ export class JoinGraph {
   }
 }
 
-function unite(sets: Map<string, Member[]>, pair: readonly Member[]): void {
-  const [first, second] = pair.map((member) => sets.get(expressionKey(member.expression)) ?? [member]);
-  if (first !== second) first.push(...second);
-  for (const { expression } of [...second, pair[0]]) sets.set(expressionKey(expression), first);
+/** In a larger set a member is paired only with those near it, to keep the search from growing cubic. */
+const MOST_PARTNERS = 10;
+
+function pairsOf(members: readonly Member[]): [Member, Member][] {
+  const pairs: [Member, Member][] = [];
+  for (const [i, a] of members.entries()) {
+    for (const b of members.slice(i + 1, i + 1 + (members.length > MOST_PARTNERS ? 2 : MOST_PARTNERS)))
+      if (a.input !== b.input) pairs.push(a.input > b.input ? [a, b] : [b, a]);
+  }
+  return pairs;
+}
+
+function unite(sets: Map<string | ColumnId, Member[]>, pair: readonly Member[]): void {
+  const keyOf = ({ expression }: Member): string | ColumnId =>
+    expression.kind === "column" ? expression.id : expressionKey(expression);
+  const [first, second] = pair.map((member) => sets.get(keyOf(member)) ?? [member]);
+  if (first === second) return;
+  const [larger, smaller] = first.length >= second.length ? [first, second] : [second, first];
+  sets.set(keyOf(larger[0]), larger);
+  for (const member of smaller) {
+    larger.push(member);
+    sets.set(keyOf(member), larger);
+  }
 }

@@ -1,8 +1,9 @@
-import { and, conjuncts, or } from "../../logical/build.ts";
+import { and, conjuncts, or, unaryTest } from "../../logical/build.ts";
 import type { ColumnId, Expression } from "../../logical/expression.ts";
 import { substitute } from "../../logical/expression-tree.ts";
 import { needsGuard } from "../../logical/guards.ts";
-import type { Join, JoinType } from "../../logical/node.ts";
+import type { Join, JoinType, LogicalNode } from "../../logical/node.ts";
+import { planProperty } from "../../logical/node-tree.ts";
 import { rejectsNulls } from "../../logical/nullability.ts";
 import { isVolatile, outputIds, readsAny, readsOnly } from "../../logical/properties.ts";
 import { type Condition, conditionsOf, divide } from "../conditions.ts";
@@ -46,8 +47,8 @@ export function routeAtJoin(join: Join, arriving: readonly Condition[]): Routes 
       readsOnly(test, side);
   return {
     type,
-    toLeft: [...toLeft, ...impliedLeft.filter(isOf(left))],
-    toRight: [...toRight, ...impliedRight.filter(isOf(right))],
+    toLeft: [...toLeft, ...impliedLeft.filter(isOf(left)), ...(ownLeft ? filledKeys(own, join.left) : [])],
+    toRight: [...toRight, ...impliedRight.filter(isOf(right)), ...(ownRight ? filledKeys(own, join.right) : [])],
     own,
     above,
   };
@@ -55,10 +56,29 @@ export function routeAtJoin(join: Join, arriving: readonly Condition[]): Routes 
 
 /** A condition that rejects the NULLs with which an outer join pads its rows makes the padding pointless. */
 function tightened(type: JoinType, conditions: readonly Condition[], left: Side, right: Side): JoinType {
-  if (type !== "left" && type !== "right" && type !== "full") return type;
+  if (!isOuter(type)) return type;
   const padsLeft = type !== "left" && !conditions.some(({ test }) => rejectsNulls(test, left));
   const padsRight = type !== "right" && !conditions.some(({ test }) => rejectsNulls(test, right));
   return padsLeft ? (padsRight ? "full" : "right") : padsRight ? "left" : "inner";
+}
+
+const hasOuterJoin = planProperty<boolean>(
+  (node, inputs) => inputs.includes(true) || (node.kind === "join" && isOuter(node.type)),
+);
+
+function isOuter(type: JoinType): boolean {
+  return type === "left" || type === "right" || type === "full";
+}
+
+/** `a.x = b.x` says that `a.x` is not NULL, which matters to an outer join that pads it. */
+function filledKeys(own: readonly Condition[], side: LogicalNode): Condition[] {
+  if (own.length === 0 || !hasOuterJoin(side)) return [];
+  return own.flatMap(({ test, from }) =>
+    (test.kind === "comparison" && !test.operator.startsWith("is") ? [test.left, test.right] : [])
+      .filter((key) => readsAny(key, outputIds(side)) && readsOnly(key, outputIds(side)))
+      .filter((key) => !isVolatile(key) && !needsGuard(key))
+      .map((key) => ({ test: unaryTest("isNotNull", key), from, advisory: true })),
+  );
 }
 
 /** The join itself may be the guard of a condition that can fail. */

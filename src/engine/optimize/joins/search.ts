@@ -1,46 +1,69 @@
 import { joinCost } from "../../logical/cost.ts";
-import type { JoinGraph } from "./join-graph.ts";
+import type { JoinGraph, Link } from "./join-graph.ts";
 
 /** An input of the graph, or the join of two orders. */
 export type JoinOrder = number | readonly [left: JoinOrder, right: JoinOrder];
 
 /** Trying every order takes 3^n steps. */
-const MOST_INPUTS_SEARCHED = 8;
+const MOST_INPUTS_SEARCHED = 10;
 
 export function bestOrder(graph: JoinGraph): JoinOrder {
-  return graph.inputs.length <= MOST_INPUTS_SEARCHED ? cheapestOrder(graph) : greedyOrder(graph);
+  return (graph.inputs.length <= MOST_INPUTS_SEARCHED ? cheapestOrder(graph) : undefined) ?? greedyOrder(graph);
 }
 
-/** Dynamic programming over the sets of inputs, each a bit mask. */
-function cheapestOrder(graph: JoinGraph): JoinOrder {
-  const all = (1 << graph.inputs.length) - 1;
-  const neighbours = graph.neighbours().map((others) => [...others].reduce((mask, other) => mask | (1 << other), 0));
-  const [rows, costs, linked, splits] = [[1], [0], [0], [0]];
-  for (let set = 1; set <= all; set++) {
+/** For each input, a bit for each that it is linked to. */
+function masksOf(links: readonly Link[], count: number): number[] {
+  const masks = new Array<number>(count).fill(0);
+  for (const [a, b] of links) {
+    masks[a] |= 1 << b;
+    masks[b] |= 1 << a;
+  }
+  return masks;
+}
+
+/** Dynamic programming over the connected sets of inputs, each a bit mask. Undefined unless all are connected. */
+function cheapestOrder(graph: JoinGraph): JoinOrder | undefined {
+  const count = graph.inputs.length;
+  const all = (1 << count) - 1;
+  const [byKey, byOther] = [masksOf(graph.keyLinks(), count), masksOf(graph.residualLinks(), count)];
+  const [rows, costs] = [new Float64Array(all + 1), new Float64Array(all + 1).fill(Number.POSITIVE_INFINITY)];
+  const [keyed, linked, splits] = [new Int32Array(all + 1), new Int32Array(all + 1), new Int32Array(all + 1)];
+  let set = 0;
+  const has = (input: number): boolean => ((set >> input) & 1) === 1;
+  while (++set <= all) {
     const lowest = set & -set;
-    rows[set] = graph.rowsOf((input) => ((set >> input) & 1) === 1);
-    linked[set] = linked[set ^ lowest] | neighbours[31 - Math.clz32(lowest)];
-    costs[set] = set === lowest ? 0 : Number.POSITIVE_INFINITY;
-    splits[set] = 0;
-    for (let right = set ^ lowest; right > 0; right = (right - 1) & (set ^ lowest)) {
+    const [first, others] = [31 - Math.clz32(lowest), set ^ lowest];
+    keyed[set] = keyed[others] | byKey[first];
+    linked[set] = linked[others] | byKey[first] | byOther[first];
+    if (others === 0) costs[set] = 0;
+    else if (!isConnected(set, linked)) continue;
+    rows[set] = graph.rowsOf(has);
+    for (let right = others; right > 0; right = (right - 1) & others) {
       const left = set ^ right;
+      if (costs[left] + costs[right] >= costs[set]) continue;
       const cost =
-        costs[left] + costs[right] + joinCost(rows[left], rows[right], rows[set], (linked[left] & right) !== 0);
+        costs[left] + costs[right] + joinCost(rows[left], rows[right], rows[set], (keyed[left] & right) !== 0);
       if (cost > costs[set]) continue;
       costs[set] = cost;
       splits[set] = rows[left] >= rows[right] ? right : left;
     }
   }
-  const orderOf = (set: number): JoinOrder =>
-    splits[set] === 0 ? 31 - Math.clz32(set) : [orderOf(set ^ splits[set]), orderOf(splits[set])];
-  return orderOf(all);
+  const orderOf = (part: number): JoinOrder =>
+    splits[part] === 0 ? 31 - Math.clz32(part) : [orderOf(part ^ splits[part]), orderOf(splits[part])];
+  return splits[all] === 0 ? undefined : orderOf(all);
+}
+
+function isConnected(set: number, linked: Int32Array): boolean {
+  let reached = set & -set;
+  for (let before = 0; reached !== before; reached |= linked[reached] & set) before = reached;
+  return reached === set;
 }
 
 interface Cluster {
   readonly order: JoinOrder;
   readonly inputs: ReadonlySet<number>;
   readonly rows: number;
-  /** The rows of its join with each cluster that it has a key in common with. */
+  /** The rows of its join with each cluster that a condition links it to. */
   readonly links: Map<Cluster, number>;
 }
 
@@ -48,8 +71,7 @@ interface Cluster {
 function greedyOrder(graph: JoinGraph): JoinOrder {
   const rowsOf = (a: Cluster, b: Cluster): number =>
     graph.rowsOf((input) => a.inputs.has(input) || b.inputs.has(input));
-  const link = (a: Cluster, b: Cluster): void => {
-    const rows = a.links.get(b) ?? rowsOf(a, b);
+  const link = (a: Cluster, b: Cluster, rows = rowsOf(a, b)): void => {
     a.links.set(b, rows);
     b.links.set(a, rows);
   };
@@ -61,8 +83,7 @@ function greedyOrder(graph: JoinGraph): JoinOrder {
       links: new Map(),
     }),
   );
-  for (const [input, others] of graph.neighbours().entries())
-    for (const other of others) link(clusters[input], clusters[other]);
+  for (const [a, b] of [...graph.keyLinks(), ...graph.residualLinks()]) link(clusters[a], clusters[b]);
 
   while (clusters.length > 1) {
     const [left, right] = nextPair(clusters).sort((a, b) => b.rows - a.rows);
@@ -73,8 +94,15 @@ function greedyOrder(graph: JoinGraph): JoinOrder {
       links: new Map(),
     };
     clusters = clusters.filter((cluster) => cluster !== left && cluster !== right);
-    for (const cluster of clusters)
-      if ([left, right].filter((part) => cluster.links.delete(part)).length > 0) link(cluster, joined);
+    for (const part of [left, right]) {
+      const partner = part === left ? right : left;
+      for (const [other, rows] of part.links) {
+        other.links.delete(part);
+        if (other === partner || joined.links.has(other)) continue;
+        // Only what is linked to both parts has to be estimated anew.
+        link(other, joined, partner.links.has(other) ? undefined : Math.max(1, (rows / part.rows) * joined.rows));
+      }
+    }
     clusters.push(joined);
   }
   return clusters[0].order;

@@ -20,10 +20,13 @@ export const crossJoinElimination = defineRule({
   summary: "Turn (A × B) JOIN C into two linked joins",
   usesEstimates: true,
   apply(plan) {
-    const keepsOrder = orderedJoins(plan);
+    let keepsOrder: ((join: Join) => boolean) | undefined;
     return mapPlan(plan, (node) => {
-      if (node.kind !== "join" || node.type !== "inner" || node.ordered || keepsOrder(node)) return node;
-      return linked(node, node.left, node.right) ?? linked(node, node.right, node.left) ?? node;
+      if (node.kind !== "join" || node.type !== "inner" || node.ordered) return node;
+      const rewritten = linked(node, node.left, node.right) ?? linked(node, node.right, node.left);
+      if (!rewritten) return node;
+      keepsOrder ??= orderedJoins(plan);
+      return keepsOrder(node) ? node : rewritten;
     });
   },
 });
@@ -36,7 +39,7 @@ function linked(join: Join, cross: LogicalNode, hub: LogicalNode): Join | undefi
   if (toA.length === 0 || toB.length === 0 || toA.length + toB.length < tests.length) return undefined;
   if (Math.max(estimateRows(cross.left), estimateRows(cross.right)) > estimateRows(hub)) return undefined;
   const first: Join = { ...cross, left: hub, right: cross.left, condition: and(toA) };
-  return { ...join, left: first, right: cross.right, condition: and(toB) };
+  return { ...join, left: linked(first, cross.left, hub) ?? first, right: cross.right, condition: and(toB) };
 }
 
 function isLink(test: Expression, a: LogicalNode, b: LogicalNode): boolean {

@@ -1,4 +1,5 @@
-import type { Limit, LogicalNode } from "../../logical/node.ts";
+import type { LogicalNode, Project } from "../../logical/node.ts";
+import { isVolatileNode } from "../../logical/properties.ts";
 import { defineRule } from "../rule.ts";
 
 /**
@@ -10,9 +11,12 @@ import { defineRule } from "../rule.ts";
 export const limitPushdown = defineRule({
   name: "limit_pushdown",
   summary: "Apply LIMIT before computing the select list",
-  rewrite: (node) => (node.kind === "limit" && node.input.kind === "project" ? sunk(node, node.input) : node),
+  rewrite(node) {
+    if (node.kind !== "limit") return node;
+    const passed: Project[] = [];
+    let { input } = node;
+    for (; input.kind === "project" && !isVolatileNode(input); input = input.input) passed.push(input);
+    if (passed.length === 0) return node;
+    return passed.reduceRight<LogicalNode>((below, project) => ({ ...project, input: below }), { ...node, input });
+  },
 });
-
-function sunk(limit: Limit, input: LogicalNode): LogicalNode {
-  return input.kind === "project" ? { ...input, input: sunk(limit, input.input) } : { ...limit, input };
-}

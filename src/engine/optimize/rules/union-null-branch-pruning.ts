@@ -1,12 +1,17 @@
-import type { AggregateCall, ColumnId } from "../../logical/expression.ts";
-import type { Aggregate, Branch, LogicalNode, SetOperation } from "../../logical/node.ts";
+import type { AggregateCall, ColumnId, Expression } from "../../logical/expression.ts";
+import { columnsRead } from "../../logical/expression-tree.ts";
+import type { Branch, Filter, LogicalNode, Project, SetOperation, Sort, With } from "../../logical/node.ts";
 import { expressionsOf } from "../../logical/node-expressions.ts";
+import { withInputs } from "../../logical/node-tree.ts";
 import { alwaysNullColumns, isNeverNull, isNullWith, neverNullColumns } from "../../logical/nullability.ts";
-import { isVolatile } from "../../logical/properties.ts";
-import { keepItems, mapItems, withFields } from "../../logical/tree.ts";
+import { isVolatileNode, readsOnly } from "../../logical/properties.ts";
+import { type Recursive, recurse, sameItems, withFields } from "../../logical/tree.ts";
 import { defineRule } from "../rule.ts";
 
 const IGNORING_NULL = new Set(["sum", "sum0", "min", "max", "avg", "count"]);
+
+/** For each aggregate call, the columns in any of which a NULL makes it skip the row. */
+type Skips = readonly (readonly ColumnId[])[];
 
 /**
  * Drops the branches of a UNION ALL that give an aggregate nothing but NULLs. Under GROUP BY such a
@@ -21,54 +26,84 @@ export const unionNullBranchPruning = defineRule({
   name: "union_null_branch_pruning",
   summary: "Drop UNION ALL branches that give an aggregate only NULLs",
   rewrite(node) {
-    if (node.kind !== "aggregate" || node.calls.length === 0 || expressionsOf(node).some(isVolatile)) return node;
-    const input = prunedInput(node, node.input);
-    return input === node.input
-      ? node
-      : { ...node, input, calls: node.calls.map((call) => withoutFilledArguments(call, input)) };
+    if (node.kind !== "aggregate" || node.calls.length === 0 || !leadsToUnion(node.input)) return node;
+    if (!node.calls.every(({ name }) => IGNORING_NULL.has(name)) || isVolatileNode(node)) return node;
+    const skips = node.calls.map(({ args }) => args.flatMap(nullMakers));
+    const input = recurse(pruned(node.input, skips, node.groups.length > 0));
+    if (input === node.input) return node;
+    return { ...node, input, calls: node.calls.map((call) => withoutFilledArguments(call, input)) };
   },
 });
 
-function prunedInput(aggregate: Aggregate, union: LogicalNode): LogicalNode {
-  if (union.kind !== "setOperation" || union.operator !== "union" || !union.all) return union;
-  const isIrrelevant = (branch: Branch): boolean => {
-    const nulls = nullsOf(union, branch);
-    return aggregate.calls.every(
-      ({ name, args }) => IGNORING_NULL.has(name) && args.some((arg) => isNullWith(arg, nulls)),
-    );
+function treatsRowsSingly(node: LogicalNode): node is Project | Filter | Sort | With {
+  return node.kind === "project" || node.kind === "filter" || node.kind === "sort" || node.kind === "with";
+}
+
+function leadsToUnion(node: LogicalNode): boolean {
+  let source = node;
+  while (treatsRowsSingly(source)) source = source.input;
+  return source.kind === "setOperation";
+}
+
+/** The columns in any of which a NULL makes the expression NULL. */
+function nullMakers(expression: Expression): ColumnId[] {
+  return [...columnsRead(expression)].filter((id) => isNullWith(expression, new Set([id])));
+}
+
+/** The same in terms of the columns of an input, given what each column is made of. */
+function below(skips: Skips, definitions: ReadonlyMap<ColumnId, Expression>): Skips {
+  const makers = (id: ColumnId): ColumnId[] => {
+    const definition = definitions.get(id);
+    return definition ? nullMakers(definition) : [];
   };
-  if (aggregate.groups.length > 0) {
-    return withFields(union, {
-      branches: mapItems(union.branches, (branch) =>
-        isIrrelevant(branch) ? withFields(branch, { plan: ungrouped(branch.plan) }) : branch,
-      ),
-    });
+  return skips.map((ids) => [...new Set(ids.flatMap(makers))]);
+}
+
+function* pruned(node: LogicalNode, skips: Skips, needsKeys: boolean): Recursive<LogicalNode> {
+  if (node.kind === "setOperation" && node.operator === "union" && node.all)
+    return yield prunedUnion(node, skips, needsKeys);
+  if (!treatsRowsSingly(node) || isVolatileNode(node)) return node;
+  const own =
+    node.kind === "project"
+      ? below(skips, new Map(node.items.map((item) => [item.column.id, item.expression])))
+      : skips;
+  return withFields(node, { input: yield pruned(node.input, own, needsKeys) });
+}
+
+function* prunedUnion(union: SetOperation, skips: Skips, needsKeys: boolean): Recursive<LogicalNode> {
+  const kept: Branch[] = [];
+  for (const branch of union.branches) {
+    const { plan, columns } = branch;
+    const own = below(skips, new Map(union.columns.map(({ id }, i) => [id, columns[i]])));
+    const isSkipped = own.every((ids) => ids.some((id) => alwaysNullColumns(plan).has(id)));
+    if (!isSkipped) kept.push(withFields(branch, { plan: yield pruned(plan, own, needsKeys) }));
+    else if (needsKeys) kept.push(withFields(branch, { plan: yield ungrouped(plan, columns) }));
   }
-  const kept = keepItems(union.branches, (branch) => !isIrrelevant(branch));
-  if (kept.length > 1 || kept === union.branches) return withFields(union, { branches: kept });
-  const [{ plan, columns }] = kept.length > 0 ? kept : union.branches;
-  return {
-    kind: "project",
-    origin: union.origin,
-    input: plan,
-    items: union.columns.map((column, i) => ({ column, expression: columns[i] })),
-  };
+  if (sameItems(kept, union.branches)) return union;
+  if (kept.length > 1) return { ...union, branches: kept };
+  const { plan: input, columns } = kept[0] ?? union.branches[0];
+  const items = union.columns.map((column, i) => ({ column, expression: columns[i] }));
+  return { kind: "project", origin: union.origin, input, items };
 }
 
-/** The union's columns that the branch fills with NULL. */
-function nullsOf(union: SetOperation, { plan, columns }: Branch): Set<ColumnId> {
-  const nulls = alwaysNullColumns(plan);
-  return new Set(union.columns.filter((_, i) => nulls.has(columns[i].id)).map(({ id }) => id));
-}
-
-function ungrouped(plan: LogicalNode): LogicalNode {
-  if (plan.kind === "project")
-    return plan.items.some((item) => isVolatile(item.expression))
-      ? plan
-      : withFields(plan, { input: ungrouped(plan.input) });
-  const isPlainGrouping =
-    plan.kind === "aggregate" && plan.calls.length === 0 && plan.groups.length > 0 && !plan.groupingSets;
-  return isPlainGrouping ? { kind: "project", origin: plan.origin, input: plan.input, items: plan.groups } : plan;
+/** Takes out a grouping that only removes duplicates from what is `read` of the plan. */
+function* ungrouped(plan: LogicalNode, read: readonly Expression[]): Recursive<LogicalNode> {
+  if (isVolatileNode(plan)) return plan;
+  switch (plan.kind) {
+    case "project":
+      return withInputs(plan, [yield ungrouped(plan.input, expressionsOf(plan))]);
+    case "aggregate":
+      return plan.calls.length === 0 && plan.groups.length > 0 && !plan.groupingSets
+        ? { kind: "project", origin: plan.origin, input: plan.input, items: plan.groups }
+        : plan;
+    case "distinct": {
+      // DISTINCT ON also picks among the values of other columns.
+      const keys = new Set(plan.keys.flatMap((key) => (key.kind === "column" ? key.id : [])));
+      return read.every((expression) => readsOnly(expression, keys)) ? plan.input : plan;
+    }
+    default:
+      return plan;
+  }
 }
 
 function withoutFilledArguments(call: AggregateCall, input: LogicalNode): AggregateCall {

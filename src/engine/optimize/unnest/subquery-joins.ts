@@ -1,4 +1,4 @@
-import { and, constant, newColumn, TRUE } from "../../logical/build.ts";
+import { and, constant, newColumn, singleRow, TRUE } from "../../logical/build.ts";
 import type { Expression, Subquery } from "../../logical/expression.ts";
 import { someExpression, substitute } from "../../logical/expression-tree.ts";
 import type { Aggregate, IdSource, Join, LogicalNode, Origin } from "../../logical/node.ts";
@@ -61,7 +61,15 @@ export function joinForValue(left: LogicalNode, subquery: Subquery, ids: IdSourc
   const grouped = hasOneRow && joinGroups(join, plan, value, ids);
   if (grouped) return grouped;
   const right: LogicalNode = { kind: "project", origin, input: plan, items: [{ column, expression: value }] };
+  if (freeColumns(right).size === 0 && isJoin(left)) {
+    // As an inner join with exactly one row it is reordered with the others, and meets only the table that needs it.
+    return { plan: { ...join, type: "inner", right: { ...join, left: singleRow(origin), right } }, value: column };
+  }
   return { plan: dependentJoin({ ...join, right }, ids), value: column };
+}
+
+function isJoin(plan: LogicalNode): boolean {
+  return (plan.kind === "filter" ? plan.input : plan).kind === "join";
 }
 
 /** A row without a group gets each aggregate's result for no rows, which for `count` is not NULL. */
