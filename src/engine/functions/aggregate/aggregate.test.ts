@@ -19,7 +19,7 @@ test.each([
   ["sum0(x) FILTER (WHERE x > 5)", ["1"], "0"],
   ["max(x::DOUBLE)", ["'nan'", "'inf'"], "nan"],
   ["stddev(x)", ["1"], null],
-])("%s of %s is %s", async (call, values, expected) => {
+])("%s has the value that DuckDB gives", async (call, values, expected) => {
   expect(await value(over(call, values))).toBe(expected);
 });
 

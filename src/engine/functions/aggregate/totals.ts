@@ -113,16 +113,17 @@ class IntervalMean implements Accumulator {
     this.#count++;
   }
 
-  /** What is left over of each unit is carried into the next smaller one. */
+  /** What is left over of each unit is carried into the next smaller one. Spare microseconds are kept, as in DuckDB. */
   result(): Value {
     const count = this.#count;
     if (count === 0) return null;
+    const share = (micros: Exact): Exact => addExact(divideExact(micros, count), remainderExact(micros, count));
     const spareDays = (this.#months % count) * DAYS_PER_MONTH;
     const spareMicros = ((this.#days % count) + (spareDays % count)) * MICROS_PER_DAY;
     return {
       months: Math.trunc(this.#months / count),
       days: Math.trunc(this.#days / count) + Math.trunc(spareDays / count),
-      micros: addExact(divideExact(this.#micros, count), Math.round(spareMicros / count)),
+      micros: addExact(share(this.#micros), share(spareMicros)),
     };
   }
 }
