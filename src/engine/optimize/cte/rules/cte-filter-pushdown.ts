@@ -23,7 +23,7 @@ export const cteFilterPushdown = defineRule({
 });
 
 /** Down a chain of CTEs that each read the last twice, the OR would double at every link. */
-const MAX_CONDITION_SIZE = 200;
+const MAX_CONDITION_SIZE = 100;
 
 function narrow(producer: With, readers: readonly Reader[], context: RuleContext): With {
   const { body } = producer;

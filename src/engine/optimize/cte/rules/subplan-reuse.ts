@@ -9,7 +9,6 @@ import { sharingCost, Work } from "../work.ts";
 import { findRepeats, type Occurrence } from "./find-repeats.ts";
 import { mergeSubplans } from "./merge-subplans.ts";
 
-/** Each round may reveal repeats between a shared body and the rest of the plan. */
 const MAX_ROUNDS = 3;
 
 /** Estimates are rough, so a subplan is shared only if that brings its cost below this share. */
@@ -31,9 +30,10 @@ export const subplanReuse = defineRule({
   apply(original, context) {
     let plan = original;
     for (let round = 0, shared = 0; round < MAX_ROUNDS; round++) {
-      const shares = chooseShares(plan, context, shared);
-      if (shares.length === 0) break;
-      plan = linkEstimates(replace(plan, shares), false);
+      const { shares, overlaps } = chooseShares(plan, context, shared);
+      if (shares.length > 0) plan = replace(plan, shares);
+      if (!overlaps) break;
+      plan = linkEstimates(plan, false);
       shared += shares.length;
     }
     return plan;
@@ -47,19 +47,27 @@ interface Share {
   readonly readers: readonly CteScan[];
 }
 
-function chooseShares(plan: LogicalNode, { settings, query }: RuleContext, earlier: number): Share[] {
+interface Round {
+  readonly shares: readonly Share[];
+  /** Some subplan is now both inside a shared body and outside it, which takes another round. */
+  readonly overlaps: boolean;
+}
+
+function chooseShares(plan: LogicalNode, { settings, query }: RuleContext, earlier: number): Round {
   const shares: Share[] = [];
   const replaced = new Set<number>();
   let work: Work | undefined;
+  let overlaps = false;
   for (const repeat of findRepeats(plan, settings)) {
     const occurrences = repeat.filter(({ last }) => !replaced.has(last));
+    overlaps ||= occurrences.length > 0 && occurrences.length < repeat.length;
     if (occurrences.length < 2) continue;
     work ??= new Work(plan);
     if (!isCheaperShared(occurrences, work)) continue;
     shares.push(shareOf(occurrences, query.ids, `shared_${earlier + shares.length + 1}`));
     for (const { first, last } of occurrences) for (let place = first; place <= last; place++) replaced.add(place);
   }
-  return shares;
+  return { shares, overlaps };
 }
 
 function shareOf(occurrences: readonly Occurrence[], ids: IdSource, name: string): Share {
