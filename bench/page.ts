@@ -8,14 +8,11 @@ interface MemoryMeasurer {
 // The engine runs in a worker, as it does in the app.
 const inWorker = wrap<RunSuite>(new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }));
 
-/** WebAssembly memory never shrinks, so what DuckDB's worker holds at the end is its peak. */
+/** Everything that the worker still holds: the tables, the scratch buffer and compiled code. */
 async function memoryReport(): Promise<string> {
   const { breakdown } = await (performance as unknown as MemoryMeasurer).measureUserAgentSpecificMemory();
-  const megabytes = (script: string): string => {
-    const own = breakdown.filter(({ attribution }) => attribution.some(({ url }) => url.includes(script)));
-    return (own.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6).toFixed(0);
-  };
-  return `Held at the end: ${megabytes("/worker-")} MB by our worker, ${megabytes("duckdb")} MB by DuckDB's.`;
+  const own = breakdown.filter(({ attribution }) => attribution.some(({ url }) => url.includes("/worker-")));
+  return `Our worker holds ${(own.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6).toFixed(0)} MB at the end.`;
 }
 
 const runSuite: RunSuite = async (name, request) => {

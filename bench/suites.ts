@@ -52,7 +52,9 @@ async function raceLoaded(load: () => Promise<Table[]>, queries: Queries, reques
   await contest.add(tables);
   const report = await raceAll(contest, queries, request);
   const loading = `Loading with statistics: ${loadMs.toFixed(0)} ms. Copying to DuckDB: ${contest.copyMs.toFixed(0)} ms.`;
-  return `${report}\n\n${loading} Most working memory: ${(contest.peakBytes / 1e6).toFixed(0)} MB.`;
+  const [[duckDbBytes]] = (await contest.duckDb.query("SELECT sum(memory_usage_bytes) FROM duckdb_memory()")).values();
+  const [ours, theirs] = [contest.peakBytes, Number(duckDbBytes)].map((bytes) => (bytes / 1e6).toFixed(0));
+  return `${report}\n\n${loading}\nOur largest working memory was ${ours} MB. DuckDB's tables take ${theirs} MB.`;
 }
 
 async function raceFiles(request: SuiteRequest, name: string): Promise<string> {
