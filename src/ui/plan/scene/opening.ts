@@ -17,7 +17,8 @@ const MAX_TRIES = 90;
 const MAX_CARDS_TRIED = 3000;
 const MAX_OPENING_CHILDREN = 24;
 const MAX_PRODUCERS_IN_ROW = 12;
-/** A pane wider than this may set producers in a row. */
+/** Producers may stand in a row only in a room that is this wide, and wider than it is high. */
+const WIDE_ROOM = 560;
 const WIDE_ASPECT = 1.25;
 /** The height of one more level of cards, and a little. */
 const LEVEL_HEIGHT = 70;
@@ -31,7 +32,8 @@ export function openingOf(plan: Pick<LayoutInput, "outline" | "face">, room: Siz
     new Fitter({ ...plan, arrangement, wrapAt: room.width }, room, wanted).fit();
   const stack = fitted("stack");
   const producers = plan.outline.producers.size;
-  if (producers === 0 || producers > MAX_PRODUCERS_IN_ROW || room.width < WIDE_ASPECT * room.height) return stack;
+  const isWide = room.width >= Math.max(WIDE_ROOM, WIDE_ASPECT * room.height);
+  if (producers === 0 || producers > MAX_PRODUCERS_IN_ROW || !isWide) return stack;
   const cardsInSight = ({ input, open }: Opening): number => {
     const { cards, bounds } = layOut(input, open);
     return cards.size * Math.min(1, room.width / bounds.width) ** 2 * Math.min(1, room.height / bounds.height) ** 2;
