@@ -53,7 +53,8 @@ export class Digester {
       case "cteScan":
         return `${node.id}`;
       case "values":
-        return node.rows.map((row) => `(${row.map(keyOf)})`).join();
+        // With no rows, nothing says what its columns are.
+        return node.rows.map((row) => `(${row.map(keyOf)})`).join() || undefined;
       case "series":
         return node.stop && `${node.name} ${expressionsOf(node).map(keyOf)}`;
       case "filter":

@@ -73,3 +73,9 @@ test("never confuses a subplan with its near twin", { timeout: 600_000 }, async 
   }
   expect(shared).toBeGreaterThan(5);
 });
+
+test("does not take two empty inputs for the same one", async () => {
+  const sql = `SELECT (SELECT max(title) FROM books WHERE false), (SELECT min(id) + max(days) FROM loans WHERE false)`;
+  expect(await fires(RULE, sql)).toBe(false);
+  expect(await rows(sql, {}, library)).toEqual([[null, null]]);
+});
