@@ -17,6 +17,16 @@ test("an error is marked at its span, and the last good plan stays", async ({ ap
   await expect(app.logical).not.toContainText("Out of date");
 });
 
+test("text that is typed or inserted stays as it was written", async ({ app, page }) => {
+  await app.open("SELECT 1");
+  const input = await app.monaco();
+  await input.press("ControlOrMeta+a");
+  await page.keyboard.insertText("SELECT length(\n  'a\n  b\n'\n)");
+  await input.pressSequentially(" AS n\n, (2)");
+  await app.run();
+  await app.expectCells("6", "2");
+});
+
 test("a warning is marked at its span", async ({ app }) => {
   await app.open("WITH r AS (SELECT random() AS x) SELECT * FROM r a, r b", { options: { cte_policy: "inline" } });
   await expect(app.editor.locator(".squiggly-warning").first()).toBeVisible();

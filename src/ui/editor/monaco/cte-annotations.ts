@@ -92,7 +92,8 @@ export function annotateCtes(view: editor.ICodeEditor, model: editor.ITextModel)
 
   annotate(useStore.getState());
   const dispose = useStore.subscribe((state, before) => {
-    if (state.planned !== before.planned && (!state.planned || planIsCurrent(state))) annotate(state);
+    const isNewPlan = state.planned !== before.planned && (!state.planned || planIsCurrent(state));
+    if (isNewPlan || (state.pasted && state.pasted !== before.pasted)) annotate(state);
   });
   return [
     { dispose },

@@ -31,6 +31,8 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   renderLineHighlightOnlyWhenFocus: true,
   scrollBeyondLastLine: false,
   scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8, useShadows: false },
+  autoClosingBrackets: "never",
+  autoClosingQuotes: "never",
   wordWrap: "on",
   wrappingIndent: "indent",
   dropIntoEditor: { enabled: false },
@@ -61,9 +63,15 @@ function mount(host: HTMLElement): () => void {
   }
 
   // The text comes first, so that the rest finds it up to date.
-  const parts = [followStore, markProblems, annotateCtes, linkToPlans, offerSuggestions, letTabLeave].flatMap(
-    (attach) => attach(view, model),
-  );
+  const parts = [
+    followStore,
+    markProblems,
+    annotateCtes,
+    linkToPlans,
+    offerSuggestions,
+    letTabLeave,
+    pasteInsertedLines,
+  ].flatMap((attach) => attach(view, model));
   return () => {
     for (const part of [...parts, view, model]) part.dispose();
   };
@@ -100,4 +108,16 @@ function letTabLeave(view: editor.ICodeEditor): IDisposable[] {
         view.updateOptions({ tabFocusMode: keyCode === KeyCode.Escape });
     }),
   ];
+}
+
+/** Dictation and clipboard tools insert whole lines as if typed, and Monaco would indent each further than the last. */
+function pasteInsertedLines(view: editor.ICodeEditor): IDisposable[] {
+  const host = view.getContainerDomNode();
+  function intercept(event: InputEvent): void {
+    if (event.inputType !== "insertText" || !view.hasTextFocus() || !event.data?.includes("\n")) return;
+    event.preventDefault();
+    view.trigger("keyboard", "paste", { text: event.data });
+  }
+  host.addEventListener("beforeinput", intercept);
+  return [{ dispose: () => host.removeEventListener("beforeinput", intercept) }];
 }
