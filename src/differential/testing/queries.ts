@@ -21,7 +21,8 @@ export function query(scope: Scope, shape?: Shape): Relation {
 /** Sorted by every column wherever there is a LIMIT, so that the rows are determined. */
 function ordered(scope: Scope, relation: Relation): Relation {
   const { dice } = scope;
-  if (dice.chance(0.85)) return relation;
+  // DuckDB loses the one row of a correlated aggregate over no input when it is sorted.
+  if (dice.chance(0.85) || (scope.outer.length > 0 && relation.rows === 1)) return relation;
   const positions = relation.fields.map((_, i) => ({ i, rank: dice.next() })).sort((a, b) => a.rank - b.rank);
   const keys = positions.map(({ i }) => `${relation.fields[i].name}${direction(scope)}`);
   const count = dice.pick([0, 1, 2, 3, 3, 5, 10, 10, 100, 2500]);
@@ -88,14 +89,13 @@ function grouped(input: Scope, shape: Shape): { sql: Sql; scope: Scope } {
   const flags: Term[] = sets ? [{ family: "small", sql: sql`grouping(${list(texts)})` }] : [];
   const rows = keys.length === 0 ? 1 : input.rows * (sets ? 2 : 1);
   const scope = { ...input, terms: [...keys, ...calls, ...flags], rows, depth: 0 };
-  // In a correlated subquery, DuckDB loses the one row of an empty input under the empty grouping set or HAVING.
+  // In a correlated subquery, DuckDB loses the row of the empty grouping set when there is no input.
   const isCorrelated = input.outer.length > 0;
   const subset = (): Sql => sql`(${list(texts.filter((_, i) => dice.chance(0.5) || (isCorrelated && i === 0)))})`;
   const listed = sql`GROUPING SETS ((${list(texts)}), ${list(dice.several(1, 2, subset))})`;
   const spellings = isCorrelated ? [listed] : [listed, sql`ROLLUP (${list(texts)})`, sql`CUBE (${list(texts)})`];
   const groups = sets ? dice.pick(spellings) : list(texts);
-  const having =
-    dice.chance(0.3) && !(isCorrelated && keys.length === 0) ? optional(sql` HAVING ${predicate(scope, 1)}`) : "";
+  const having = dice.chance(0.3) ? optional(sql` HAVING ${predicate(scope, 1)}`) : "";
   return { scope, sql: sql`${keys.length > 0 ? sql` GROUP BY ${reducible(groups, list(texts))}` : ""}${having}` };
 }
 
