@@ -9,7 +9,7 @@ import { Work } from "./work.ts";
 export type OptimizeAlternative = (query: Query, settings: Settings) => Query;
 
 /** Plan nodes that may be optimized for the sake of comparing. A fixed number keeps planning linear and repeatable. */
-const COMPARISON_BUDGET = 4_000;
+const COMPARISON_BUDGET = 2_500;
 
 /** The plans that different decisions would give. Each is built and optimized at most once. */
 export class Alternatives {

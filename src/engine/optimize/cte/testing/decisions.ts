@@ -3,7 +3,7 @@ import { runScript } from "../../../session/script.ts";
 import { catalogOf, explain } from "../../../testing/sql.ts";
 import type { Options } from "../../../types/option.ts";
 
-export const LIBRARY = `
+const LIBRARY = `
   CREATE TABLE loans AS
     SELECT n::INTEGER AS id, (n % 40)::INTEGER AS reader, (n % 200)::INTEGER AS book, (n % 13)::INTEGER AS days
     FROM range(2000) r(n);
