@@ -26,25 +26,31 @@ export function unaryTest(kind: UnaryTest["kind"], operand: Expression): Express
   return { kind, type: BOOLEAN, operand };
 }
 
+function flattened(predicates: readonly Expression[], kind: "and" | "or", into: Expression[] = []): Expression[] {
+  for (const predicate of predicates) {
+    if (predicate.kind === kind) flattened(predicate.operands, kind, into);
+    else if (predicate.kind !== "constant" || predicate.value !== (kind === "and")) into.push(predicate);
+  }
+  return into;
+}
+
 /** The operands of an AND; none for TRUE. */
 export function conjuncts(predicate: Expression): readonly Expression[] {
-  if (predicate.kind === "and") return predicate.operands.flatMap(conjuncts);
-  return predicate.kind === "constant" && predicate.value === true ? [] : [predicate];
+  return flattened([predicate], "and");
 }
 
 /** The operands of an OR; none for FALSE. */
 export function disjuncts(predicate: Expression): readonly Expression[] {
-  if (predicate.kind === "or") return predicate.operands.flatMap(disjuncts);
-  return predicate.kind === "constant" && predicate.value === false ? [] : [predicate];
+  return flattened([predicate], "or");
 }
 
 export function and(predicates: readonly Expression[]): Expression {
-  const operands = predicates.flatMap(conjuncts);
+  const operands = flattened(predicates, "and");
   return operands.length > 1 ? { kind: "and", type: BOOLEAN, operands } : (operands[0] ?? TRUE);
 }
 
 export function or(predicates: readonly Expression[]): Expression {
-  const operands = predicates.flatMap(disjuncts);
+  const operands = flattened(predicates, "or");
   return operands.length > 1 ? { kind: "or", type: BOOLEAN, operands } : (operands[0] ?? FALSE);
 }
 

@@ -1,5 +1,5 @@
 import type { ColumnId, Expression } from "./expression.ts";
-import { foldTree, sameItems, walkTree } from "./tree.ts";
+import { DEEPEST_RECURSION, foldTree, mapItems, sameItems, walkTree } from "./tree.ts";
 
 const NONE: readonly Expression[] = [];
 
@@ -23,8 +23,12 @@ export function operandsOf(expression: Expression): readonly Expression[] {
     case "or":
     case "coalesce":
       return expression.operands;
-    case "case":
-      return [...expression.branches.flatMap(({ when, result }) => [when, result]), expression.otherwise];
+    case "case": {
+      const operands = [];
+      for (const { when, result } of expression.branches) operands.push(when, result);
+      operands.push(expression.otherwise);
+      return operands;
+    }
     case "in":
       return [expression.operand, ...expression.items];
     case "subquery":
@@ -69,22 +73,42 @@ export function walkExpression(root: Expression, visit: (expression: Expression)
 }
 
 /** Rewrites operands first. Whatever does not change stays the same object. */
-export function mapExpression(root: Expression, rewrite: (expression: Expression) => Expression): Expression {
-  return foldTree<Expression, Expression>(root, operandsOf, (node, operands) => rewrite(withOperands(node, operands)));
+export function mapExpression(
+  root: Expression,
+  rewrite: (expression: Expression) => Expression,
+  depth = 0,
+): Expression {
+  if (depth === DEEPEST_RECURSION)
+    return foldTree<Expression, Expression>(root, operandsOf, (node, operands) =>
+      rewrite(withOperands(node, operands)),
+    );
+  const operands = operandsOf(root);
+  if (operands.length === 0) return rewrite(root);
+  const mapped = mapItems(operands, (operand) => mapExpression(operand, rewrite, depth + 1));
+  return rewrite(mapped === operands ? root : withOperands(root, mapped));
 }
 
-export function someExpression(root: Expression, test: (expression: Expression) => boolean): boolean {
-  let found = false;
-  walkExpression(root, (expression) => {
-    found ||= test(expression);
-    return !found;
-  });
-  return found;
+export function someExpression(root: Expression, test: (expression: Expression) => boolean, depth = 0): boolean {
+  if (depth === DEEPEST_RECURSION) {
+    let found = false;
+    walkExpression(root, (expression) => {
+      found ||= test(expression);
+      return !found;
+    });
+    return found;
+  }
+  if (test(root)) return true;
+  const operands = operandsOf(root);
+  for (let i = 0; i < operands.length; i++) if (someExpression(operands[i], test, depth + 1)) return true;
+  return false;
 }
 
 /** Adds the columns that the expression reads to `into`. */
 export function columnsRead(root: Expression, into = new Set<ColumnId>()): Set<ColumnId> {
-  walkExpression(root, (expression) => expression.kind !== "column" || into.add(expression.id));
+  someExpression(root, (expression) => {
+    if (expression.kind === "column") into.add(expression.id);
+    return false;
+  });
   return into;
 }
 

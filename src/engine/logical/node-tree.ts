@@ -1,6 +1,6 @@
 import type { ColumnRef } from "./expression.ts";
 import type { Branch, LogicalNode } from "./node.ts";
-import { foldTree, sameItems, walkTree } from "./tree.ts";
+import { DEEPEST_RECURSION, foldTree, mapItems, sameItems, walkTree } from "./tree.ts";
 
 const NONE: readonly LogicalNode[] = [];
 
@@ -56,8 +56,12 @@ export function walkPlan(root: LogicalNode, visit: (node: LogicalNode) => unknow
 }
 
 /** Rewrites inputs first. Whatever does not change stays the same object. */
-export function mapPlan(root: LogicalNode, rewrite: (node: LogicalNode) => LogicalNode): LogicalNode {
-  return foldTree<LogicalNode, LogicalNode>(root, inputsOf, (node, inputs) => rewrite(withInputs(node, inputs)));
+export function mapPlan(root: LogicalNode, rewrite: (node: LogicalNode) => LogicalNode, depth = 0): LogicalNode {
+  if (depth === DEEPEST_RECURSION)
+    return foldTree<LogicalNode, LogicalNode>(root, inputsOf, (node, inputs) => rewrite(withInputs(node, inputs)));
+  const inputs = inputsOf(root);
+  const mapped = mapItems(inputs, (input) => mapPlan(input, rewrite, depth + 1));
+  return rewrite(mapped === inputs ? root : withInputs(root, mapped));
 }
 
 /** Defines a property of plans from the bottom up. Plans are immutable, so each node is worked out once. */
@@ -74,7 +78,18 @@ export function planProperty<T extends NonNullable<unknown>>(
     }
     return value;
   };
-  return (root) => known.get(root) ?? foldTree(root, unknownInputs, remember);
+  const propertyOf = (node: LogicalNode, depth: number): T => {
+    const remembered = known.get(node);
+    if (remembered !== undefined) return remembered;
+    if (depth === DEEPEST_RECURSION) return foldTree(node, unknownInputs, remember);
+    const value = derive(
+      node,
+      inputsOf(node).map((input) => propertyOf(input, depth + 1)),
+    );
+    known.set(node, value);
+    return value;
+  };
+  return (root) => propertyOf(root, 0);
 }
 
 /** The columns that a node gives. Consumers find them by id, so their order means nothing. */

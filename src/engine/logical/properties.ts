@@ -112,7 +112,8 @@ function label(expression: Expression, columnKey: (id: ColumnId) => string | num
     case "constant": {
       const { type, value } = expression;
       // Equal values that print differently, such as 0 and -0, are different constants.
-      if (typeof value === "string" || typeof value === "object") return `${type.kind}:${JSON.stringify(value, exact)}`;
+      if (typeof value === "string" || typeof value === "object")
+        return `${typeName(type)}:${JSON.stringify(value, exact)}`;
       return `${typeName(type)}:${Object.is(value, -0) ? "-0" : value}`;
     }
     case "call":

@@ -1,4 +1,7 @@
-/** Traversals that keep their own stack, because plans and expressions can be thousands deep. */
+/** Traversals that keep their own stack when they get deep, because plans and expressions can be thousands deep. */
+
+/** Plain recursion is quicker, and this much of it fits any stack. */
+export const DEEPEST_RECURSION = 48;
 
 export type Children<T> = (node: T) => readonly T[];
 
@@ -13,7 +16,15 @@ export function walkTree<T>(root: T, childrenOf: Children<T>, visit: (node: T) =
 }
 
 /** Combines each node with the results of its children. */
-export function foldTree<T, R>(root: T, childrenOf: Children<T>, combine: (node: T, results: R[]) => R): R {
+export function foldTree<T, R>(root: T, childrenOf: Children<T>, combine: (node: T, results: R[]) => R, depth = 0): R {
+  if (depth === DEEPEST_RECURSION) return foldOnHeap(root, childrenOf, combine);
+  const children = childrenOf(root);
+  const results = new Array<R>(children.length);
+  for (let i = 0; i < children.length; i++) results[i] = foldTree(children[i], childrenOf, combine, depth + 1);
+  return combine(root, results);
+}
+
+function foldOnHeap<T, R>(root: T, childrenOf: Children<T>, combine: (node: T, results: R[]) => R): R {
   const stack: { node: T; children: readonly T[]; results: R[] }[] = [];
   let frame = { node: root, children: childrenOf(root), results: [] as R[] };
   for (;;) {
@@ -37,7 +48,9 @@ export function foldTree<T, R>(root: T, childrenOf: Children<T>, combine: (node:
 }
 
 export function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
-  return a.length === b.length && a.every((item, i) => item === b[i]);
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }
 
 /** The same array when no item changed. */

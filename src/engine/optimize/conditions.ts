@@ -3,7 +3,7 @@ import type { Expression } from "../logical/expression.ts";
 import { needsGuard } from "../logical/guards.ts";
 import type { Filter, Join, LogicalNode } from "../logical/node.ts";
 import { withInputs } from "../logical/node-tree.ts";
-import { mergeOrigins } from "../logical/origin.ts";
+import { mergeAllOrigins } from "../logical/origin.ts";
 import { expressionKey } from "../logical/properties.ts";
 import { sameItems } from "../logical/tree.ts";
 
@@ -52,6 +52,6 @@ export function filterOver(input: LogicalNode, conditions: readonly Condition[])
   if (tests.length === 0) return input;
   const [{ from }] = conditions;
   if (from.kind === "filter" && sameItems(tests, conjuncts(from.predicate))) return withInputs(from, [input]);
-  const origin = conditions.reduce((merged, condition) => mergeOrigins(merged, condition.from.origin), from.origin);
+  const origin = mergeAllOrigins(conditions.map((condition) => condition.from.origin));
   return { kind: "filter", origin, input, predicate: and(tests) };
 }

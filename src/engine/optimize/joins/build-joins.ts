@@ -1,45 +1,57 @@
 import { and, compare } from "../../logical/build.ts";
 import type { Join, LogicalNode } from "../../logical/node.ts";
 import { withInputs } from "../../logical/node-tree.ts";
-import { mergeOrigins } from "../../logical/origin.ts";
+import { mergeAllOrigins } from "../../logical/origin.ts";
 import { type Condition, filterOver } from "../conditions.ts";
-import type { JoinGraph, Member } from "./join-graph.ts";
+import type { Has, JoinGraph, Member } from "./join-graph.ts";
 import type { JoinOrder } from "./search.ts";
-
-interface Joined {
-  readonly plan: LogicalNode;
-  readonly inputs: ReadonlySet<number>;
-}
 
 /** The joins of the graph in the given order. `written` is the top of the run as it was, which stays if it has that order. */
 export function buildJoins(graph: JoinGraph, order: JoinOrder, written: Join): LogicalNode {
   const unchanged = asWritten(graph, order, written, { next: 0 });
   if (unchanged) return unchanged;
+  // Inputs are numbered as they are reached, so those of any join are a range.
+  const places = new Int32Array(graph.inputs.length).fill(-1);
   const pending = new Set(graph.residuals);
-  const build = (part: JoinOrder): Joined => {
-    if (typeof part === "number") return { plan: graph.inputs[part], inputs: new Set([part]) };
-    const [left, right] = part.map(build);
-    const inputs = new Set([...left.inputs, ...right.inputs]);
-    const residuals = [...pending].filter(
-      (residual) => residual.inputs.every((input) => inputs.has(input)) && pending.delete(residual),
-    );
-    const conditions = [...graph.equalSets.flatMap((members) => equalities(members, left, right)), ...residuals];
-    const origin = conditions
-      .map(({ from }) => from.origin)
-      .reduce(mergeOrigins, conditions[0]?.from.origin ?? written.origin);
-    const condition = and(conditions.map(({ test }) => test));
-    return { inputs, plan: { kind: "join", type: "inner", origin, left: left.plan, right: right.plan, condition } };
+  let reached = 0;
+  const build = (part: JoinOrder): LogicalNode => {
+    if (typeof part === "number") {
+      places[part] = reached++;
+      return graph.inputs[part];
+    }
+    const first = reached;
+    const left = build(part[0]);
+    const middle = reached;
+    const right = build(part[1]);
+    const isLeft = (input: number): boolean => places[input] >= first && places[input] < middle;
+    const isRight = (input: number): boolean => places[input] >= middle;
+    const conditions: Condition[] = [];
+    for (const members of graph.equalSets) {
+      if (!links(members, isLeft, isRight)) continue;
+      for (const equality of equalities(members, isLeft, isRight)) conditions.push(equality);
+    }
+    for (const residual of pending) {
+      if (residual.inputs.every((input) => places[input] >= first) && pending.delete(residual))
+        conditions.push(residual);
+    }
+    const origin = conditions.length > 0 ? mergeAllOrigins(conditions.map(({ from }) => from.origin)) : written.origin;
+    return { kind: "join", type: "inner", origin, left, right, condition: and(conditions.map(({ test }) => test)) };
   };
-  return filterOver(build(order).plan, graph.guarded);
+  return filterOver(build(order), graph.guarded);
 }
 
-/** A side that is itself a join has already made its members equal, so one of them speaks for all. */
-function equalities(members: readonly Member[], left: Joined, right: Joined): Condition[] {
-  const [ofLeft, ofRight] = [left, right].map(({ inputs }) => {
-    const own = members.filter((member) => inputs.has(member.input));
-    return own.some((member) => member.input !== own[0].input) ? own.slice(0, 1) : own;
+function links(members: readonly Member[], isLeft: Has, isRight: Has): boolean {
+  return members.some(({ input }) => isRight(input)) && members.some(({ input }) => isLeft(input));
+}
+
+/** A side that is itself a join has already made its members equal, so that of its largest table speaks for all. */
+function equalities(members: readonly Member[], isLeft: Has, isRight: Has): Condition[] {
+  const [ofLeft, ofRight] = [isLeft, isRight].map((has) => {
+    const own = members.filter((member) => has(member.input));
+    return own.some((member) => member.input !== own[0].input)
+      ? [own.reduce((a, b) => (b.rows > a.rows ? b : a))]
+      : own;
   });
-  if (ofLeft.length === 0 || ofRight.length === 0) return [];
   const equal = (a: Member, b: Member): Condition => ({ test: compare("=", a.expression, b.expression), from: b.from });
   return [
     ...ofLeft.map((member) => equal(member, ofRight[0])),
@@ -57,7 +69,16 @@ function asWritten(
   const isInput = graph.writtenInputs[seen.next] === node;
   if (typeof order === "number") return isInput && order === seen.next++ ? graph.inputs[order] : undefined;
   if (isInput || node.kind !== "join") return undefined;
+  const first = seen.next;
   const left = asWritten(graph, order[0], node.left, seen);
-  const right = node.condition.kind !== "constant" && left && asWritten(graph, order[1], node.right, seen);
-  return right ? withInputs(node, [left, right]) : undefined;
+  const middle = seen.next;
+  const right = left && asWritten(graph, order[1], node.right, seen);
+  const isLinked = (members: readonly Member[]): boolean =>
+    links(
+      members,
+      (input) => input >= first && input < middle,
+      (input) => input >= middle && input < seen.next,
+    );
+  if (!right || (node.condition.kind === "constant" && graph.equalSets.some(isLinked))) return undefined;
+  return withInputs(node, [left, right]);
 }

@@ -15,6 +15,8 @@ export interface Member {
   readonly input: number;
   readonly expression: Expression;
   readonly distinct: number;
+  /** Of its input. */
+  readonly rows: number;
   readonly from: Condition["from"];
 }
 
@@ -25,7 +27,7 @@ export interface Residual extends Condition {
 }
 
 /** Tells whether an input is in a set of them. */
-type Has = (input: number) => boolean;
+export type Has = (input: number) => boolean;
 
 export type Link = readonly [number, number];
 
@@ -68,6 +70,7 @@ export class JoinGraph {
             input,
             from,
             expression: sides[i],
+            rows: this.#estimates[input].rows,
             distinct: distinctOf(sides[i], this.#estimates[input]),
           })),
         );

@@ -103,7 +103,7 @@ function greedyOrder(graph: JoinGraph): JoinOrder {
         link(other, joined, partner.links.has(other) ? undefined : Math.max(1, (rows / part.rows) * joined.rows));
       }
     }
-    clusters.push(joined);
+    clusters.unshift(joined);
   }
   return clusters[0].order;
 }

@@ -4,8 +4,8 @@ import { someExpression, substitute } from "../../logical/expression-tree.ts";
 import { needsGuard } from "../../logical/guards.ts";
 import type { Join, LogicalNode, SetOperation } from "../../logical/node.ts";
 import { inputsOf, withInputs } from "../../logical/node-tree.ts";
-import { mergeOrigins } from "../../logical/origin.ts";
-import { isVolatile, readsOnly } from "../../logical/properties.ts";
+import { mergeAllOrigins } from "../../logical/origin.ts";
+import { isVolatile, readsAny, readsOnly } from "../../logical/properties.ts";
 import { type Recursive, recurse, sameItems } from "../../logical/tree.ts";
 import { type Condition, conditionsOf, divide, filterOver, testsOf } from "../conditions.ts";
 import { routeAtJoin } from "../joins/route-conditions.ts";
@@ -69,12 +69,14 @@ function isFaithfulKey({ column: { type } }: Assignment): boolean {
 }
 
 function rewritten(conditions: readonly Condition[], replacements: ReadonlyMap<ColumnId, Expression>): Condition[] {
-  return conditions.flatMap((condition) => {
-    const test = substitute(condition.test, replacements);
-    return test === condition.test
-      ? condition
-      : conjuncts(simplify(test)).map((part) => ({ ...condition, test: part }));
-  });
+  const result: Condition[] = [];
+  for (const condition of conditions) {
+    if (!readsAny(condition.test, replacements)) result.push(condition);
+    else
+      for (const test of conjuncts(simplify(substitute(condition.test, replacements))))
+        result.push({ ...condition, test });
+  }
+  return result;
 }
 
 /** Conditions that read only `passable` columns go below the node, in terms of its input. */
@@ -83,12 +85,15 @@ function* pushThrough(
   conditions: readonly Condition[],
   passable: readonly Assignment[],
 ): Recursive<LogicalNode> {
-  const stable =
-    conditions.length > 0 ? passable.filter((item) => !isVolatile(item.expression) && isSmall(item.expression)) : [];
-  const replacements = new Map(stable.map((item) => [item.column.id, item.expression]));
-  const ids = new Set(replacements.keys());
+  if (conditions.length === 0) return withInputs(node, [yield push(inputsOf(node)[0], conditions)]);
+  const ids = new Set<ColumnId>();
+  const changed = new Map<ColumnId, Expression>();
+  for (const { column, expression } of passable) {
+    if (isVolatile(expression) || !isSmall(expression)) continue;
+    ids.add(column.id);
+    if (expression.kind !== "column" || expression.id !== column.id) changed.set(column.id, expression);
+  }
   const [moving, staying] = divide(conditions, (test) => ids.size > 0 && readsOnly(test, ids) && isSmall(test));
-  const changed = new Map([...replacements].filter(([id, to]) => to.kind !== "column" || to.id !== id));
   return filterOver(withInputs(node, [yield push(inputsOf(node)[0], rewritten(moving, changed))]), staying);
 }
 
@@ -123,6 +128,6 @@ function* pushIntoJoin(join: Join, conditions: readonly Condition[]): Recursive<
   const tests = testsOf(own);
   if (joined.kind !== "join" || (type === join.type && sameItems(tests, conjuncts(join.condition))))
     return filterOver(joined, above);
-  const origin = own.reduce((merged, { from }) => mergeOrigins(merged, from.origin), join.origin);
+  const origin = mergeAllOrigins([join.origin, ...own.map(({ from }) => from.origin)]);
   return filterOver({ ...joined, type, origin, condition: and(tests) }, above);
 }

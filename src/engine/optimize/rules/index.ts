@@ -9,6 +9,7 @@ import { filterPushdown } from "./filter-pushdown.ts";
 import { joinReordering } from "./join-reordering.ts";
 import { limitPushdown } from "./limit-pushdown.ts";
 import { projectionMerging } from "./projection-merging.ts";
+import { rollupPreaggregation } from "./rollup-preaggregation.ts";
 import { semiJoinPushdown } from "./semi-join-pushdown.ts";
 import { topK } from "./top-k.ts";
 import { unionNullBranchPruning } from "./union-null-branch-pruning.ts";
@@ -32,6 +33,7 @@ export const rules: readonly Rule[] = [
   semiJoinPushdown,
   crossJoinElimination,
   joinReordering,
+  rollupPreaggregation,
   limitPushdown,
   topK,
   // Last, because it compares finished subplans.

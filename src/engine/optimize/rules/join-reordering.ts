@@ -7,6 +7,9 @@ import { JoinGraph } from "../joins/join-graph.ts";
 import { bestOrder } from "../joins/search.ts";
 import { defineRule } from "../rule.ts";
 
+/** Even a greedy search is quadratic, so a longer run stays as it is written. */
+const MOST_INPUTS_REORDERED = 512;
+
 /**
  * Chooses the order of each run of inner joins from the estimated sizes of their results. The
  * smaller input of each join goes on the right, to be indexed.
@@ -24,6 +27,7 @@ export const joinReordering = defineRule({
       (node, inputs) => {
         if (!startsRun(node)) return withInputs(node, inputs);
         const written = partsOfRun(node);
+        if (inputs.length > MOST_INPUTS_REORDERED) return withRunInputs(node, inputs);
         const graph = new JoinGraph(inputs, written.inputs, written.joins);
         return buildJoins(graph, bestOrder(graph), node);
       },
@@ -37,6 +41,15 @@ function isMovable(node: LogicalNode): node is Join {
 /** Two inputs have only one order: which of them is indexed is the physical planner's choice. */
 function startsRun(node: LogicalNode): node is Join {
   return isMovable(node) && (isMovable(node.left) || isMovable(node.right));
+}
+
+function withRunInputs(top: Join, inputs: readonly LogicalNode[]): LogicalNode {
+  let next = 0;
+  return foldTree<LogicalNode, LogicalNode>(
+    top,
+    (node) => (isMovable(node) ? inputsOf(node) : []),
+    (node, sides) => (isMovable(node) ? withInputs(node, sides) : inputs[next++]),
+  );
 }
 
 /** The joins come lowest first, as their conditions are tested. */

@@ -1,3 +1,4 @@
+import { passOn } from "../../logical/build.ts";
 import { renameReads } from "../../logical/copy.ts";
 import type { Assignment, ColumnId, ColumnRef } from "../../logical/expression.ts";
 import type { Branch, LogicalNode, Project, SetOperation } from "../../logical/node.ts";
@@ -15,7 +16,7 @@ import { defineRule } from "../rule.ts";
  */
 export const projectionMerging = defineRule({
   name: "projection_merging",
-  summary: "Remove projections that only rename columns, and merge nested unions",
+  summary: "Remove the mere renaming of columns, and merge nested unions",
   apply(plan, { query }) {
     const wanted = new Set(query.columns.map(({ id }) => id));
     const originals = new Map<ColumnId, ColumnRef>();
@@ -28,11 +29,20 @@ export const projectionMerging = defineRule({
       for (const { column } of node.kind === "project" ? node.items : node.kind === "aggregate" ? node.groups : [])
         originals.delete(column.id);
       if (node.kind === "setOperation") return flattened(node);
-      if (node.kind !== "project" || !node.items.every(isRenaming)) return node;
-      for (const { column, expression } of node.items) {
-        if (expression.kind === "column" && expression.id !== column.id) originals.set(column.id, expression);
+      if (node.kind !== "project") return node;
+      const computed = node.items.filter((item) => !isRenaming(item));
+      const passed = new Map<ColumnId, ColumnRef>();
+      let renames = false;
+      for (const item of node.items) {
+        const { column, expression } = item;
+        if (expression.kind !== "column" || !isRenaming(item)) continue;
+        passed.set(expression.id, expression);
+        if (expression.id === column.id) continue;
+        originals.set(column.id, expression);
+        renames = true;
       }
-      return withCopiesOf(node);
+      if (computed.length === 0) return withCopiesOf(node);
+      return renames ? { ...node, items: [...[...passed.values()].map(passOn), ...computed] } : node;
     });
   },
 });

@@ -23,7 +23,11 @@ function peeled(subquery: Subquery): Valued {
     if (plan.kind === "project" && !plan.items.some((item) => isVolatile(item.expression))) {
       value = substitute(value, new Map(plan.items.map((item) => [item.column.id, item.expression])));
     } else if (!(plan.kind === "sort" || (subquery.form === "exists" && keepsSomeRow(plan)))) {
-      return { plan, value };
+      const needsOneRow = subquery.form === "exists" && freeColumns(plan).size === 0;
+      return {
+        plan: needsOneRow ? { kind: "limit", origin: originOf(subquery), input: plan, count: 1, offset: 0 } : plan,
+        value,
+      };
     }
     plan = inputsOf(plan)[0];
   }
