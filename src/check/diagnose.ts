@@ -50,7 +50,7 @@ export async function diagnose(
   return { suspectRules, findings: [aboutDuckDb(unoptimized), ...aboutRules(suspectRules, untried)] };
 }
 
-export const DUCKDB_AT_FAULT =
+const DUCKDB_AT_FAULT =
   "With its optimizer off, DuckDB agrees with us, so the fault is probably in DuckDB's optimizer.";
 
 function aboutDuckDb(agrees: boolean | undefined): string {

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { policies } from "../../engine/optimize/cte/index.ts";
+import { policies } from "../../engine/optimize/cte/policy-list.ts";
 import { ruleOptions } from "../../engine/optimize/rules/index.ts";
 import type { Options } from "../../engine/types/option.ts";
 import { Dice } from "./dice.ts";

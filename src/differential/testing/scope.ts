@@ -40,7 +40,7 @@ export interface Scope {
 
 export const BUDGET = 30_000;
 
-export function visibleTerms({ terms, outer }: Scope): Term[] {
+function visibleTerms({ terms, outer }: Scope): Term[] {
   return [...terms, ...outer];
 }
 
