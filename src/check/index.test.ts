@@ -126,6 +126,15 @@ describe("Differs", () => {
     expect(await against(ours, theirs)).toMatchObject({ kind: "Differs", detail: expect.stringMatching(detail) });
   });
 
+  test("a wrong result of ours that a retry does not repeat names the rules that fired", async () => {
+    const run = await runScript(catalog, "SELECT id FROM t ORDER BY id LIMIT 2");
+    const { rows } = await runScript(catalog, "SELECT id FROM t ORDER BY id DESC LIMIT 2");
+    const { kind, suspectRules } = await check.verdict({ ...run, rows });
+    expect(kind).toBe("Differs");
+    expect(suspectRules).toContain("top_k");
+    expect(suspectRules).not.toContain("join_reordering");
+  });
+
   test("a wrong result of DuckDB's own is reported with what the retries show", async () => {
     expect(await verdict("WITH RECURSIVE c AS (SELECT 1 UNION SELECT 1) FROM c")).toMatchObject({
       kind: "Differs",
