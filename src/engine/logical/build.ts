@@ -1,7 +1,7 @@
 import { BOOLEAN, type SqlType } from "../types/sql-type.ts";
 import type { Value } from "../types/value.ts";
 import type { Assignment, ColumnRef, ComparisonOperator, Constant, Expression, UnaryTest } from "./expression.ts";
-import type { IdSource, LogicalNode, Origin } from "./node.ts";
+import type { Branch, IdSource, LogicalNode, Origin, SetOperation } from "./node.ts";
 
 export function constant(value: Value, type: SqlType): Constant {
   return { kind: "constant", type, value };
@@ -52,6 +52,13 @@ export function and(predicates: readonly Expression[]): Expression {
 export function or(predicates: readonly Expression[]): Expression {
   const operands = flattened(predicates, "or");
   return operands.length > 1 ? { kind: "or", type: BOOLEAN, operands } : (operands[0] ?? FALSE);
+}
+
+/** What a set operation comes to when only one branch is left. */
+export function soleBranch({ origin, columns, all }: SetOperation, branch: Branch): LogicalNode {
+  const items = columns.map((column, i) => ({ column, expression: branch.columns[i] }));
+  const input: LogicalNode = { kind: "project", origin, input: branch.plan, items };
+  return all ? input : { kind: "distinct", origin, input, keys: columns };
 }
 
 /** The source of a SELECT without FROM. */

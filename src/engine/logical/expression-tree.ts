@@ -115,3 +115,11 @@ export function columnsRead(root: Expression, into = new Set<ColumnId>()): Set<C
 export function substitute(root: Expression, replacements: ReadonlyMap<ColumnId, Expression>): Expression {
   return mapExpression(root, (node) => (node.kind === "column" ? (replacements.get(node.id) ?? node) : node));
 }
+
+/** Substituting through one projection after another could otherwise grow an expression without end. */
+const LARGEST_SUBSTITUTED = 64;
+
+export function isSmall(root: Expression): boolean {
+  let size = 0;
+  return !someExpression(root, (part) => part.kind !== "constant" && ++size > LARGEST_SUBSTITUTED);
+}

@@ -87,8 +87,8 @@ function shareOfOne(test: Expression, input: Estimate): number {
     case "comparison": {
       if (isOrdering(test) || (test.left.kind === "call" && test.right.kind === "constant"))
         return sampledShare(test, input);
-      const equal = 1 / Math.max(2, distinctOf(test.left, input), distinctOf(test.right, input));
-      return test.operator === "=" || test.operator === "is not distinct from" ? equal : 1 - equal;
+      const equal = 1 / Math.max(distinctOf(test.left, input), distinctOf(test.right, input));
+      return test.operator === "=" || test.operator === "is not distinct from" ? equal : Math.max(0.5, 1 - equal);
     }
     default:
       return sampledShare(test, input);

@@ -11,7 +11,7 @@ it("drops a branch that a pushed condition rules out", async () => {
   expect(
     await fires("SELECT v FROM (SELECT 'a' AS t, x AS v FROM a UNION ALL SELECT 'b', y FROM b) WHERE t = 'b'"),
   ).toMatchInlineSnapshot(`
-    "Union all 1 branches
+    "Project t, v
       Project 'b'
         Scan b"
   `);

@@ -1,4 +1,4 @@
-import { conjuncts } from "../../logical/build.ts";
+import { conjuncts, soleBranch } from "../../logical/build.ts";
 import type { Expression } from "../../logical/expression.ts";
 import type { Join, LogicalNode } from "../../logical/node.ts";
 import { outputOf } from "../../logical/node-tree.ts";
@@ -18,7 +18,8 @@ export const emptyPruning = defineRule({
     if (givesNothing(node)) return { kind: "values", origin: node.origin, columns: outputOf(node), rows: [] };
     if (node.kind !== "setOperation" || node.operator !== "union") return node;
     const branches = node.branches.filter((branch) => !isEmpty(branch.plan));
-    return branches.length < node.branches.length ? { ...node, branches } : node;
+    if (branches.length === node.branches.length) return node;
+    return branches.length > 1 ? { ...node, branches } : soleBranch(node, branches[0]);
   },
 });
 

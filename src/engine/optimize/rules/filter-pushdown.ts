@@ -1,6 +1,6 @@
 import { and, conjuncts } from "../../logical/build.ts";
 import type { Assignment, ColumnId, Expression } from "../../logical/expression.ts";
-import { someExpression, substitute } from "../../logical/expression-tree.ts";
+import { isSmall, substitute } from "../../logical/expression-tree.ts";
 import { needsGuard } from "../../logical/guards.ts";
 import type { Join, LogicalNode, SetOperation } from "../../logical/node.ts";
 import { inputsOf, withInputs } from "../../logical/node-tree.ts";
@@ -95,14 +95,6 @@ function* pushThrough(
   }
   const [moving, staying] = divide(conditions, (test) => ids.size > 0 && readsOnly(test, ids) && isSmall(test));
   return filterOver(withInputs(node, [yield push(inputsOf(node)[0], rewritten(moving, changed))]), staying);
-}
-
-/** Substituting through one projection after another could otherwise grow a condition without end. */
-const LARGEST_SUBSTITUTED = 64;
-
-function isSmall(root: Expression): boolean {
-  let size = 0;
-  return !someExpression(root, (part) => part.kind !== "constant" && ++size > LARGEST_SUBSTITUTED);
 }
 
 function* pushIntoBranches(node: SetOperation, conditions: readonly Condition[]): Recursive<LogicalNode> {

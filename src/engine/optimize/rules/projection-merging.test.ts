@@ -31,10 +31,13 @@ it("makes one union of nested ones", async () => {
 
 it("passes a column on once, however many names it has", async () => {
   expect(await fires("SELECT p + q + r AS t FROM (SELECT k AS p, k AS q, x + 1 AS r FROM a)")).toMatchInlineSnapshot(`
-    "Project a.k + a.k + r AS t
-      Project a.x + 1 AS r
-        Scan a"
+    "Project a.k + a.k + (a.x + 1) AS t
+      Scan a"
   `);
 });
 
-it.each([["a projection that computes", "SELECT k + 1 FROM a"]])("leaves alone %s", (_, sql) => spares(sql));
+it.each([
+  ["a value that would be computed twice", "SELECT r * r FROM (SELECT x + 1 AS r FROM a)"],
+  ["a volatile value", "SELECT r + 1 FROM (SELECT random() AS r FROM a)"],
+  ["a projection that computes", "SELECT k + 1 FROM a"],
+])("leaves alone %s", (_, sql) => spares(sql));

@@ -1,9 +1,11 @@
 import { passOn } from "../../logical/build.ts";
 import { renameReads } from "../../logical/copy.ts";
-import type { Assignment, ColumnId, ColumnRef } from "../../logical/expression.ts";
+import type { Assignment, ColumnId, ColumnRef, Expression } from "../../logical/expression.ts";
+import { isSmall, someExpression, substitute } from "../../logical/expression-tree.ts";
 import type { Branch, LogicalNode, Project, SetOperation } from "../../logical/node.ts";
 import { mapPlan } from "../../logical/node-tree.ts";
 import { mergeOrigins } from "../../logical/origin.ts";
+import { isVolatileNode } from "../../logical/properties.ts";
 import { defineRule } from "../rule.ts";
 
 /**
@@ -16,13 +18,11 @@ import { defineRule } from "../rule.ts";
  */
 export const projectionMerging = defineRule({
   name: "projection_merging",
-  summary: "Remove the mere renaming of columns, and merge nested unions",
+  summary: "Remove mere renaming, and merge stacked projections and nested unions",
   apply(plan, { query }) {
     const wanted = new Set(query.columns.map(({ id }) => id));
     const originals = new Map<ColumnId, ColumnRef>();
     const originalOf = (column: ColumnRef): ColumnRef => originals.get(column.id) ?? column;
-    const isRenaming = ({ column, expression }: Assignment): boolean =>
-      expression.kind === "column" && (expression.id === column.id || !wanted.has(column.id));
     return mapPlan(plan, (written) => {
       const node = originals.size > 0 ? renameReads(written, originalOf) : written;
       // What passed a renamed column on now defines it.
@@ -30,22 +30,44 @@ export const projectionMerging = defineRule({
         originals.delete(column.id);
       if (node.kind === "setOperation") return flattened(node);
       if (node.kind !== "project") return node;
-      const computed = node.items.filter((item) => !isRenaming(item));
+      const computed: Assignment[] = [];
       const passed = new Map<ColumnId, ColumnRef>();
-      let renames = false;
+      const known = originals.size;
       for (const item of node.items) {
         const { column, expression } = item;
-        if (expression.kind !== "column" || !isRenaming(item)) continue;
+        if (expression.kind !== "column" || (expression.id !== column.id && wanted.has(column.id))) {
+          computed.push(item);
+          continue;
+        }
         passed.set(expression.id, expression);
-        if (expression.id === column.id) continue;
-        originals.set(column.id, expression);
-        renames = true;
+        if (expression.id !== column.id) originals.set(column.id, expression);
       }
       if (computed.length === 0) return withCopiesOf(node);
-      return renames ? { ...node, items: [...[...passed.values()].map(passOn), ...computed] } : node;
+      return fused(
+        originals.size > known ? { ...node, items: [...[...passed.values()].map(passOn), ...computed] } : node,
+      );
     });
   },
 });
+
+/** One projection for two, unless something would then be computed twice or a volatile call would move. */
+function fused(upper: Project): Project {
+  const lower = upper.input;
+  if (lower.kind !== "project" || isVolatileNode(lower)) return upper;
+  const definitions = new Map(lower.items.map(({ column, expression }) => [column.id, expression]));
+  const used = new Set<ColumnId>();
+  const staysBelow = (part: Expression): boolean => {
+    const definition = part.kind === "column" && definitions.get(part.id);
+    if (!definition || definition.kind === "column" || definition.kind === "constant") return false;
+    return used.size === used.add(part.id).size || !isSmall(definition);
+  };
+  if (upper.items.some(({ expression }) => someExpression(expression, staysBelow))) return upper;
+  const items = upper.items.map(({ column, expression }) => ({
+    column,
+    expression: substitute(expression, definitions),
+  }));
+  return { ...upper, origin: mergeOrigins(upper.origin, lower.origin), input: lower.input, items };
+}
 
 /** The input stands in for the projection, and so for any CTE body that was nothing more. */
 function withCopiesOf({ input, origin }: Project): LogicalNode {

@@ -28,10 +28,9 @@ it("keeps one branch when all are NULL", async () => {
   expect(await fires(`SELECT count(m, n) FROM ${PADDED}`)).toMatchInlineSnapshot(`
     "Aggregate count(m, n)
       Project m, n
-        Project n
-          Project NULL AS n
-            Aggregate by a.k
-              Scan a"
+        Project NULL AS n
+          Aggregate by a.k
+            Scan a"
   `);
 });
 
@@ -41,10 +40,9 @@ it("keeps the branch for its keys under GROUP BY, without its own grouping", asy
       Union all 2 branches
         Aggregate by a.k
           Scan a
-        Project CAST(NULL AS INTEGER)
-          Project NULL AS CAST(NULL AS INTEGER)
-            Project k
-              Scan b"
+        Project NULL AS CAST(NULL AS INTEGER)
+          Project k
+            Scan b"
   `);
 });
 

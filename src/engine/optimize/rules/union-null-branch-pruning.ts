@@ -1,3 +1,4 @@
+import { soleBranch } from "../../logical/build.ts";
 import type { AggregateCall, ColumnId, Expression } from "../../logical/expression.ts";
 import { columnsRead } from "../../logical/expression-tree.ts";
 import type { Branch, Filter, LogicalNode, Project, SetOperation, Sort, With } from "../../logical/node.ts";
@@ -80,10 +81,7 @@ function* prunedUnion(union: SetOperation, skips: Skips, needsKeys: boolean): Re
     else if (needsKeys) kept.push(withFields(branch, { plan: yield ungrouped(plan, columns) }));
   }
   if (sameItems(kept, union.branches)) return union;
-  if (kept.length > 1) return { ...union, branches: kept };
-  const { plan: input, columns } = kept[0] ?? union.branches[0];
-  const items = union.columns.map((column, i) => ({ column, expression: columns[i] }));
-  return { kind: "project", origin: union.origin, input, items };
+  return kept.length > 1 ? { ...union, branches: kept } : soleBranch(union, kept[0] ?? union.branches[0]);
 }
 
 /** Takes out a grouping that only removes duplicates from what is `read` of the plan. */

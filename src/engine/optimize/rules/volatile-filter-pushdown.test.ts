@@ -9,12 +9,11 @@ it("samples the result of the join by default", async () => {
   expect(await planOf(SAMPLE)).toMatchInlineSnapshot(`
     "TopK 9 by random()
       Project random()
-        Project x, y, z
-          Filter random() < 0.5
-            Project a.x + b.y AS z
-              Join a.k + 1 = b.k + 1
-                Scan a
-                Scan b"
+        Filter random() < 0.5
+          Project a.x + b.y AS z
+            Join a.k + 1 = b.k + 1
+              Scan a
+              Scan b"
   `);
 });
 
@@ -22,13 +21,12 @@ it("samples each table when it is on", async () => {
   expect(await planOf(SAMPLE, ON)).toMatchInlineSnapshot(`
     "TopK 9 by random()
       Project random()
-        Project x, y, z
-          Project a.x + b.y AS z
-            Join a.k + 1 = b.k + 1
-              Filter random() < 0.5
-                Scan a
-              Filter random() < 0.5
-                Scan b"
+        Project a.x + b.y AS z
+          Join a.k + 1 = b.k + 1
+            Filter random() < 0.5
+              Scan a
+            Filter random() < 0.5
+              Scan b"
   `);
 });
 

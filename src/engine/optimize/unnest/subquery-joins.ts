@@ -1,9 +1,9 @@
-import { and, constant, newColumn, singleRow, TRUE } from "../../logical/build.ts";
-import type { Expression, Subquery } from "../../logical/expression.ts";
-import { someExpression, substitute } from "../../logical/expression-tree.ts";
+import { and, constant, newColumn, passOn, singleRow, TRUE } from "../../logical/build.ts";
+import type { Assignment, Expression, Subquery } from "../../logical/expression.ts";
+import { mapExpression, someExpression, substitute } from "../../logical/expression-tree.ts";
 import type { Aggregate, IdSource, Join, LogicalNode, Origin } from "../../logical/node.ts";
-import { inputsOf } from "../../logical/node-tree.ts";
-import { freeColumns, isVolatile, outputIds } from "../../logical/properties.ts";
+import { inputsOf, outputOf } from "../../logical/node-tree.ts";
+import { freeColumns, isVolatile, outputIds, readsOnly } from "../../logical/properties.ts";
 import { dependentJoin } from "./dependent-join.ts";
 import { pullUpThroughGroups } from "./pull-up.ts";
 
@@ -49,8 +49,24 @@ export function joinAsFilter(left: LogicalNode, test: Expression, ids: IdSource)
   return dependentJoin({ kind: "join", origin: originOf(subquery), type, left, right: plan, condition: value }, ids);
 }
 
-/** Extends each row of `left` with what it takes to compute the subquery's value. */
-export function joinForValue(left: LogicalNode, subquery: Subquery, ids: IdSource): Valued {
+/** `random() IN (...)` draws once for the outer row, and not for each row that it is compared with. */
+function withDrawsMade(left: LogicalNode, subquery: Subquery, ids: IdSource): Valued {
+  const draws: Assignment[] = [];
+  const value = mapExpression(subquery.value, (part) => {
+    if (part.kind !== "call" || !part.overload.volatile || !readsOnly(part, outputIds(left))) return part;
+    const column = newColumn(ids, part.name, part.type);
+    draws.push({ column, expression: part });
+    return column;
+  });
+  if (draws.length === 0) return { plan: left, value };
+  const items = [...outputOf(left).map(passOn), ...draws];
+  return { plan: { kind: "project", origin: originOf(subquery), input: left, items }, value };
+}
+
+/** Extends each row of `outer` with what it takes to compute the subquery's value. */
+export function joinForValue(outer: LogicalNode, written: Subquery, ids: IdSource): Valued {
+  const { plan: left, value: drawn } = withDrawsMade(outer, written, ids);
+  const subquery = { ...written, value: drawn };
   const { plan, value } = peeled(subquery);
   const origin = originOf(subquery);
   const join: Join = { kind: "join", origin, type: "single", left, right: plan, condition: TRUE };
