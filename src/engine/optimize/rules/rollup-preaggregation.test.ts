@@ -19,6 +19,7 @@ it.each([
   ["a DISTINCT aggregate", "SELECT count(DISTINCT good) FROM sales GROUP BY ROLLUP (shop)"],
   ["an aggregate without partial results", "SELECT median(price) FROM sales GROUP BY ROLLUP (shop)"],
   ["keys that are nearly unique", "SELECT count(*) FROM sales GROUP BY ROLLUP (good, price)"],
+  ["a volatile argument, which avg would draw twice", "SELECT avg(random()) FROM sales GROUP BY ROLLUP (shop)"],
   ["a small input", "SELECT count(*) FROM a GROUP BY ROLLUP (k)"],
   ["a plain GROUP BY", "SELECT count(*) FROM sales GROUP BY shop"],
 ])("leaves alone %s", (_, sql) => spares(sql));

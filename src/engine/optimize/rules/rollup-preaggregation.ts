@@ -4,6 +4,7 @@ import { combinationsOf } from "../../logical/estimates/estimate.ts";
 import { estimateOf } from "../../logical/estimates/index.ts";
 import type { AggregateCall, Assignment, Expression } from "../../logical/expression.ts";
 import type { Aggregate, IdSource, LogicalNode } from "../../logical/node.ts";
+import { isVolatileNode } from "../../logical/properties.ts";
 import type { Exact, Value } from "../../types/value.ts";
 import { defineRule } from "../rule.ts";
 
@@ -34,7 +35,7 @@ export const rollupPreaggregation = defineRule({
   usesEstimates: true,
   rewrite(node, { query }) {
     if (node.kind !== "aggregate" || !node.groupingSets || node.groupingSets.sets.length < 2) return node;
-    if (node.groups.length === 0 || !node.calls.every(hasTwoStages)) return node;
+    if (node.groups.length === 0 || !node.calls.every(hasTwoStages) || isVolatileNode(node)) return node;
     const input = estimateOf(node.input);
     const groups = combinationsOf(
       node.groups.map((group) => group.expression),
