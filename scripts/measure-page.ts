@@ -28,7 +28,7 @@ const INSTALL_PROBE = `
   const listen = EventTarget.prototype.addEventListener;
   EventTarget.prototype.addEventListener = function (type, ...rest) {
     if (type === "message") listen.call(this, type, ({ data }) => {
-      if (!data?.value?.physical && !data?.argumentList?.[1]?.value?.plans) return;
+      if (!data?.value?.physical && !data?.progress?.plans) return;
       const due = waiting.splice(0);
       requestAnimationFrame(() => setTimeout(() => due.forEach((resolve) => resolve(performance.now()))));
     });

@@ -1,8 +1,8 @@
-import { proxy, type Remote, wrap } from "comlink";
+import { type Remote, wrap } from "comlink";
 import { SqlError } from "../engine/types/errors.ts";
 import type { Calls, EngineServer } from "./engine.worker.ts";
 import type { Job } from "./job.ts";
-import { carrySqlErrors } from "./protocol.ts";
+import { carrySqlErrors, type ProgressMessage } from "./protocol.ts";
 
 type Shape<Name extends keyof Calls> = Calls[Name] extends (
   job: Job<infer Progress>,
@@ -87,7 +87,10 @@ function start(): NonNullable<typeof current> {
   const worker = new Worker(new URL("./engine.worker.ts", import.meta.url), { type: "module", name: "engine" });
   const server = wrap<EngineServer>(worker);
   worker.addEventListener("error", () => bury(worker));
-  server.connect(proxy((id, progress) => pending.get(id)?.onProgress?.(progress))).then((lock) => {
+  worker.addEventListener("message", ({ data }: MessageEvent<ProgressMessage>) =>
+    pending.get(data.job)?.onProgress?.(data.progress),
+  );
+  server.connect().then((lock) => {
     answering.add(worker);
     if (lock) navigator.locks.request(lock, () => bury(worker));
   });

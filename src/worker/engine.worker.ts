@@ -3,14 +3,13 @@ import { randomId } from "../share/random-id.ts";
 import type { analysisCalls } from "./analysis.ts";
 import type { dataCalls } from "./data-calls.ts";
 import type { Job } from "./job.ts";
-import { carrySqlErrors } from "./protocol.ts";
+import { carrySqlErrors, type ProgressMessage } from "./protocol.ts";
 import type { resultCalls } from "./result-calls.ts";
 import { runCalls } from "./run-calls.ts";
 
 export type Calls = typeof runCalls & typeof resultCalls & typeof dataCalls & typeof analysisCalls;
 
 type Handler = (job: Job<unknown>, ...args: readonly unknown[]) => unknown;
-type Listener = (id: number, progress: unknown) => void;
 
 /** Only what the first plans need is loaded at the start. */
 const groups: (() => Promise<object>)[] = [
@@ -29,12 +28,10 @@ async function handlerFor(name: keyof Calls): Promise<Handler> {
 }
 
 const jobs = new Map<number, AbortController>();
-let listener: Listener | undefined;
 
 const server = {
   /** Gives the name of a lock that is held until this worker dies, which no event announces. */
-  async connect(onProgress: Listener): Promise<string | undefined> {
-    listener = onProgress;
+  async connect(): Promise<string | undefined> {
     // A page served over plain HTTP has no locks.
     if (!navigator.locks) return undefined;
     const name = `planground-engine-${randomId()}`;
@@ -50,7 +47,13 @@ const server = {
       // Reads the messages that are already waiting: fast typing has cancelled most calls by now.
       await new Promise((resolve) => setTimeout(resolve));
       controller.signal.throwIfAborted();
-      return await handler({ signal: controller.signal, report: (progress) => listener?.(id, progress) }, ...args);
+      return await handler(
+        {
+          signal: controller.signal,
+          report: (progress) => postMessage({ job: id, progress } satisfies ProgressMessage),
+        },
+        ...args,
+      );
     } finally {
       jobs.delete(id);
     }

@@ -7,6 +7,12 @@ import type { OptionDeclaration } from "../engine/types/option.ts";
 
 /** The plain data that crosses between the page and the engine's worker. */
 
+/** Sent beside Comlink's own messages: on a port of its own, it could arrive after the answer. */
+export interface ProgressMessage {
+  readonly job: number;
+  readonly progress: unknown;
+}
+
 export interface TableView {
   /** With its schema, unless that is the default one. */
   readonly name: string;

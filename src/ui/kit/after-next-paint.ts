@@ -1,5 +1,9 @@
+/** A tab in the background, or an iframe out of sight, paints nothing. */
+const LONGEST_WAIT_MS = 100;
+
 export function afterNextPaint(): Promise<void> {
-  // A tab in the background paints nothing.
-  if (document.hidden) return Promise.resolve();
-  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, LONGEST_WAIT_MS);
+  });
 }

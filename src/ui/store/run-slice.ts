@@ -85,14 +85,22 @@ export const createRunSlice: Slice<RunSlice> = (set, get) => {
   /** Gives the result's id. The plans arrive first, and are drawn while the query runs. */
   async function execute(scenario: Scenario, signal: AbortSignal): Promise<string | undefined> {
     let planned: Planned | undefined;
+    let plansPainted: Promise<void> | undefined;
     const isCurrent = (): boolean => get().scenario === scenario;
     function onProgress(event: RunEvent): void {
-      if (event.kind === "planned") planned = unpackPlans(scenario, event.plans);
-      if (event.kind !== "planned") set({ activity: event });
-      else if (isCurrent()) set({ planned, planError: undefined, activity: undefined });
+      if (event.kind !== "planned") {
+        set({ activity: event });
+        return;
+      }
+      planned = unpackPlans(scenario, event.plans);
+      if (isCurrent()) set({ planned, planError: undefined, activity: undefined });
+      plansPainted = afterNextPaint();
     }
     try {
       const result = await callEngine("run", [scenario], { signal, onProgress });
+      // A quick result would otherwise be drawn in the plans' frame, and hold it up.
+      await plansPainted;
+      signal.throwIfAborted();
       if (isCurrent()) set({ planned, planError: undefined });
       set({ status: "done", activity: undefined, result: { ...result, scenario, planned } });
       return result.id;
