@@ -1,19 +1,33 @@
-import type { Expression } from "./expression.ts";
+import type { SqlType } from "../types/sql-type.ts";
+import type { Call, Cast, Expression } from "./expression.ts";
 import { someExpression } from "./expression-tree.ts";
 import { canFailItself } from "./properties.ts";
 
-/** These fail only by overflowing, or on a constant argument. */
-const SELDOM_FAILING = new Set(["+", "-", "*", "/", "abs", "round", "like", "ilike", "substring", "||"]);
+/** These are undefined for some ordinary values. The others fail only by overflowing, or on a bad pattern or unit. */
+const PARTIAL_FUNCTIONS = new Set(
+  `sqrt ln log log2 log10 sin cos tan cot asin acos atanh factorial << chr to_base url_decode format printf
+   make_date make_timestamp time_bucket strptime error`.split(/\s+/),
+);
+
+function isPartialCall({ name, args }: Call): boolean {
+  const isComputedText = (arg: Expression): boolean => arg.type.kind === "varchar" && arg.kind !== "constant";
+  const setting = name.startsWith("date_") ? args.slice(0, 1) : name.startsWith("regexp_") ? args.slice(1) : [];
+  return PARTIAL_FUNCTIONS.has(name) || setting.some(isComputedText);
+}
+
+function isPartialCast({ implicit, operand, type }: Cast): boolean {
+  const isDay = ({ kind }: SqlType): boolean => kind === "date" || kind === "timestamp";
+  return operand.type.kind === "varchar" || !(implicit || (isDay(operand.type) && isDay(type)));
+}
 
 /**
  * Whether the expression fails on ordinary values, as a cast from text or a logarithm does. People
  * rely on a filter or a join to keep such values away, so it never moves ahead of one.
  */
 export function needsGuard(expression: Expression): boolean {
-  return someExpression(expression, (part) => {
-    if (!canFailItself(part)) return false;
-    return part.kind === "cast"
-      ? !part.implicit || part.operand.type.kind === "varchar"
-      : !(part.kind === "call" && SELDOM_FAILING.has(part.name));
-  });
+  return someExpression(
+    expression,
+    (part) =>
+      canFailItself(part) && (part.kind === "cast" ? isPartialCast(part) : part.kind !== "call" || isPartialCall(part)),
+  );
 }

@@ -2,6 +2,7 @@ import { isInteger } from "../../types/sql-type.ts";
 import type { NonNullValue } from "../../types/value.ts";
 import type { ColumnId, Expression } from "../expression.ts";
 import { operandsOf } from "../expression-tree.ts";
+import { sampledResults } from "./samples.ts";
 
 export interface ColumnEstimate {
   /** May exceed the rows of the plan: read it through `distinctOf`. */
@@ -33,7 +34,17 @@ export function columnEstimate(expression: Expression, input: Estimate): ColumnE
   const [varying, ...others] = operandsOf(expression).filter((operand) => operand.kind !== "constant");
   const column = varying?.kind === "cast" ? varying.operand : varying;
   const known = others.length === 0 && column?.kind === "column" ? input.columns.get(column.id) : undefined;
-  return known && { distinct: known.distinct, nullFraction: known.nullFraction, source: known.source };
+  if (!known) return undefined;
+  const distinct = Math.min(known.distinct, fewResults(expression, input));
+  return { distinct, nullFraction: known.nullFraction, source: known.source };
+}
+
+/** The number of results of a function such as `year` or `% 7`, if a sample shows that they keep repeating. */
+function fewResults(expression: Expression, input: Estimate): number {
+  const mayMerge = expression.kind === "call" && (expression.overload.operator ?? "%") === "%";
+  const results = (mayMerge && sampledResults(expression, input.columns)) || [];
+  const { size } = new Set(results);
+  return size > 0 && size <= results.length / 2 ? size : Number.POSITIVE_INFINITY;
 }
 
 export function distinctOf(expression: Expression, input: Estimate): number {

@@ -17,6 +17,7 @@ it.each([
   ["a pattern, from a sample", "FROM people WHERE name LIKE 'name 1%'"],
   ["groups", "SELECT town, count(*) FROM people GROUP BY town"],
   ["groups that a key of the table decides", "SELECT DISTINCT id, season FROM days, range(9)"],
+  ["groups by a function with few results", "SELECT count(*) FROM people GROUP BY id // 4000"],
   ["grouping sets", "SELECT count(*) FROM visits GROUP BY CUBE (day, door)"],
   ["a join on a foreign key", "FROM visits JOIN people ON id = person"],
   ["a filter on a table that the foreign keys spread over", "FROM visits JOIN people ON id = person WHERE town = 3"],

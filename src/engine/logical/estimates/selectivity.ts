@@ -1,15 +1,12 @@
-import { SqlError } from "../../types/errors.ts";
 import { isInteger } from "../../types/sql-type.ts";
 import { conjuncts } from "../build.ts";
-import { evaluateConstant } from "../evaluate.ts";
 import type { ColumnId, Comparison, Expression } from "../expression.ts";
 import { columnsRead } from "../expression-tree.ts";
-import { isVolatile } from "../properties.ts";
 import { type ColumnEstimate, columnEstimate, distinctOf, type Estimate } from "./estimate.ts";
+import { sampledResults } from "./samples.ts";
 
 const UNKNOWN_SHARE = 0.3;
 const LEAST_SHARE = 0.0005;
-const MOST_SAMPLED_VALUES = 48;
 
 /** The estimate after a filter. Its tests are taken to be independent, except for ranges of one column. */
 export function filtered(input: Estimate, predicate: Expression): Estimate {
@@ -95,23 +92,10 @@ function shareOfOne(test: Expression, input: Estimate): number {
   }
 }
 
-const sampledShares = new WeakMap<Expression, number>();
-
-/** Tries a test of one column on a sample of its values. */
+/** A sample proves neither that no row passes nor that all do. */
 function sampledShare(test: Expression, input: Estimate): number {
-  const known = sampledShares.get(test);
-  if (known !== undefined) return known;
-  const [id, ...others] = columnsRead(test);
-  const sample = others.length === 0 ? input.columns.get(id)?.sample : undefined;
-  if (!sample?.length || isVolatile(test)) return UNKNOWN_SHARE;
-  const values = sample.filter((_, i) => i % Math.ceil(sample.length / MOST_SAMPLED_VALUES) === 0);
-  try {
-    const passing = values.filter((value) => evaluateConstant(test, () => value) === true).length;
-    const share = Math.min(Math.max(0.5, passing), values.length - 0.5) / values.length;
-    sampledShares.set(test, share);
-    return share;
-  } catch (error) {
-    if (error instanceof SqlError) return UNKNOWN_SHARE;
-    throw error;
-  }
+  const results = sampledResults(test, input.columns);
+  if (!results) return UNKNOWN_SHARE;
+  const passing = results.filter((result) => result === true).length;
+  return Math.min(Math.max(0.5, passing), results.length - 0.5) / results.length;
 }

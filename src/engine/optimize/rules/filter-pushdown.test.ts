@@ -87,6 +87,17 @@ it("keeps a cast behind the join that guards it", async () => {
   `);
 });
 
+it("moves functions that fail only by overflowing below a join", async () => {
+  const sql = "SELECT x FROM a JOIN b ON a.k = b.k WHERE y % 2 = 0 AND left(s, 1) <> '3'";
+  expect(await fires(sql)).toMatchInlineSnapshot(`
+    "Join a.k = b.k
+      Filter left(a.s, 1) <> '3'
+        Scan a
+      Filter b.y % 2 = 0
+        Scan b"
+  `);
+});
+
 it.each([
   ["a test for an outer join's padding", "SELECT x FROM a LEFT JOIN b ON a.k = b.k WHERE y IS NULL"],
   [

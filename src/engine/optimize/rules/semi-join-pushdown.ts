@@ -2,6 +2,7 @@ import { estimateRows } from "../../logical/estimates/index.ts";
 import { needsGuard } from "../../logical/guards.ts";
 import type { Join, LogicalNode } from "../../logical/node.ts";
 import { isVolatile, outputIds, readsAny } from "../../logical/properties.ts";
+import { type Recursive, recurse } from "../../logical/tree.ts";
 import { defineRule } from "../rule.ts";
 
 const LARGEST_SHARE_KEPT = 0.5;
@@ -19,17 +20,17 @@ export const semiJoinPushdown = defineRule({
   usesEstimates: true,
   rewrite(node) {
     if (node.kind !== "join" || node.type !== "semi" || node.left.kind !== "join") return node;
-    return isVolatile(node.condition) || needsGuard(node.condition) ? node : (sunk(node, node.left) ?? node);
+    return isVolatile(node.condition) || needsGuard(node.condition) ? node : (recurse(sunk(node, node.left)) ?? node);
   },
 });
 
-function sunk(semi: Join, into: LogicalNode): LogicalNode | undefined {
+function* sunk(semi: Join, into: LogicalNode): Recursive<LogicalNode | undefined> {
   if (into.kind !== "join" || into.type !== "inner") {
     const placed = { ...semi, left: into };
     return estimateRows(placed) <= LARGEST_SHARE_KEPT * estimateRows(into) && into !== semi.left ? placed : undefined;
   }
   const [readsLeft, readsRight] = [into.left, into.right].map((side) => readsAny(semi.condition, outputIds(side)));
   if (readsLeft === readsRight) return undefined;
-  const side = sunk(semi, readsLeft ? into.left : into.right);
+  const side = yield sunk(semi, readsLeft ? into.left : into.right);
   return side && (readsLeft ? { ...into, left: side } : { ...into, right: side });
 }

@@ -6,6 +6,7 @@ import type { Aggregate, Filter, IdSource, Join, LogicalNode, Project } from "..
 import { expressionsOf } from "../../logical/node-expressions.ts";
 import { outputOf } from "../../logical/node-tree.ts";
 import { freeColumns, isVolatile, outputIds, readsAny, readsOnly } from "../../logical/properties.ts";
+import { type Recursive, recurse } from "../../logical/tree.ts";
 import { conditionsOf, divide, filterOver } from "../conditions.ts";
 
 /** A plan that no longer reads the outer row, and the tests that pick its rows for one. */
@@ -15,6 +16,7 @@ export interface Pulled {
 }
 
 type Outer = ReadonlySet<ColumnId>;
+type Pulling = Recursive<Pulled | undefined>;
 
 function isCorrelated(plan: LogicalNode, outer: Outer): boolean {
   for (const id of freeColumns(plan)) if (outer.has(id)) return true;
@@ -28,31 +30,40 @@ function isIndependent(node: LogicalNode, outer: Outer): boolean {
 
 /** Lifts the conditions that read the outer row out of the plan. Undefined when that takes more than moving them. */
 export function pullUp(plan: LogicalNode, outer: Outer, ids: IdSource): Pulled | undefined {
+  return recurse(pull(plan, outer, ids));
+}
+
+/** The same for an aggregate that may have no groups, whose row for no input is left to the caller. */
+export function pullUpThroughGroups(aggregate: Aggregate, outer: Outer, ids: IdSource): Pulled | undefined {
+  return recurse(throughGroups(aggregate, outer, ids));
+}
+
+function* pull(plan: LogicalNode, outer: Outer, ids: IdSource): Pulling {
   if (!isCorrelated(plan, outer)) return { plan, tests: [] };
   switch (plan.kind) {
     case "filter":
-      return throughFilter(plan, outer, ids);
+      return yield throughFilter(plan, outer, ids);
     case "project":
-      return throughProject(plan, outer, ids);
+      return yield throughProject(plan, outer, ids);
     case "join":
-      return throughJoin(plan, outer, ids);
+      return yield throughJoin(plan, outer, ids);
     case "aggregate":
-      return plan.groups.length > 0 ? pullUpThroughGroups(plan, outer, ids) : undefined;
+      return plan.groups.length > 0 ? yield throughGroups(plan, outer, ids) : undefined;
     default:
       return undefined;
   }
 }
 
-function throughFilter(filter: Filter, outer: Outer, ids: IdSource): Pulled | undefined {
-  const below = isVolatile(filter.predicate) ? undefined : pullUp(filter.input, outer, ids);
+function* throughFilter(filter: Filter, outer: Outer, ids: IdSource): Pulling {
+  const below = isVolatile(filter.predicate) ? undefined : yield pull(filter.input, outer, ids);
   if (!below) return undefined;
   const isGuarded = (test: Expression): boolean => below.tests.length > 0 && needsGuard(test);
   const [own, lifted] = divide(conditionsOf(filter), (test) => !readsAny(test, outer) && !isGuarded(test));
   return { plan: filterOver(below.plan, own), tests: [...below.tests, ...lifted.map(({ test }) => test)] };
 }
 
-function throughProject(project: Project, outer: Outer, ids: IdSource): Pulled | undefined {
-  const below = isIndependent(project, outer) ? pullUp(project.input, outer, ids) : undefined;
+function* throughProject(project: Project, outer: Outer, ids: IdSource): Pulling {
+  const below = isIndependent(project, outer) ? yield pull(project.input, outer, ids) : undefined;
   if (!below) return undefined;
   const read = columnsRead(and(below.tests));
   const added = outputOf(below.plan).filter(({ id }) => read.has(id) && !outputIds(project).has(id));
@@ -62,7 +73,7 @@ function throughProject(project: Project, outer: Outer, ids: IdSource): Pulled |
   };
 }
 
-function throughJoin(join: Join, outer: Outer, ids: IdSource): Pulled | undefined {
+function* throughJoin(join: Join, outer: Outer, ids: IdSource): Pulling {
   const isInner = join.type === "inner" && !isVolatile(join.condition);
   if (
     !isInner &&
@@ -73,8 +84,8 @@ function throughJoin(join: Join, outer: Outer, ids: IdSource): Pulled | undefine
       !isIndependent(join, outer))
   )
     return undefined;
-  const left = pullUp(join.left, outer, ids);
-  const right = left && pullUp(join.right, outer, ids);
+  const left = yield pull(join.left, outer, ids);
+  const right = left && (yield pull(join.right, outer, ids));
   if (!right) return undefined;
   const own = conjuncts(join.condition);
   const plan = {
@@ -87,9 +98,9 @@ function throughJoin(join: Join, outer: Outer, ids: IdSource): Pulled | undefine
 }
 
 /** Where an outer row picks its rows by equalities alone, grouping by their inner sides answers all outer rows at once. */
-export function pullUpThroughGroups(aggregate: Aggregate, outer: Outer, ids: IdSource): Pulled | undefined {
+function* throughGroups(aggregate: Aggregate, outer: Outer, ids: IdSource): Pulling {
   const below =
-    !aggregate.groupingSets && isIndependent(aggregate, outer) ? pullUp(aggregate.input, outer, ids) : undefined;
+    !aggregate.groupingSets && isIndependent(aggregate, outer) ? yield pull(aggregate.input, outer, ids) : undefined;
   if (!below) return undefined;
   const keys: Assignment[] = [];
   const tests: Expression[] = [];
