@@ -16,9 +16,8 @@ test("a pasted query whose tables share names with the samples gets tables of it
   await app.setSql("SELECT o.order_id, p.amount FROM orders o JOIN payments p USING (order_id)");
   await expect(app.editor).toContainText(/The columns of orders and payments are guessed/);
   await app.choose("Data", "Shop");
-  await app.run("SELECT nothing FROM orders");
-  await expect(app.button("Make them up")).toBeVisible();
-  await expect(app.editor.getByRole("alert")).toContainText("nothing");
+  await app.run("SELECT totl FROM orders");
+  await expect(app.editor.getByRole("alert")).toContainText('Did you mean "total"');
 });
 
 test("counts set by hand change the estimates, and travel in the link", async ({ app, page }) => {

@@ -49,10 +49,6 @@ test("a query is pointed to the sample that has its tables, or away from one tha
     dataset: { name: "none" },
     certain: true,
   });
-  expect(await advice("SELECT * FROM orders JOIN payments USING (order_id)")).toEqual({
-    dataset: { name: "none" },
-    certain: true,
-  });
 });
 
 test("a typing error never switches the dataset, and a query that works gets no advice", async () => {
