@@ -23,6 +23,10 @@ export function datasetLabel(dataset: Dataset): string {
 
 /** The generators load on first use, so that the page can import this file for its labels. */
 export async function loadDataset(dataset: Dataset, control: LoadControl = {}): Promise<Table[]> {
+  return (await generate(dataset, control)).map((table) => ({ ...table, sample: true }));
+}
+
+async function generate(dataset: Dataset, control: LoadControl): Promise<Table[]> {
   switch (dataset.name) {
     case "none":
       return [];

@@ -131,8 +131,7 @@ function bindStructure(syntax: ColumnName, scope: Scope): Expression {
       return statement.opaque(textsOf(parts).join("."), [], span);
     }
   }
-  // Whatever is opaque may be where the column comes from.
-  if (!statement.refusal) throw unknownColumn(syntax, scope);
+  if (!statement.isPartlyKnown) throw unknownColumn(syntax, scope);
   statement.unknown(unknownColumn(syntax, scope));
   return statement.opaque(textsOf(parts).join("."), [], span);
 }

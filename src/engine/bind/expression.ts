@@ -56,7 +56,10 @@ export function bindExpression(syntax: ExpressionSyntax, scope: Scope): Expressi
       if (scope.expansion && !syntax.unpacked) return scope.expansion.bind({ ...scope, expansion: undefined });
       throw binderError(`COLUMNS cannot be used here, in ${scope.clause}`, syntax.span);
     case "star":
-      throw binderError("A star cannot be part of an expression. Use COLUMNS(*) instead.", syntax.span);
+      scope.env.statement.mismatch(
+        binderError("A star cannot be part of an expression. Use COLUMNS(*) instead.", syntax.span),
+      );
+      return scope.env.statement.opaque("*", [], syntax.span);
     case "default":
       throw binderError("DEFAULT can only be a whole value in INSERT or UPDATE", syntax.span);
   }

@@ -125,7 +125,10 @@ export function expandStar(star: Star, scope: Scope): Item[] {
   const [missing] = unused;
   if (!missing) return items;
   const hint = didYouMean(missing.text, [...shown].map(nameOf));
-  throw binderError(`Column "${missing.text}" is not among those of the star.${hint}`, missing.span);
+  scope.env.statement.mismatch(
+    binderError(`Column "${missing.text}" is not among those of the star.${hint}`, missing.span),
+  );
+  return items;
 }
 
 /** A star stands for qualified names, which two tables of one name would make ambiguous. */

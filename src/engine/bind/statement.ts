@@ -25,6 +25,8 @@ export interface BindContext {
   /** Searched before the default schema, as a view's own schema is. */
   readonly schema?: string;
   readonly functionColumns?: FunctionColumns;
+  /** The script has syntax that the plan leaves out, such as an ALTER TABLE that may have added a column. */
+  readonly hasGaps?: boolean;
   warn(warning: Warning): void;
 }
 
@@ -57,7 +59,12 @@ export class StatementState {
 
   /** Types are guesses and the dialect may be another, so what DuckDB would reject is planned anyway. */
   get forgiving(): boolean {
-    return this.#hasMadeUpTables || this.refusal !== undefined;
+    return this.#hasMadeUpTables || this.isPartlyKnown;
+  }
+
+  /** Something is opaque or left out, and may be where an unknown column comes from. */
+  get isPartlyKnown(): boolean {
+    return this.refusal !== undefined || this.context.hasGaps === true;
   }
 
   at(span: Span): Span {

@@ -37,6 +37,8 @@ export interface Table {
   readonly assumed?: AssumedSize;
   /** Inferred from a query, and filled with invented rows. */
   readonly madeUp?: boolean;
+  /** Part of a sample dataset. It gives way to a made-up table when a query means another of its name. */
+  readonly sample?: boolean;
 }
 
 export function plannedRows(table: Table): number {

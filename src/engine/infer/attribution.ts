@@ -26,6 +26,8 @@ export class Attribution {
   readonly #mentions = new Map<Term, Pending>();
   /** Every name in the order of its first mention, which is the order of columns in all made-up tables. */
   readonly ranks = new Map<string, number>();
+  /** The mentions that no table has or can be given. */
+  readonly strays: Mention[] = [];
 
   constructor(private readonly solver: TypeSolver) {}
 
@@ -86,6 +88,7 @@ export class Attribution {
       );
       return;
     }
+    this.strays.push(mention);
   }
 
   /** Ties the mention to a column that one of the sources is known to have. */

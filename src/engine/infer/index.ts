@@ -31,11 +31,11 @@ export interface Inference {
  * The script is then bound against empty tables, and its plans tell which rows would give a result.
  * With `fillsEmpty`, the tables that it creates and leaves empty get such rows too.
  */
-export function inferTables(statements: readonly Statement[], catalog: Catalog, fillsEmpty = false): Inference {
+export function inferTables(statements: readonly Statement[], given: Catalog, fillsEmpty = false): Inference {
   const today = Math.floor((Date.now() * 1000) / MICROS_PER_DAY) * MICROS_PER_DAY;
-  const context: BindContext = { catalog, settings: { infer_tables: true }, now: today, warn() {} };
-  const survey = new Survey(context);
-  for (const statement of statements) readStatement(statement, survey);
+  const survey = surveyScript(statements, { catalog: given, settings: { infer_tables: true }, now: today, warn() {} });
+  const { context } = survey;
+  const { catalog } = context;
   const supplied = new Set(fillsEmpty ? unfilledTables(statements, catalog) : []);
   if (survey.missing.size + survey.functions.size + supplied.size === 0) {
     return { catalog, tables: [], ddl: "", warnings: [], functionColumns: new Map(), supplied };
@@ -50,9 +50,20 @@ export function inferTables(statements: readonly Statement[], catalog: Catalog, 
   const rest = statements.filter((statement) => statement.kind !== "createTable" || !supplied.has(statement));
   const wishes = readWishes(rest, { ...context, catalog: withTables(catalog, empty), functionColumns });
   const tables = fillTables(empty, wishes);
-  const warnings = tables.length > 0 ? [madeUpWarning(tables, missing[0]?.span)] : [];
+  const warnings = tables.length > 0 ? [madeUpWarning(tables, given, missing[0]?.span)] : [];
   const ddl = missing.length > 0 ? ddlFor(tables.slice(0, missing.length)) : "";
   return { catalog: withTables(catalog, tables), tables, ddl, warnings, functionColumns, supplied };
+}
+
+/** A query from elsewhere has its own `orders`. It is read anew without the sample tables that it cannot mean. */
+function surveyScript(statements: readonly Statement[], context: BindContext): Survey {
+  const survey = new Survey(context);
+  for (const statement of statements) readStatement(statement, survey);
+  survey.attribute();
+  const mistaken = survey.mistakenSamples();
+  if (mistaken.length === 0) return survey;
+  const catalog = mistaken.reduce((rest, table) => rest.without(table), context.catalog);
+  return surveyScript(statements, { ...context, catalog });
 }
 
 function withTables(catalog: Catalog, tables: readonly Table[]): Catalog {
@@ -118,13 +129,16 @@ function readWishes(statements: readonly Statement[], context: BindContext): Wis
 }
 
 /** `span` is the first mention of a missing table, if any is missing. */
-function madeUpWarning(tables: readonly Table[], span: Span | undefined): Warning {
+function madeUpWarning(tables: readonly Table[], given: Catalog, span: Span | undefined): Warning {
   const names = tables.map(displayName).join(", ");
   const subject = tables.length === 1 ? `The table ${names} is` : `The tables ${names} are`;
   const detail = span
     ? "made up: columns and types are inferred from the query, and the rows are invented"
     : "filled with made-up rows";
-  return { code: "made_up_tables", message: `${subject} ${detail}.`, span };
+  const replaced = tables.filter((table) => given.exact(table)).map(displayName);
+  const reason =
+    replaced.length > 0 ? ` The query reads columns that the sample data lacks in ${replaced.join(", ")}.` : "";
+  return { code: "made_up_tables", message: `${subject} ${detail}.${reason}`, span };
 }
 
 function ddlFor(tables: readonly Table[]): string {

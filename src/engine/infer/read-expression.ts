@@ -107,9 +107,11 @@ export function readExpression(syntax: ExpressionSyntax, place: Place): Term {
     case "is":
       (syntax.test === "null" ? readExpression : readCondition)(syntax.operand, place);
       return new Term(TRUTH);
-    case "quantified":
-      compareAll(rowItems(syntax.operand).map(read), readSubquery(syntax.query, place), place);
+    case "quantified": {
+      const values = rowItems(syntax.operand).map(read);
+      compareAll(values, readSubquery(syntax.query, place, values.length), place);
       return new Term(TRUTH);
+    }
     case "subquery":
       return readSubquery(syntax.query, place)[0];
     case "exists":
@@ -141,9 +143,10 @@ function within({ around, tables }: Place): Surroundings {
 }
 
 /** Its columns, of which there is at least one. */
-function readSubquery(query: QuerySyntax, place: Place): Term[] {
+function readSubquery(query: QuerySyntax, place: Place, width = 0): Term[] {
   const { around } = place;
   const source = readQuery(query, within(place));
+  around.survey.widen(source, width);
   const terms = orderedColumns(source).map(({ term }) => term);
   return terms.length > 0 ? terms : [around.survey.attribution.mention({ name: "id", levels: [[source]] })];
 }

@@ -28,13 +28,13 @@ import {
   type Visible,
 } from "./read-expression.ts";
 import { Derived, type NamedTerm, orderedColumns, type Passage, type Source } from "./sources.ts";
-import type { CteEntry, Survey } from "./survey.ts";
+import type { Definition, Survey } from "./survey.ts";
 import { Term } from "./type-solver.ts";
 
 /** What a query sees of its surroundings. */
 export interface Surroundings {
   readonly survey: Survey;
-  readonly ctes?: { readonly entries: Map<string, CteEntry>; readonly outer: Surroundings["ctes"] };
+  readonly ctes?: { readonly entries: Map<string, Definition>; readonly outer: Surroundings["ctes"] };
   /** The tables of the enclosing FROM clauses, innermost first. */
   readonly outer: readonly (readonly Visible[])[];
   /** The query is an expression of the one around it, and so likely to be correlated. */
@@ -78,7 +78,7 @@ export function readQuery(syntax: QueryBody, around: Surroundings): Source {
 
 export function readCtes(clause: WithClause | undefined, around: Surroundings): Surroundings {
   if (!clause) return around;
-  const entries = new Map<string, CteEntry>();
+  const entries = new Map<string, Definition>();
   const within = { ...around, ctes: { entries, outer: around.ctes } };
   for (const cte of clause.ctes) {
     const define = (source: Source): void =>
@@ -230,11 +230,11 @@ function readLeaf(item: Exclude<FromItem, JoinSyntax>, around: Surroundings): So
   const aliases = item.alias?.columns ?? [];
   if (item.kind === "derived") return renamed(readQuery(item.query, around), aliases, around);
   const key = item.name.parts.map(({ text }) => text.toLowerCase()).join(".");
-  const scopes: Map<string, CteEntry>[] = [];
+  const scopes: Map<string, Definition>[] = [];
   for (let scope = around.ctes; scope; scope = scope.outer) scopes.push(scope.entries);
   const cte = scopes.find((entries) => entries.has(key))?.get(key);
   if (cte) cte.isRead = true;
-  const visible = (): CteEntry[] => scopes.flatMap((entries) => [...entries.values()]);
+  const visible = (): Definition[] => scopes.flatMap((entries) => [...entries.values()]);
   return renamed(cte?.source ?? around.survey.table(item.name, visible), aliases, around);
 }
 

@@ -90,6 +90,15 @@ export class Derived implements Source {
     return drafts;
   }
 
+  reaches(wanted: Source): boolean {
+    let isReached = false;
+    this.#visit(undefined, (source) => {
+      isReached = source === wanted;
+      return isReached;
+    });
+    return isReached;
+  }
+
   /** Visits itself and what its stars reach, each once, until `visit` is true. Chains of stars can be long. */
   #visit(key: string | undefined, visit: (source: Source, hidden: ReadonlySet<string>) => boolean): void {
     const seen = new Set<Source>();

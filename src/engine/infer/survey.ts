@@ -1,7 +1,14 @@
 import { attempt } from "../bind/convert.ts";
 import { type BindContext, bindQuery, bindType } from "../bind/index.ts";
-import { displayName, isView, type Relation, type RelationName, relationName } from "../catalog/catalog.ts";
-import type { TableColumn } from "../catalog/table.ts";
+import {
+  displayName,
+  isView,
+  parseRelationName,
+  type Relation,
+  type RelationName,
+  relationName,
+} from "../catalog/catalog.ts";
+import type { Table, TableColumn } from "../catalog/table.ts";
 import type { ColumnDefinition, ExpressionSyntax, QualifiedName, TableFunction } from "../sql/ast.ts";
 import { type Span, SqlError } from "../types/errors.ts";
 import { MAX_COLUMNS } from "../types/limits.ts";
@@ -12,15 +19,19 @@ import { ANY_KIND, kindsByName, kindsOf, typeFor } from "./kinds.ts";
 import { Derived, Draft, orderedColumns, type Source } from "./sources.ts";
 import { Term, TypeSolver } from "./type-solver.ts";
 
+/** The column of a table of which none is named. */
+const FILLER = "id";
+
 interface MissingTable extends RelationName {
   readonly draft: Draft;
   /** Its first mention. */
   readonly span: Span;
-  /** Tells, once the script has been read, whether the name is more likely a slip for that of a CTE. */
+  /** Tells, once the script has been read, whether the name is more likely a slip for one that it defines and never reads. */
   readonly isSlip: () => boolean;
 }
 
-export interface CteEntry {
+/** A CTE, or a table or view that the script creates. */
+export interface Definition {
   readonly name: string;
   readonly source: Source;
   isRead?: boolean;
@@ -32,36 +43,37 @@ export class Survey {
   readonly attribution = new Attribution(this.solver);
   readonly missing = new Map<string, MissingTable>();
   readonly functions = new Map<TableFunction | ExpressionSyntax, Draft>();
-  readonly #defined = new Map<string, Source>();
+  readonly #defined = new Map<string, Definition>();
   /** The branches of each set operation. Their stars must come out equally wide. */
   readonly #unions: (readonly Source[])[] = [];
-
   readonly #widths = new Map<Source, number>();
+  /** The sample tables that the script names, or nearly names. */
+  readonly #samples = new Map<Table, Source>();
 
-  constructor(private readonly context: BindContext) {}
+  constructor(readonly context: BindContext) {}
 
   define(name: QualifiedName, source: Source): void {
-    this.#defined.set(keyOf(relationName(name)), source);
+    const key = keyOf(relationName(name));
+    this.#defined.set(key, { name: key, source });
   }
 
-  /** A table of the script, of the catalog, or a missing one. A near miss gets no columns, and so fails to bind. */
-  table(written: QualifiedName, ctes: () => CteEntry[]): Source {
+  /** A table of the script, of the catalog, or a missing one. A near miss is not made up, and so fails to bind. */
+  table(written: QualifiedName, ctes: () => Definition[]): Source {
     const name = relationName(written);
     const key = keyOf(name);
     const { catalog } = this.context;
     const defined =
       this.#defined.get(key) ?? this.#defined.get(key.replace(/^public\./, "")) ?? this.#defined.get(`public.${key}`);
+    if (defined) defined.isRead = true;
     const relation = defined ? undefined : catalog.find(name);
-    const known = defined ?? (relation ? this.#existing(relation) : this.missing.get(key)?.draft);
+    const known = defined?.source ?? (relation ? this.#existing(relation) : this.missing.get(key)?.draft);
     if (known) return known;
-    if (nearest(key, [...catalog.relations().map(displayName), ...this.#defined.keys()])) return new Derived([]);
-    const visible = written.parts.length === 1 ? ctes() : [];
-    const isSlip = (): boolean =>
-      nearest(
-        key,
-        visible.flatMap((cte) => (cte.isRead ? [] : cte.name)),
-      ) !== undefined;
+    const meant = nearest(key, catalog.relations().map(displayName));
+    const near = meant && catalog.find(parseRelationName(meant));
+    if (near) return this.#existing(near);
+    const visible = [...this.#defined.values(), ...(written.parts.length === 1 ? ctes() : [])];
     const draft = new Draft(name.name);
+    const isSlip = (): boolean => visible.some((definition) => couldMean(key, draft, definition));
     this.missing.set(key, { ...name, draft, span: written.span, isSlip });
     return draft;
   }
@@ -82,9 +94,25 @@ export class Survey {
     if (width > 0) this.#widths.set(source, Math.min(width, MAX_COLUMNS));
   }
 
-  /** Settles every column's table and type. */
+  /** The sample tables from which the script reads columns that are not theirs, nor slips for theirs. */
+  mistakenSamples(): Table[] {
+    const searched = this.attribution.strays.flatMap(({ name, levels }) => {
+      const sources = levels.flat();
+      const names = sources.flatMap((source) => source.columns().map((column) => column.name));
+      return nearest(name, names) ? [] : sources;
+    });
+    return [...this.#samples]
+      .filter(([, sample]) => searched.some((source) => source instanceof Derived && source.reaches(sample)))
+      .map(([table]) => table);
+  }
+
+  /** Settles every column's table, if anything hangs on that. */
+  attribute(): void {
+    if (this.missing.size + this.functions.size + this.#samples.size > 0) this.attribution.resolve();
+  }
+
+  /** Fills out the tables, and settles every column's type. */
   conclude(): void {
-    this.attribution.resolve();
     const drafts = [...this.missing.values()].map(({ draft }) => draft).concat([...this.functions.values()]);
     for (const [source, width] of this.#widths) {
       const [draft] = source.drafts();
@@ -96,7 +124,7 @@ export class Survey {
       before = countColumns();
       for (const branches of this.#unions) evenOut(branches);
       if (before < countColumns()) continue;
-      drafts.find((draft) => draft.columns().length === 0)?.provide("id");
+      drafts.find((draft) => draft.columns().length === 0)?.provide(FILLER);
     }
     for (const branches of this.#unions) this.#matchTypes(branches);
     for (const { name, term } of drafts.flatMap((draft) => draft.columns())) {
@@ -116,7 +144,11 @@ export class Survey {
   }
 
   #existing(relation: Relation): Source {
-    if (!isView(relation)) return knownSource(relation.columns);
+    if (!isView(relation)) {
+      const source = this.#samples.get(relation) ?? knownSource(relation.columns);
+      if (relation.sample) this.#samples.set(relation, source);
+      return source;
+    }
     const query = attempt(() => bindQuery(relation.query, this.context));
     if (query instanceof SqlError) return new Derived([]);
     return knownSource(query.columns.map(({ type }, i) => ({ name: relation.columnNames[i] ?? query.names[i], type })));
@@ -133,6 +165,13 @@ export class Survey {
       }
     }
   }
+}
+
+/** Nothing reads the definition, its name is near, and it has whatever is read under the missing name. */
+function couldMean(key: string, draft: Draft, { name, source, isRead }: Definition): boolean {
+  if (isRead || !nearest(key, [name])) return false;
+  const has = (column: string): boolean => source.find(column) !== undefined || source.drafts(column).length > 0;
+  return draft.columns().every((column) => column.name === FILLER || has(column.name.toLowerCase()));
 }
 
 function keyOf(name: RelationName): string {

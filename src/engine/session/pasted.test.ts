@@ -44,3 +44,32 @@ test("infer_rows fills a table that the script leaves empty", async () => {
     [["true"]],
   ]);
 });
+
+test.each([
+  ["SELECT g::geometry(Point, 4326) FROM t", /geometry/i],
+  ["SELECT a OPERATOR(pg_catalog.~) 'x', j #- '{a}', j @? '$' FROM t", /OPERATOR/],
+  ["SELECT IF(a, b, c).* REPLACE (1 AS d) FROM t", /Field access/],
+  ["SELECT e, n FROM t, t.events e WITH OFFSET n", /UNNEST/i],
+  ["SELECT DISTINCT AS STRUCT a, b FROM t", /AS STRUCT/],
+  ["SELECT a INTO #found FROM @cdm.person", /starts with #/],
+  ["SELECT t.$1 FROM {project}.events_{day} t, :schema.u", /parameter in a name/],
+  ["SELECT id, level FROM (SELECT id FROM t) START WITH up IS NULL CONNECT BY up = PRIOR id", /CONNECT BY/],
+  ["WITH RECURSIVE r AS (SELECT 1 n UNION SELECT n FROM r) CYCLE n SET seen USING path SELECT seen FROM r", /CYCLE/],
+  ["WITH gone AS (DELETE FROM t RETURNING id) SELECT id FROM gone", /changes a table/],
+  ["SELECT * FROM a, b WHERE a.id = b.id(+)", /outer join/],
+  ["SELECT * FROM t PIVOT (sum(a) FOR b IN (1)) p UNPIVOT (v FOR n IN (x))", /PIVOT/],
+  ["EXPORT DATA OPTIONS (format = 'CSV') AS SELECT a FROM t", /EXPORT/],
+  [".timer on\nSUMMARIZE SELECT a FROM t", /dot command/],
+  ["SELECT {{ total('a') }} OVER (PARTITION BY b) AS c FROM t WHERE a IN {{ var('ids', [1, 2]) }}", /IN over a list/],
+  ["SELECT a FROM t WHERE a LIKE ANY (SELECT p FROM u)", /LIKE over a subquery/],
+  ["CREATE TABLE t AS SELECT a FROM s; ALTER TABLE t ADD c TEXT; UPDATE t SET c = 'x'; SELECT c FROM t", /ALTER/],
+])("%s is planned, and refused by name when run", async (script, feature) => {
+  expect((await explain(script, PASTED)).physical).toBeDefined();
+  expect((await failure(script, PASTED)).message).toMatch(feature);
+});
+
+test("a name near that of an unread table of the script is a slip only if that table has the columns", async () => {
+  const script = "CREATE TABLE stage_1 (a INT); SELECT";
+  expect((await failure(`${script} a FROM stage_2`, PASTED)).message).toContain('Did you mean "stage_1"?');
+  expect(await rows(`${script} count(b) > 0 FROM stage_2`, PASTED)).toEqual([["true"]]);
+});

@@ -93,7 +93,7 @@ class ScriptRunner {
     this.shown = syntax.findLast(hasPlan);
     this.infer(syntax);
     // Before anything runs: a statement that we cannot follow, such as ROLLBACK, may be meant to undo the rest.
-    for (const { refusal } of statements) if (refusal) this.skipUnsupported(refusal);
+    for (const { refusal } of statements) if (refusal) this.leaveOut(refusal);
     this.adopt(this.catalog);
     // Many short statements add up, and none of them would pause.
     const clock = new Clock({ signal: this.controls.signal }, () => 0);
@@ -101,7 +101,7 @@ class ScriptRunner {
       if (clock.isPauseDue()) await clock.pause();
 
       if (statement.syntax.kind === "ignored" || this.inference?.supplied.has(statement.syntax)) continue;
-      await this.step(statement).catch((error) => Promise.reject(located(error, statement.syntax.span)));
+      await this.step(statement).catch((error) => this.fail(statement.syntax, located(error, statement.syntax.span)));
       if ((this.planOnly || this.refusal) && statement.syntax === this.shown) break;
       this.started = performance.now();
     }
@@ -125,10 +125,18 @@ class ScriptRunner {
     };
   }
 
-  private skipUnsupported(refusal: SqlError): void {
+  /** A later plan needs no change to rows, and in a script that is partly guessed the failure may well be ours. */
+  private fail(statement: Statement, error: unknown): void {
+    const isGuessed = this.refusal !== undefined || this.madeUp() !== undefined;
+    const isNeeded = statement === this.shown || !["insert", "update", "delete"].includes(statement.kind);
+    if (!isGuessed || isNeeded || !(error instanceof SqlError && error.kind === "binder")) throw error;
+    this.leaveOut(error);
+  }
+
+  private leaveOut(refusal: SqlError): void {
     if (!this.inference) throw refusal;
     this.refusal ??= refusal;
-    const message = `${refusal.message}. The plan leaves it out, and the script cannot be run.`;
+    const message = `${refusal.message.replace(/\.$/, "")}. The plan leaves it out, and the script cannot be run.`;
     this.warnings.push({ code: "unsupported_syntax", message, span: refusal.span });
   }
 
@@ -206,6 +214,7 @@ class ScriptRunner {
       script,
       wantsPlan,
       functionColumns: this.inference?.functionColumns,
+      hasGaps: this.refusal !== undefined,
       warn: (warning) => warnings.push(warning),
       show: (bound) => void (isShown ? plan(bound) : onBound(bound)),
       probe: async (bound) => (await this.execute(bound, planQuery(bound, settings))).rows,

@@ -13,16 +13,16 @@ export const BARE_CALLS = new Set([
   "current_date",
   "current_time",
   "current_timestamp",
-
   "localtime",
   "localtimestamp",
-
   "current_user",
   "session_user",
 ]);
 
 /** Words that start other dialects' clauses after a call's arguments. */
-const ARGUMENT_CLAUSES = ["limit", "having", "on", "using", "value", "returning", "passing"];
+const ARGUMENT_CLAUSES = "limit having on using value returning passing with without as absent null default :".split(
+  " ",
+);
 
 export function parseBareCall(cursor: Cursor): ExpressionSyntax {
   const name = cursor.advance();
@@ -39,6 +39,10 @@ function parseArgument(cursor: Cursor): Piece {
   if (atQuery(cursor)) {
     const query = parseQuery(cursor);
     return { syntax: { kind: "subquery", query, span: query.span }, start, end: cursor.end };
+  }
+  if (cursor.at("variadic") && cursor.peek().kind === "word") {
+    cursor.refuseToRun("VARIADIC");
+    cursor.advance();
   }
   if (!atNamedArgument(cursor)) return parsePiece(cursor);
   cursor.advance();
@@ -121,6 +125,7 @@ export function parseCall(
   const withinGroup = cursor.accept("within", "group") ? cursor.parenthesized(parseOrderBy) : undefined;
   const filter = cursor.at("filter", "(") && cursor.advance() ? cursor.parenthesized(parseFilter) : undefined;
   if (cursor.at("export_state") || cursor.at("keep", "(")) cursor.refuse(cursor.key.toUpperCase());
+  if (cursor.at("from", "first", "over")) cursor.acceptAs("", "from", "first");
   const over = cursor.accept("over") ? parseWindow(cursor) : undefined;
   const span = cursor.spanFrom(start);
   const syntax: CallSyntax = { kind: "call", name, nameSpan, args, ...options, withinGroup, filter, over, span };

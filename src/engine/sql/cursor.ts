@@ -188,8 +188,8 @@ export class Cursor {
   }
 
   /** Lets parsing go on past a feature that we lack, so that a pasted query can still show its plan. */
-  refuseToRun(feature: string): void {
-    this.refusal ??= unsupported(feature, this.tokenSpan());
+  refuseToRun(feature: string, span = this.tokenSpan()): void {
+    this.refusal ??= unsupported(feature, span);
   }
 
   /** Skips to the parenthesis that closes the one we are in, or to the end of the statement. */

@@ -75,7 +75,9 @@ export function dataFusionNames({ body }: QuerySyntax): string[] {
 }
 
 function parseCreateTable(cursor: Cursor, creation: Creation, name: Range, start: number): Statement {
-  if (cursor.at("like") || cursor.at("clone")) cursor.refuse(`CREATE TABLE ... ${cursor.key.toUpperCase()}`);
+  if (cursor.at("(", "like")) return refuseRest(cursor, start, "CREATE TABLE ... LIKE");
+  if (["like", "clone", "partition"].includes(cursor.key) && cursor.peek().key !== "by")
+    return refuseRest(cursor, start, `CREATE TABLE ... ${cursor.key.toUpperCase()}`);
   const columns = parseColumnNames(cursor);
   if (cursor.at("(")) {
     const elements = parseTableElements(cursor);

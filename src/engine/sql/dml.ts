@@ -51,6 +51,11 @@ export function parseInsert(cursor: Cursor, withClause: WithClause | undefined, 
 function parseAssignments(cursor: Cursor): Update["assignments"] {
   const { start } = cursor;
   const isRow = cursor.at("(");
+  if (cursor.peek().key === ".") {
+    cursor.refuseToRun("A qualified column after SET");
+    cursor.advance();
+    cursor.advance();
+  }
   const columns = isRow ? parseNameList(cursor) : [parseName(cursor)];
   cursor.expect("=");
   if (isRow && atQuery(cursor, cursor.peek())) cursor.refuse("Setting several columns from one subquery");

@@ -44,7 +44,7 @@ const LEVELS = new Map<string, number>(
       [Level.is, ["is", "isnull", "notnull"]],
       [Level.comparison, [...COMPARISONS.keys()]],
       [Level.membership, [...MEMBERSHIP_WORDS]],
-      [Level.other, "|| & | << >> -> ->> #> #>> @> <@ <-> <#> && @@ ? ?| ?& ~* !~* !~ !~~ !~~*".split(" ")],
+      [Level.other, "|| & | << >> -> ->> #> #>> #- @> <@ @? <-> <#> && @@ ? ?| ?& ~* !~* !~ !~~ !~~*".split(" ")],
       [Level.other, [...CALLED.keys()]],
       [Level.sum, ["+", "-"]],
       [Level.product, ["*", "/", "//", "%", "div", "mod"]],
@@ -66,6 +66,7 @@ function levelAt(cursor: Cursor): number {
     return next === "null" ? Level.is : MEMBERSHIP_WORDS.has(next) ? Level.membership : Level.none;
   }
   const level = LEVELS.get(key) ?? Level.none;
+  if (key === "operator") return cursor.peek().key === "(" ? Level.other : Level.none;
   if (key === "at") return cursor.at("at", "time", "zone") ? level : Level.none;
   if (MAY_END_OPERAND.has(key)) {
     if (NO_OPERAND.has(cursor.peek().key) || cursor.peek().kind === "end") return Level.none;
@@ -140,6 +141,7 @@ function parseInfix(cursor: Cursor, left: Piece, level: number): ExpressionSynta
     case Level.zone:
       return parseZoneOrCollation(cursor, left);
     default:
+      if (cursor.at("operator")) return parseNamedOperator(cursor, left);
       return cursor.at("->") ? parseArrow(cursor, left) : parseBinary(cursor, left, level);
   }
 }
@@ -155,6 +157,14 @@ function parseZoneOrCollation(cursor: Cursor, left: Piece): ExpressionSyntax {
   return opaque("operator", "COLLATE", [left.syntax], cursor.spanFrom(left.start), "varchar");
 }
 
+/** PostgreSQL's `a OPERATOR(pg_catalog.~) b`. */
+function parseNamedOperator(cursor: Cursor, left: Piece): ExpressionSyntax {
+  const { start } = cursor.advance();
+  cursor.skip();
+  const name = cursor.textFrom(start);
+  return opaque("operator", name, [left.syntax, parseAbove(cursor, Level.other)], cursor.spanFrom(left.start));
+}
+
 function parseBinary(cursor: Cursor, left: Piece, level: number): ExpressionSyntax {
   const key = cursor.acceptAs("//", "div") ? "//" : cursor.acceptAs("%", "mod") ? "%" : cursor.advance().key;
   const operands = [left.syntax, parseAbove(cursor, level)];
@@ -163,6 +173,6 @@ function parseBinary(cursor: Cursor, left: Piece, level: number): ExpressionSynt
   const name = CALLED.get(key.replace("!", ""));
   if (name)
     return key[0] === "!" ? { kind: "not", operand: call(name, operands, span), span } : call(name, operands, span);
-  const returns = key.endsWith(">>") ? "varchar" : key.endsWith(">") && key !== "@>" ? undefined : "boolean";
+  const returns = key.endsWith(">>") ? "varchar" : ["#>", "#-", "<->", "<#>"].includes(key) ? undefined : "boolean";
   return opaque("operator", `The operator ${key}`, operands, span, returns);
 }

@@ -29,7 +29,7 @@ function parseJoinOperator(cursor: Cursor): JoinOperator | undefined {
   const { start } = cursor;
   if (cursor.accept("cross", "join") || cursor.acceptAs("CROSS JOIN", "cross", "apply"))
     return { type: "cross", needsCondition: false };
-  if (cursor.at("outer", "apply")) cursor.refuse("OUTER APPLY");
+  if (cursor.acceptAs("LEFT JOIN", "outer", "apply")) return { type: "left", needsCondition: true };
   if (cursor.accept("positional", "join")) return { type: "inner", method: "positional", needsCondition: false };
   if (cursor.acceptAs("JOIN", "straight_join")) return { type: "inner", needsCondition: true };
   const method = cursor.acceptOneOf("natural", "asof");
@@ -46,7 +46,11 @@ function parseJoinOperator(cursor: Cursor): JoinOperator | undefined {
 }
 
 function parseCondition(cursor: Cursor): Pick<JoinSyntax, "on" | "using"> | undefined {
-  if (cursor.at("match_condition")) cursor.refuse("MATCH_CONDITION");
+  if (cursor.at("match_condition")) {
+    cursor.refuseToRun("MATCH_CONDITION");
+    cursor.advance();
+    cursor.skip();
+  }
   if (cursor.accept("on")) return { on: parseExpression(cursor) };
   return cursor.at("using", "(") && cursor.advance() ? { using: parseNameList(cursor) } : undefined;
 }

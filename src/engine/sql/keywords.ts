@@ -25,8 +25,13 @@ export const CLAUSE_STARTS = words(`from where group having order limit union in
 export const QUERY_STARTS = words("select with from values table");
 
 /** Statements of DuckDB and other dialects that are refused by name. */
-export const OTHER_STATEMENTS = words(`alter attach call checkpoint deallocate detach do execute export
-  import pragma prepare refresh rollback abort unload use`);
+export const OTHER_STATEMENTS = words(`assert attach call checkpoint cluster deallocate detach do execute
+  if import lock raise reindex show pragma refresh rollback abort unload use`);
+
+/** What other dialects SET without an equals sign. */
+export const SESSION_SETTINGS = words(
+  "ansi_nulls authorization characteristics constraints nocount role schema transaction",
+);
 
 /** Statements that cannot change a result here. */
 export const HARMLESS_STATEMENTS = words("analyze begin comment commit end grant install load revoke start vacuum");

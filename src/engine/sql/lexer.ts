@@ -12,10 +12,11 @@ const WORD = new RegExp(`[^\\0-#%-/:-@[-^\`{-\\x7f${ODD_SPACES}${CURLY_QUOTES}]+
 const NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:[eE][+-]?\d+(?:_\d+)*)?/y;
 const HEX = /0x[\da-f]+/iy;
 const LONG_SYMBOL =
-  /::|:=|=>|->>?|#>>?|<[=#-]>|<[=><@]|>[=>]|[!=]=|\|\||\/\/|\*\*|!?~~?\*|~~~|!?~~|!~|\^@|@[>@]|&&|\?[|&](?!\|)/y;
+  /::|:=|=>|->>?|#>>?|#-(?= )|<[=#-]>|<[=><@]|>[=>]|[!=]=|\|\||\/\/|\*\*|!?~~?\*|~~~|!?~~|!~|\^@|@[>@?]|&&|\?[|&](?!\|)/y;
 const DOLLAR_QUOTE = /\$(?:[A-Za-z_]\w*)?\$/y;
 const PARAMETER = /\$\w+|\$\{[^}\n]*\}|@@?[A-Za-z_]\w*|%\(\w+\)s/y;
 const TRIPLE_QUOTE = /'''(?!')|"""(?!")/y;
+const DOT_COMMAND = /(?<=^|\n)\.(?:timer|mode|headers?|echo|print|read|open|output|once|maxrows|bail) /y;
 const REST_OF_LINE = /[^\n\r]*/y;
 const COMMENT_EDGE = /\/\*|\*\//g;
 const ORDERED_HINT = /^\/\*\+[^*]*\bordered\b/i;
@@ -183,7 +184,8 @@ export class Lexer {
   private punctuation(start: number): Token {
     const char = this.text[start];
     if (this.text.startsWith("{{", start)) return this.enclosed("macro", start, "{{", "}}");
-    if (char === "\\") return new Token("symbol", char, char, start, this.lineEnd(start));
+    if (char === "\\" || this.match(DOT_COMMAND, start))
+      return new Token("symbol", char, "\\", start, this.lineEnd(start));
     const tag = char === "$" && this.match(DOLLAR_QUOTE, start);
     if (tag) return this.enclosed("string", start, tag, tag);
     const parameter = "$@%".includes(char) && this.match(PARAMETER, start);

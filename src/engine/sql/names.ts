@@ -12,10 +12,15 @@ export function isName(token: Token): boolean {
 /** A name in a place where even a reserved word can be one. An unknown macro or variable gives its own name. */
 export function parseLabel(cursor: Cursor): Identifier {
   const { token } = cursor;
-  if (!["word", "quoted", "string", "macro"].includes(token.kind)) cursor.fail("a name");
+  if (!["word", "quoted", "string", "macro", "parameter"].includes(token.kind)) cursor.fail("a name");
+  if (token.kind === "parameter") cursor.refuseToRun("A parameter in a name");
   const span = cursor.tokenSpan();
   cursor.advance();
-  return { text: token.kind === "macro" ? (token.text.match(/\w+/g)?.at(-1) ?? "macro") : token.text, span };
+  return {
+    text:
+      token.kind === "macro" || token.kind === "parameter" ? (token.text.match(/\w+/g)?.at(-1) ?? "macro") : token.text,
+    span,
+  };
 }
 
 export function parseName(cursor: Cursor): Identifier {
@@ -36,6 +41,32 @@ export function parseQualifiedName(cursor: Cursor): QualifiedName {
   return { parts, span: cursor.spanFrom(start) };
 }
 
+/** What some program was meant to fill in: `@name`, `${name}`, `:name` or `{name}`. It gives its own name. */
+function parseBlank(cursor: Cursor): string | undefined {
+  if (cursor.atKind("parameter")) return parseLabel(cursor).text;
+  const opener = cursor.key;
+  if (opener !== ":" && opener !== "{") return undefined;
+  cursor.refuseToRun("A parameter in a name");
+  cursor.advance();
+  const { text } = parseLabel(cursor);
+  if (opener === "{") cursor.expect("}");
+  return text;
+}
+
+/** One part of a table's name, whose pieces touch: `my-project`, `events_${day}`, `logs_*`, SQL Server's `#temp`. */
+function parseTablePart(cursor: Cursor, isFirst: boolean): string {
+  if (cursor.at("#")) cursor.refuseToRun("A table name that starts with #");
+  while (cursor.accept("#"));
+  let text = parseBlank(cursor) ?? (isFirst ? parseName(cursor) : parseLabel(cursor)).text;
+  while (cursor.isAdjacent() && !cursor.at(":")) {
+    const isPiece = cursor.at("-") || cursor.at("*") || cursor.atKind("number") || cursor.atKind("word");
+    const piece = isPiece ? cursor.advance().text : parseBlank(cursor);
+    if (piece === undefined) break;
+    text += piece;
+  }
+  return text;
+}
+
 /** A table's name, also as BigQuery writes it: my-project.sales.orders, bare or in one pair of backticks. */
 export function parseTableName(cursor: Cursor): QualifiedName {
   const { start } = cursor;
@@ -43,10 +74,7 @@ export function parseTableName(cursor: Cursor): QualifiedName {
   let foreign = false;
   do {
     const first = cursor.start;
-    let { text } = parts.length === 0 ? parseName(cursor) : parseLabel(cursor);
-    while (cursor.isAdjacent() && (cursor.at("-") || cursor.atKind("number") || cursor.atKind("word"))) {
-      text += cursor.advance().text;
-    }
+    const text = parseTablePart(cursor, parts.length === 0);
     const isPath =
       cursor.source.text[first] === "`" ||
       (text.includes("-") && cursor.source.text[first] !== '"' && cursor.source.text[first] !== "'");

@@ -125,9 +125,13 @@ export function macroName(source: string): string {
   return /[\w.]+/.exec(source)?.[0] ?? "";
 }
 
+/** A macro may be a function's name or a whole call, so arguments and a window may follow it. */
 export function parseMacro(cursor: Cursor): ExpressionSyntax {
-  const span = cursor.tokenSpan();
-  return opaque("macro", `The macro ${macroName(cursor.advance().text)}`, [], span);
+  const { start, text } = cursor.advance();
+  if (cursor.at("(") && cursor.isAdjacent()) cursor.skip();
+  while (cursor.accept("within", "group") || (cursor.peek().key === "(" && cursor.acceptOneOf("filter", "over")))
+    cursor.skip();
+  return opaque("macro", `The macro ${macroName(text)}`, [], cursor.spanFrom(start));
 }
 
 /** A macro after something complete brings a clause or some commas of its own. The plan does without it. */

@@ -4,6 +4,7 @@ import { parseCall } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseLabel } from "./names.ts";
 import { parseSubscript } from "./opaque-syntax.ts";
+import { parseStar } from "./stars.ts";
 import { parseType } from "./type-syntax.ts";
 
 /** Snowflake's `payload:field`, which has no space on either side of the colon. */
@@ -23,7 +24,8 @@ function parsePostfix(cursor: Cursor, operand: ExpressionSyntax, start: number):
   if (!cursor.at(".") && !(operand.kind !== "literal" && atPathColon(cursor))) return undefined;
   cursor.advance();
   if (cursor.peek().key === "(") return parseCall(cursor, start, [], operand);
-  if (!cursor.accept("*")) parseLabel(cursor);
+  if (cursor.at("*")) parseStar(cursor, [], start);
+  else parseLabel(cursor);
   return opaque("field", "Field access", [operand], cursor.spanFrom(start));
 }
 

@@ -4,6 +4,7 @@ import type { Cursor, Piece } from "./cursor.ts";
 import { expandTemplate } from "./dialects/template.ts";
 import { Level, parseAbove, parseExpression, parsePiece } from "./expressions.ts";
 import { parseParenthesized, parseParenthesizedItems } from "./primary.ts";
+import { atQuery } from "./query.ts";
 
 export const COMPARISONS = new Map<string, ComparisonName>([
   ["=", "="],
@@ -88,6 +89,10 @@ export function parseMembership(cursor: Cursor, left: Piece): ExpressionSyntax {
     return opaque("operator", "OVERLAPS", ends, cursor.spanFrom(left.start), "boolean");
   }
   const quantifier = word.endsWith("like") && acceptQuantifier(cursor);
+  if (quantifier && atQuery(cursor, cursor.peek())) {
+    const args = [left.syntax, parseParenthesized(cursor)];
+    return opaque("operator", `${word.toUpperCase()} over a subquery`, args, cursor.spanFrom(left.start), "boolean");
+  }
   if (quantifier) {
     const patterns = cursor.parenthesizedList(() => parsePiece(cursor));
     const tests = patterns.map((_, i) => `$1 ${word} $${i + 2}`).join(quantifier === "any" ? " OR " : " AND ");
@@ -126,7 +131,7 @@ function parseBetween(cursor: Cursor, { syntax: operand, start }: Piece): Expres
 function parseMatch(cursor: Cursor, left: Piece, word: string): ExpressionSyntax {
   if (word === "similar") cursor.expect("to");
   const args = [left.syntax, parseAbove(cursor, Level.membership)];
-  if (word === "similar" && cursor.at("escape")) cursor.refuse("SIMILAR TO with ESCAPE");
+  if (word === "similar" && cursor.at("escape")) cursor.refuseToRun("SIMILAR TO with ESCAPE");
   if (cursor.accept("escape")) args.push(parseAbove(cursor, Level.membership));
   return call(word === "similar" ? "regexp_full_match" : word, args, cursor.spanFrom(left.start));
 }

@@ -132,6 +132,11 @@ function atTypedLiteral(cursor: Cursor): boolean {
   return (next.key === "with" || next.key === "without") && cursor.peek(2).key === "time";
 }
 
+/** Oracle's and Snowflake's `a.id = b.id(+)`. */
+function atOuterJoinMark(cursor: Cursor, token = cursor.token): boolean {
+  return token.key === "(" && cursor.after(token).key === "+" && cursor.after(cursor.after(token)).key === ")";
+}
+
 function parseTypedLiteral(cursor: Cursor): ExpressionSyntax {
   const { start } = cursor;
   const type = parseType(cursor);
@@ -150,10 +155,15 @@ function parseNamed(cursor: Cursor): ExpressionSyntax {
   const parts: Identifier[] = [];
   do {
     if (cursor.at("*")) return parseStar(cursor, parts, start);
-    if (cursor.peek().key === "(" && !cursor.atKind("symbol")) return parseCall(cursor, start, parts);
+    const isCall = cursor.peek().key === "(" && !atOuterJoinMark(cursor, cursor.peek());
+    if (isCall && !cursor.atKind("symbol")) return parseCall(cursor, start, parts);
     parts.push(parts.length === 0 ? parseName(cursor) : parseLabel(cursor));
   } while (cursor.accept("."));
   const span = cursor.spanFrom(start);
+  if (atOuterJoinMark(cursor)) {
+    cursor.refuseToRun("An outer join with (+)");
+    cursor.skip();
+  }
   const isLoneQuoted = parts.length === 1 && cursor.source.text[start] === '"';
   return isLoneQuoted
     ? { kind: "column", parts, mayBeString: cursor.usesBackticks() ? "likely" : "possibly", span }

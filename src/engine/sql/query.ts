@@ -64,12 +64,7 @@ export function continueQuery(cursor: Cursor, first: QueryBody & { top?: Top }, 
   const orderBySpan = orderBy.length > 0 ? cursor.spanFrom(orderStart) : undefined;
   let limit = parseLimit(cursor);
   if (first.top) {
-    if (limit || body !== first)
-      throw new SqlError(
-        "unsupported",
-        "TOP is not supported yet beside LIMIT or a set operation",
-        first.top.limit.span,
-      );
+    if (limit || body !== first) cursor.refuseToRun("TOP beside LIMIT or a set operation", first.top.limit.span);
     limit = first.top.limit;
     cursor.replaceFrom(start, cursor.rangeFrom(start), " LIMIT ", first.top.text);
   }
@@ -109,7 +104,7 @@ function parseSetOperations(cursor: Cursor, first: QueryBody, start: number, onl
   for (let next = parseSetOperator(cursor, onlyIntersect); next; next = parseSetOperator(cursor, onlyIntersect)) {
     const rightStart = cursor.start;
     const term: QueryBody & { top?: Top } = parseTerm(cursor);
-    if (term.top) throw new SqlError("unsupported", "TOP is not supported yet in a set operation", term.top.limit.span);
+    if (term.top) cursor.refuseToRun("TOP in a set operation", term.top.limit.span);
     const right = next.operator === "intersect" ? term : parseSetOperations(cursor, term, rightStart, true);
     const continuesRun =
       left.kind === "setOperation" &&
@@ -137,7 +132,8 @@ function parseTerm(cursor: Cursor): QueryBody {
   if (cursor.at("values")) return parseValues(cursor);
   if (cursor.at("with")) return parseQuery(cursor);
   if (cursor.atKind("macro")) return selectAll(parsePlaceholderTable(cursor), cursor.spanFrom(start));
-  if (cursor.at("pivot") || cursor.at("unpivot")) return selectAll(parsePivotQuery(cursor), cursor.spanFrom(start));
+  if (["pivot", "unpivot", "summarize"].includes(cursor.key))
+    return selectAll(parsePivotQuery(cursor), cursor.spanFrom(start));
   if (REFUSED_QUERIES.includes(cursor.key)) cursor.refuse(cursor.key.toUpperCase());
   if (!cursor.accept("table")) cursor.fail("a query");
   const name = parseTableName(cursor);

@@ -99,7 +99,7 @@ export interface Top {
 
 function parseTop(cursor: Cursor): Top | undefined {
   const { start } = cursor;
-  if (!cursor.at("top") || cursor.peek().kind !== "number") return undefined;
+  if (!cursor.at("top") || cursor.peek(cursor.at("top", "(") ? 2 : 1).kind !== "number") return undefined;
   cursor.advance();
   const first = cursor.start;
   const count = parsePrimary(cursor);
@@ -112,8 +112,8 @@ type SelectList = Pick<Select, "distinct" | "distinctOn" | "items" | "ordered"> 
 function parseSelectList(cursor: Cursor): SelectList {
   const ordered = cursor.token.gap === "orderedHint" || cursor.acceptAs("", "straight_join");
   const { start } = cursor;
-  const isStruct = cursor.accept("as", "struct") || cursor.accept("as", "value");
   const distinct = cursor.acceptOneOf("distinct", "all") === "distinct";
+  const isStruct = cursor.accept("as", "struct") || cursor.accept("as", "value");
   const distinctOn = distinct && cursor.accept("on") ? cursor.parenthesizedList(parseExpression) : undefined;
   const top = parseTop(cursor);
   let items = parseItems(cursor);
@@ -124,6 +124,13 @@ function parseSelectList(cursor: Cursor): SelectList {
   }
   parseInto(cursor);
   return { distinct, distinctOn, items, ordered, top };
+}
+
+/** Oracle's and Snowflake's `START WITH ... CONNECT BY ...`. */
+function skipHierarchy(cursor: Cursor): void {
+  if (!cursor.at("connect", "by") && !cursor.at("start", "with")) return;
+  cursor.refuseToRun("CONNECT BY");
+  while (!atListEnd(cursor)) cursor.skip();
 }
 
 export function parseSelect(cursor: Cursor): Select & { readonly top?: Top } {
@@ -149,7 +156,7 @@ export function parseSelect(cursor: Cursor): Select & { readonly top?: Top } {
   };
   const from = leadingFrom ?? clause("from", "from", parseFrom);
   const where = clause("where", "where", parseExpression);
-  if (cursor.at("connect", "by") || cursor.at("start", "with")) cursor.refuse("CONNECT BY");
+  skipHierarchy(cursor);
   const groupBy = clause("groupBy", "group", parseGroupBy);
   const having = clause("having", "having", parseExpression);
   const early = clause("qualify", "qualify", parseExpression);

@@ -5,7 +5,7 @@ import { queryOf, selectAll } from "./build.ts";
 import type { Cursor } from "./cursor.ts";
 import { ignoreRest, parseAlter, parseCreate, parseDrop, refuseRest } from "./ddl.ts";
 import { parseDelete, parseInsert, parseUpdate } from "./dml.ts";
-import { HARMLESS_STATEMENTS, OTHER_STATEMENTS } from "./keywords.ts";
+import { HARMLESS_STATEMENTS, OTHER_STATEMENTS, SESSION_SETTINGS } from "./keywords.ts";
 import { parseQualifiedName, parseTableName } from "./names.ts";
 import { atQuery, parseQuery, parseQueryAfter } from "./query.ts";
 import { parseTable } from "./tables.ts";
@@ -27,6 +27,8 @@ function parseSet(cursor: Cursor): Statement {
     return refuseRest(cursor, start, "Setting a variable");
   if (cursor.at("time", "zone") || cursor.at("names")) return ignoreRest(cursor, start);
   if (!["=", "to"].includes(cursor.peek().key)) cursor.acceptOneOf("session", "local", "global");
+  if (SESSION_SETTINGS.has(cursor.key) && !["=", "to"].includes(cursor.peek().key))
+    return refuseRest(cursor, start, `SET ${cursor.key.toUpperCase()}`);
   const { parts, span } = parseQualifiedName(cursor);
   const name = { text: parts.map((part) => part.text.toLowerCase()).join("."), span };
   if (!isReset && !cursor.acceptOneOf("=", "to")) cursor.fail('"=" or TO');
@@ -105,6 +107,14 @@ function parseCopy(cursor: Cursor): Statement {
   return query ?? rest;
 }
 
+/** `EXPORT DATA ... AS query` and `PREPARE name AS statement` have the plan of what follows. */
+function parseWrapper(cursor: Cursor): Statement {
+  const { start } = cursor;
+  cursor.refuseToRun(cursor.key.toUpperCase());
+  while (!cursor.atStatementEnd() && !cursor.accept("as")) cursor.skip();
+  return cursor.atStatementEnd() ? ignoreRest(cursor, start) : parseDataStatement(cursor);
+}
+
 /** MERGE has the plan of its source. */
 function parseMerge(cursor: Cursor): Statement {
   const { start } = cursor;
@@ -115,9 +125,9 @@ function parseMerge(cursor: Cursor): Statement {
   return source ? queryOf(selectAll(source, source.span)) : rest;
 }
 
-/** The lexer gives the whole of its line as one token. */
-function parsePsqlCommand(cursor: Cursor): Statement {
-  cursor.refuseToRun("A psql command");
+/** psql's `\timing` or DuckDB's `.timer on`. The lexer gives the whole of its line as one token. */
+function parseShellCommand(cursor: Cursor): Statement {
+  cursor.refuseToRun(cursor.token.text === "." ? "A dot command" : "A psql command");
   return { kind: "ignored", span: cursor.spanFrom(cursor.advance().start) };
 }
 
@@ -127,7 +137,9 @@ const PARSERS = new Map<string, (cursor: Cursor) => Statement>([
   ["declare", parseDeclare],
   ["copy", parseCopy],
   ["merge", parseMerge],
-  ["\\", parsePsqlCommand],
+  ["\\", parseShellCommand],
+  ["export", parseWrapper],
+  ["prepare", parseWrapper],
   ["alter", parseAlter],
   ["set", parseSet],
   ["reset", parseSet],

@@ -1,5 +1,5 @@
 import type { Span } from "../types/errors.ts";
-import type { ExpressionSyntax, FromItem, TableAlias, TableFunction } from "./ast.ts";
+import type { ExpressionSyntax, FromItem, QualifiedName, QuerySyntax, TableAlias, TableFunction } from "./ast.ts";
 import { opaque, queryOf, selectAll } from "./build.ts";
 import { atNamedArgument } from "./calls.ts";
 import type { Cursor } from "./cursor.ts";
@@ -7,8 +7,6 @@ import { parseExpression } from "./expressions.ts";
 import { parseFrom } from "./from.ts";
 import { isName, parseName, parseTableAlias, parseTableName } from "./names.ts";
 import { macroName, skipStrayMacros } from "./opaque-syntax.ts";
-
-import { parsePrimary } from "./primary.ts";
 import { atQuery, atQueryContinuation, continueQuery, parseQuery, parseValues } from "./query.ts";
 
 const RESHAPERS = ["pivot", "unpivot", "match_recognize"];
@@ -20,20 +18,32 @@ export function parseTable(cursor: Cursor): FromItem {
     (isName(cursor.token) || cursor.atKind("string")) && cursor.peek().key === ":" ? parseName(cursor) : undefined;
   if (prefix) cursor.advance();
   cursor.descend();
-  const table = parseUnaliased(cursor);
+  let table = parseUnaliased(cursor);
   cursor.ascend();
   skipTimeTravel(cursor);
   const alias = prefix ? { name: prefix, columns: [] } : parseAlias(cursor);
+  if (table.kind === "table" && cursor.at("with", "offset")) table = unnesting(table.name);
   const ordinality = table.kind === "function" && parseOffsetColumn(cursor);
   skipTableHints(cursor);
   skipSample(cursor);
   skipStrayMacros(cursor);
-  const named = {
+  let named: FromItem = {
     ...(alias ? aliased(table, alias) : table),
     ...(ordinality && { ordinality }),
     span: cursor.spanFrom(start),
   };
-  return RESHAPERS.includes(cursor.key) ? parseReshaped(cursor, named, start) : named;
+  let levels = 0;
+  for (; RESHAPERS.includes(cursor.key); levels++) {
+    cursor.descend();
+    named = parseReshaped(cursor, named, start);
+  }
+  cursor.ascend(levels);
+  return named;
+}
+
+/** BigQuery leaves out the UNNEST around the path to an array. */
+function unnesting({ parts, span }: QualifiedName): TableFunction {
+  return { kind: "function", name: "unnest", args: [{ kind: "column", parts, span }], span };
 }
 
 function atSample(cursor: Cursor): boolean {
@@ -82,12 +92,12 @@ function parseReshaped(cursor: Cursor, table: FromItem, start: number): FromItem
   return { ...reshaping(name, table, cursor.spanFrom(start)), alias: parseTableAlias(cursor) };
 }
 
-/** DuckDB's `PIVOT t ON a USING sum(b)`. */
+/** DuckDB's `PIVOT t ON a USING sum(b)` and `SUMMARIZE t`. */
 export function parsePivotQuery(cursor: Cursor): FromItem {
   const { start } = cursor;
   cursor.refuseToRun(cursor.key.toUpperCase());
   const name = cursor.advance().key;
-  const table = parseTable(cursor);
+  const table = parseTableOrQuery(cursor);
   cursor.skipToClose();
   return reshaping(name, table, cursor.spanFrom(start));
 }
@@ -119,8 +129,7 @@ function parseUnaliased(cursor: Cursor): FromItem {
   if (cursor.at("only") && isName(cursor.peek())) cursor.advance();
   if (cursor.at("(")) return parseParenthesizedTable(cursor);
   if (cursor.at("values", "(")) return derived(cursor, start);
-  if (cursor.atKind("macro") || cursor.atKind("parameter") || cursor.at("{") || cursor.at(":"))
-    return parsePlaceholderTable(cursor);
+  if (cursor.atKind("macro")) return parsePlaceholderTable(cursor);
   if (cursor.accept("table", "(")) {
     const inside = parseTable(cursor);
     cursor.expect(")");
@@ -136,28 +145,47 @@ function derived(cursor: Cursor, start: number): FromItem {
   return { kind: "derived", query, span: cursor.spanFrom(start) };
 }
 
-/** dbt's `{{ var('orders') }}` names a table. A parameter does too. Any other macro here gives rows that we know nothing about. */
+/** dbt's `{{ var('orders') }}` names a table. Any other macro here gives rows that we know nothing about. */
 export function parsePlaceholderTable(cursor: Cursor): FromItem {
   const { start } = cursor;
-  if (cursor.atKind("macro")) cursor.advance();
-  else parsePrimary(cursor);
+  cursor.advance();
   const span = cursor.spanFrom(start);
   const text = cursor.textFrom(start);
   const variable = /^\{\{\s*var\(\s*['"](\w+)/.exec(text)?.[1];
-  if (variable || cursor.at(".") || !text.startsWith("{{")) {
+  if (variable || cursor.at(".")) {
     const rest = cursor.accept(".") ? parseTableName(cursor).parts : [];
     return { kind: "table", name: { parts: [{ text: variable ?? macroName(text), span }, ...rest], span }, span };
   }
   return { kind: "function", name: macroName(text).toLowerCase(), args: [], span };
 }
 
+function parseTableOrQuery(cursor: Cursor, start = cursor.start): FromItem {
+  if (!atQuery(cursor)) return parseFrom(cursor);
+  return { kind: "derived", query: parseQuery(cursor), span: cursor.spanFrom(start) };
+}
+
+/** `INSERT`, `UPDATE` or `DELETE` as the body of a CTE. It has the plan of the rows that it reads. */
+export function parseChange(cursor: Cursor): QuerySyntax {
+  const { start } = cursor;
+  cursor.refuseToRun("A CTE that changes a table");
+  const name = cursor.advance().key;
+  cursor.acceptOneOf("into", "from");
+  const target = parseTableName(cursor);
+  while (name === "insert" && !atQuery(cursor) && !cursor.at(")")) cursor.skip();
+  const table: FromItem =
+    atQuery(cursor) && name === "insert"
+      ? parseTableOrQuery(cursor)
+      : { kind: "table", name: target, span: target.span };
+  cursor.skipToClose();
+  const span = cursor.spanFrom(start);
+  return queryOf(selectAll(reshaping(name, table, span), span));
+}
+
 function parseParenthesizedTable(cursor: Cursor): FromItem {
   const { start } = cursor;
   cursor.expect("(");
   const inner = cursor.start;
-  let table: FromItem = atQuery(cursor)
-    ? { kind: "derived", query: parseQuery(cursor), span: cursor.spanFrom(start) }
-    : parseFrom(cursor);
+  let table = parseTableOrQuery(cursor, start);
   if (table.kind === "derived" && !table.alias && atQueryContinuation(cursor)) {
     table = { ...table, query: continueQuery(cursor, table.query, inner) };
   }

@@ -13,7 +13,10 @@ const NEXT_WORDS = new Map([
   ["national", ["character", "char", "varying"]],
 ]);
 
-const NESTED_TYPES = new Set(["struct", "row", "map", "union", "enum", "array", "list", "object", "set", "tuple"]);
+/** Types whose parentheses hold more than numbers. */
+const NESTED_TYPES = new Set(
+  "struct row map union enum array list object set tuple geometry geography vector nullable".split(" "),
+);
 const INTERVAL_FIELDS = /^(year|month|day|hour|minute|second)s?$/;
 
 /** Names that reach DuckDB as they are, with their modifiers. Any other is sent as the type that we take it for. */

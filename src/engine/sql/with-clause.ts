@@ -5,6 +5,7 @@ import type { Cursor } from "./cursor.ts";
 import { isName, parseName, parseNameList } from "./names.ts";
 import { skipStrayMacros } from "./opaque-syntax.ts";
 import { atQuery, parseQuery } from "./query.ts";
+import { parseChange } from "./tables.ts";
 
 type Directive = CteSyntax["directive"];
 
@@ -17,6 +18,16 @@ function parseDirective(cursor: Cursor): Directive {
 function parseHint(cursor: Cursor): Directive {
   if (cursor.accept("[", "materialized", "]")) return "materialized";
   return cursor.accept("[", "not_materialized", "]") ? "not materialized" : undefined;
+}
+
+/** PostgreSQL's `SEARCH DEPTH FIRST BY a SET b` and `CYCLE a SET b USING c`. */
+function skipSearchAndCycle(cursor: Cursor): void {
+  while (cursor.at("search") || cursor.at("cycle")) {
+    cursor.refuseToRun(`${cursor.key.toUpperCase()} in a recursive CTE`);
+    const last = cursor.at("search") ? "set" : "using";
+    while (!cursor.accept(last)) cursor.skip();
+    parseName(cursor);
+  }
 }
 
 function parseCte(cursor: Cursor): CteSyntax {
@@ -32,8 +43,8 @@ function parseCte(cursor: Cursor): CteSyntax {
   let directiveSpan = cursor.spanFrom(directive ? directiveStart : afterAs);
 
   const bodyStart = cursor.start;
-  if (["insert", "update", "delete"].includes(cursor.peek().key)) cursor.refuse("A CTE that changes a table");
-  const query = cursor.parenthesized(parseQuery);
+  const changes = ["insert", "update", "delete"].includes(cursor.peek().key);
+  const query = cursor.parenthesized(changes ? parseChange : parseQuery);
   const bodySpan = cursor.spanFrom(bodyStart);
   const body = cursor.rangeFrom(bodyStart);
 
@@ -45,7 +56,7 @@ function parseCte(cursor: Cursor): CteSyntax {
     directive = hint;
     cursor.replaceFrom(afterAs, ` ${hint.toUpperCase()} `, body);
   }
-  if (cursor.at("search") || cursor.at("cycle")) cursor.refuse(`${cursor.key.toUpperCase()} in a recursive CTE`);
+  skipSearchAndCycle(cursor);
   return {
     name,
     columns,

@@ -82,5 +82,5 @@ export function resolveExpression(jinja: string): string {
   // Its arguments can be anything, and none of them matters.
   if (tokens[0] === "config") return "";
   const value = new JinjaReader(tokens).whole();
-  return value === undefined ? opaqueMacro(/[\w.]+/.exec(jinja)?.[0] ?? "") : asText(value);
+  return typeof value === "string" ? value : opaqueMacro(/[\w.]+/.exec(jinja)?.[0] ?? "");
 }
