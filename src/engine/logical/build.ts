@@ -22,6 +22,18 @@ export function compare(operator: ComparisonOperator, left: Expression, right: E
   return { kind: "comparison", type: BOOLEAN, operator, left, right };
 }
 
+/** For each operator, the one that gives NOT of its result. */
+export const NEGATED: Record<ComparisonOperator, ComparisonOperator> = {
+  "=": "<>",
+  "<>": "=",
+  "<": ">=",
+  "<=": ">",
+  ">": "<=",
+  ">=": "<",
+  "is distinct from": "is not distinct from",
+  "is not distinct from": "is distinct from",
+};
+
 export function unaryTest(kind: UnaryTest["kind"], operand: Expression): Expression {
   return { kind, type: BOOLEAN, operand };
 }

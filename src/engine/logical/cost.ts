@@ -4,7 +4,7 @@ import type { LogicalNode } from "./node.ts";
 import { inputsOf, planProperty } from "./node-tree.ts";
 
 /** The work for one row, in hash probes. */
-const PER_ROW = { read: 0.25, compute: 0.2, store: 1, build: 3, group: 1.5, newGroup: 4, sort: 8 };
+export const PER_ROW = { read: 0.25, compute: 0.2, store: 1, build: 3, group: 1.5, newGroup: 4, sort: 8 };
 /** Generating and starting a pipeline. */
 const PER_PIPELINE = 200;
 

@@ -2,7 +2,7 @@ import { linkEstimates } from "../logical/estimates/index.ts";
 import type { LogicalNode, Query } from "../logical/node.ts";
 import type { Warning } from "../types/errors.ts";
 import type { Settings } from "../types/option.ts";
-import { type CteHistory, type CteOutcome, decideCtes, subplanReuse } from "./cte/index.ts";
+import { type CteHistory, type CteOutcome, decideCtes } from "./cte/index.ts";
 import type { Rule } from "./rule.ts";
 import { rules } from "./rules/index.ts";
 import { unnesting } from "./unnest/index.ts";
@@ -49,13 +49,15 @@ function rewrite(query: Query, settings: Settings): Rewritten {
   const warnings: Warning[] = [];
   const warn = (warning: Warning): unknown => warnings.push(warning);
   let { plan } = query;
+  let linked: LogicalNode | undefined;
   for (const rule of [unnesting, ...rules.filter(({ name, default: isOn = true }) => settings[name] ?? isOn)]) {
     if (rule.warning) warn({ code: rule.name, message: rule.warning });
-    const before = rule.usesEstimates || rule === subplanReuse ? linkEstimates(plan, false) : plan;
+    const before = rule.usesEstimates && plan !== linked ? linkEstimates(plan, false) : plan;
+    if (rule.usesEstimates) linked = before;
     plan = rule.apply(before, { query: { ...query, plan: before }, settings, warn });
     if (plan !== before) steps.push(stepOf(rule, plan));
   }
-  return { query: { ...query, plan: linkEstimates(plan, false) }, steps, warnings };
+  return { query: { ...query, plan: plan === linked ? plan : linkEstimates(plan, false) }, steps, warnings };
 }
 
 /** Most steps are never looked at, so their estimates are left until one is. */

@@ -1,4 +1,4 @@
-import { and, conjuncts, constant, disjuncts, FALSE, or, TRUE, unaryTest } from "../logical/build.ts";
+import { and, conjuncts, constant, disjuncts, FALSE, NEGATED, or, TRUE, unaryTest } from "../logical/build.ts";
 import { evaluateConstant } from "../logical/evaluate.ts";
 import type {
   Case,
@@ -21,17 +21,6 @@ const MIRRORED: Partial<Record<ComparisonOperator, ComparisonOperator>> = {
   "<=": ">=",
   ">": "<",
   ">=": "<=",
-};
-
-const NEGATED: Record<ComparisonOperator, ComparisonOperator> = {
-  "=": "<>",
-  "<>": "=",
-  "<": ">=",
-  "<=": ">",
-  ">": "<=",
-  ">=": "<",
-  "is distinct from": "is not distinct from",
-  "is not distinct from": "is distinct from",
 };
 
 /** An expression with the same value for every row. The same object when there is nothing to simplify. */

@@ -42,22 +42,14 @@ interface Bound {
   readonly value: NonNullValue;
 }
 
-const MIRRORED: Partial<Record<ComparisonOperator, ComparisonOperator>> = {
-  "<": ">",
-  "<=": ">=",
-  ">": "<",
-  ">=": "<=",
-};
-
 function isNeverTrue(predicate: Expression): boolean {
   const bounds = new Map<ColumnId, Bound[]>();
   return conjuncts(simplify(predicate)).some((part) => {
     if (part.kind === "constant") return part.value !== true;
     if (part.kind !== "comparison" || part.operator.startsWith("is")) return false;
-    const mirrored = part.left.kind === "constant";
-    const [column, constant] = mirrored ? [part.right, part.left] : [part.left, part.right];
+    const { operator, left: column, right: constant } = part;
     if (column.kind !== "column" || constant.kind !== "constant" || constant.value === null) return false;
-    const bound = { operator: (mirrored && MIRRORED[part.operator]) || part.operator, value: constant.value };
+    const bound = { operator, value: constant.value };
     const earlier = bounds.get(column.id) ?? [];
     bounds.set(column.id, earlier);
     const compare = comparatorFor(column.type);

@@ -1,5 +1,5 @@
 import { conjuncts } from "../../logical/build.ts";
-import { planCost } from "../../logical/cost.ts";
+import { PER_ROW, planCost } from "../../logical/cost.ts";
 import { estimateOf, estimateRows } from "../../logical/estimates/index.ts";
 import type { Assignment, ColumnId, Expression } from "../../logical/expression.ts";
 import type { Join, LogicalNode } from "../../logical/node.ts";
@@ -19,12 +19,8 @@ function shareOf(filters: readonly KeyFilter[]): number {
   return filters.reduce((share, filter) => share * filter.share, 1);
 }
 
-/** In the units of `planCost`. */
-const PER_STORED_ROW = 1;
-const PER_READ_ROW = 0.25;
-
 export function sharingCost(rows: number, readers: number): number {
-  return rows * (PER_STORED_ROW + readers * PER_READ_ROW);
+  return rows * (PER_ROW.store + readers * PER_ROW.read);
 }
 
 /**

@@ -27,6 +27,7 @@ const NEGLIGIBLE = 0.01;
 export const subplanReuse = defineRule({
   name: "subplan_reuse",
   summary: "Run identical subplans once and let their readers share the rows",
+  usesEstimates: true,
   apply(original, context) {
     let plan = original;
     for (let round = 0, shared = 0; round < MAX_ROUNDS; round++) {
