@@ -96,7 +96,8 @@ function concatenateObjects(parts: readonly Column[], length: number): Value[] {
   for (const part of parts) {
     const entries = part.dictionary?.entries;
     for (let row = 0; row < part.length; row++) {
-      values[next++] = entries ? (entries[part.values[row] as number] ?? "") : part.values[row];
+      const stored = entries ? entries[part.values[row] as number] : part.values[row];
+      values[next++] = part.nulls?.[row] ? placeholderFor(part.type) : stored;
     }
   }
   return values;

@@ -1,6 +1,7 @@
 import type { Assignment, ColumnId, ColumnRef, Expression } from "../logical/expression.ts";
 import { columnsRead } from "../logical/expression-tree.ts";
 import type { PhysicalNode } from "../physical/node.ts";
+import { castFor } from "../types/cast.ts";
 import { isInteger } from "../types/sql-type.ts";
 import type { KeySet } from "./runtime/key-set.ts";
 
@@ -36,8 +37,11 @@ export function demanded({ columns }: Demand, offered: readonly ColumnRef[]): Co
 /** The column whose run-time values the expression has, if there is one. */
 export function underlyingColumn(expression: Expression): ColumnId | undefined {
   if (expression.kind === "column") return expression.id;
-  const keepsValue = expression.kind === "cast" && isInteger(expression.type) && isInteger(expression.operand.type);
-  return keepsValue ? underlyingColumn(expression.operand) : undefined;
+  if (expression.kind !== "cast") return undefined;
+  const { type, operand } = expression;
+  return isInteger(type) && isInteger(operand.type) && castFor(operand.type, type).total
+    ? underlyingColumn(operand)
+    : undefined;
 }
 
 /** The filters on assigned columns, in terms of the columns that those are copies of. */

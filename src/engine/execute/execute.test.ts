@@ -14,6 +14,23 @@ describe("exact arithmetic", () => {
     expect(await value("SELECT sum(-i - 9007199254740990) FROM range(5) r(i)")).toBe("-45035996273704960");
   });
 
+  test("an exact sum and a floating one of equal values are kept apart", async () => {
+    const [[, exact]] = await rows("SELECT sum(9007199254740991::DOUBLE), sum(9007199254740991) FROM range(3)");
+    expect(exact).toBe("27021597764222973");
+  });
+
+  test("a narrowing cast is never taken for its column", async () => {
+    const script = "CREATE TABLE t AS SELECT i::INTEGER AS x FROM range(-5000, 200) r(i); SELECT count(*) FROM t WHERE";
+    expect(await value(`${script} TRY_CAST(x AS TINYINT) > 100`)).toBe("27");
+    expect((await failure(`${script} x::TINYINT > 100`)).kind).toBe("conversion");
+  });
+
+  test("what arithmetic leaves in the slot of a NULL does not reach a sort", async () => {
+    const script = `CREATE TABLE t AS FROM (VALUES (5000000000, 7000000000), (6000000000, NULL)) v(a, b);
+      SELECT a % b AS m FROM t UNION ALL SELECT 9000000000000000000 ORDER BY m`;
+    expect(await rows(script)).toEqual([["5000000000"], ["9000000000000000000"], [null]]);
+  });
+
   test("an overflow names its place", async () => {
     const error = await failure("SELECT id + 1, id * 100000 FROM sale", {}, catalog);
     expect([error.kind, error.at]).toEqual(["out_of_range", "id * 100000"]);
@@ -110,13 +127,34 @@ describe("limits", () => {
     ["SELECT median(i) FROM range(100000000) r(i)", "Aggregate"],
     ["SELECT i FROM range(100000000) r(i) ORDER BY -i", "Sort"],
     ["WITH RECURSIVE r(n) AS (SELECT id FROM sale UNION ALL SELECT n FROM r) SELECT count(n) FROM r", "Recursion"],
+    [
+      "WITH RECURSIVE r(s) AS (SELECT 'x' UNION ALL SELECT upper(s || 'xxxxxxxxxx') FROM r) SELECT max(s) FROM r",
+      "Recursion",
+    ],
+    ["SELECT count(DISTINCT repeat('x', 5000) || i) FROM range(5000) r(i)", "Aggregate"],
+    ["SELECT string_agg(repeat('x', 5000) || i) FROM range(5000) r(i)", "Aggregate"],
+    ["SELECT string_agg('xxxxx' || i) OVER (ORDER BY i) FROM range(5000) r(i)", "Window"],
   ])("%s stops at the memory limit", async (sql, operator) => {
     const { kind, message } = await failure(sql, { memory_limit: "10MB" }, catalog);
     expect(kind).toBe("limit");
     expect(message).toContain(operator);
   });
 
+  test("a TopK keeps few rows of an input that would not fit", async () => {
+    const sql = "SELECT i FROM range(3000000) r(i) ORDER BY i % 1000000 DESC, i LIMIT 2 OFFSET 1";
+    expect(await rows(sql, { memory_limit: "10MB" })).toEqual([["1999999"], ["2999999"]]);
+  });
+
+  test("the memory of one round of a recursion is given back", async () => {
+    const sql = `WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL (
+        WITH m AS MATERIALIZED (SELECT id + n AS j, n FROM sale, r)
+        SELECT n + 1 FROM m WHERE j = n AND n < 60 UNION ALL SELECT j FROM m JOIN item ON j = id AND shelf > 50))
+      SELECT count(*) FROM r`;
+    expect(await value(sql, { memory_limit: "10MB", cte_filter_pushdown: false }, catalog)).toBe("60");
+  });
+
   test.each([
+    "SELECT max(s) FROM (SELECT string_agg('x' ORDER BY -i) OVER (ORDER BY i) AS s FROM range(30000) r(i))",
     "SELECT count(*) FROM sale a, sale b, sale c WHERE a.id + b.id <> c.item",
     "SELECT sum(n) FROM stream()",
     "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT 1 - n FROM r) SELECT count(*) FROM r",

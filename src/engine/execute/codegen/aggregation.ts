@@ -3,9 +3,11 @@ import { columnOf } from "../../catalog/column-builder.ts";
 import type { Accumulator } from "../../functions/definition.ts";
 import type { AggregateCall } from "../../logical/expression.ts";
 import { INTEGER } from "../../types/sql-type.ts";
+import type { Value } from "../../types/value.ts";
 import { WORD_RANGE } from "../runtime/key-words.ts";
 import { accumulatorFactory, effectiveOrder } from "../runtime/ordered-accumulator.ts";
 import type { RowStore } from "../runtime/row-store.ts";
+import { inChunks, type Task } from "../runtime/task.ts";
 import { emitExpression } from "./expression.ts";
 import { groupingBy } from "./grouping.ts";
 import type { Code } from "./kernel.ts";
@@ -30,6 +32,11 @@ export interface Groups {
   readonly mayBeEmpty: boolean;
 }
 
+/** Reads a call's results once all rows have arrived. */
+type Results = () => Column | Task<Column>;
+
+/** A few large groups take as long to finish as many small ones. */
+const CHUNKS_OF_RESULTS = 64;
 const BYTES_PER_STATE = 64;
 const BYTES_PER_HELD_VALUE = 24;
 
@@ -42,13 +49,13 @@ export function prepareCall(row: Row, call: AggregateCall): PreparedCall {
 }
 
 /** Emits the update of every call's state, and returns for each a way to read its results. */
-export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCall[]): (() => Column)[] {
+export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCall[]): Results[] {
   const bySeenRows = new Map<string, PreparedCall[]>();
   for (const prepared of calls) {
     const key = `${prepared.guard};${prepared.call.distinct && prepared.args.map((arg) => arg.value)}`;
     bySeenRows.set(key, [...(bySeenRows.get(key) ?? []), prepared]);
   }
-  const results = new Map<PreparedCall, () => Column>();
+  const results = new Map<PreparedCall, Results>();
   for (const alike of bySeenRows.values()) {
     const [{ guard, call, args }] = alike;
     const emitAll = (): void => {
@@ -83,11 +90,7 @@ function emitOncePerValue(row: Row, { store, current }: Groups, args: readonly O
   });
 }
 
-function emitObjectState(
-  { kernel }: Row,
-  { store, current }: Groups,
-  { call, args, sortKeys }: PreparedCall,
-): () => Column {
+function emitObjectState({ kernel }: Row, { store, current }: Groups, { call, args, sortKeys }: PreparedCall): Results {
   const states: Accumulator[] = [];
   const create = accumulatorFactory(call);
   const createCharged = (): Accumulator => {
@@ -96,13 +99,18 @@ function emitObjectState(
   };
   const values = [...args.map((arg) => (call.overload.acceptsNull ? boxed(arg) : arg.value)), ...sortKeys.map(boxed)];
   if (call.overload.holdsValues || sortKeys.length > 0) {
-    kernel.line(`${kernel.argument(store.account, "charge")}(${BYTES_PER_HELD_VALUE * values.length});`);
+    const texts = args.filter(({ type, isNull }) => type.kind === "varchar" && !(isNull && call.overload.acceptsNull));
+    const bytes = [BYTES_PER_HELD_VALUE * values.length, ...texts.map((text) => `${text.value}.length`)];
+    kernel.line(`${kernel.argument(store.account, "charge")}(${bytes.join(" + ")});`);
   }
   const state = `${kernel.argument(states, call.name)}[${current}] ??= ${kernel.argument(createCharged, "create")}()`;
   kernel.line(`(${state}).add(${values.join(", ")});`);
-  return () =>
-    columnOf(
-      call.column.type,
-      Array.from({ length: store.count }, (_, group) => (states[group] ?? create()).result()),
-    );
+  return function* results(): Task<Column> {
+    const computed = new Array<Value>(store.count);
+    const finishGroups = (from: number, to: number): void => {
+      for (let group = from; group < to; group++) computed[group] = (states[group] ?? create()).result();
+    };
+    yield* inChunks(store.count, finishGroups, Math.ceil(store.count / CHUNKS_OF_RESULTS));
+    return columnOf(call.column.type, computed);
+  };
 }

@@ -57,7 +57,7 @@ function emitValue(kernel: Kernel, store: RowStore, at: Code, operand: Operand):
   if (!bounds && !isFloating(type)) {
     const { name, index } = kernel.addList(store);
     kernel.line(`${name}[${at}] = ${value};`);
-    return () => workingColumn(type, store.lists[index], nulls());
+    return () => workingColumn(type, store.filledList(index), nulls());
   }
   const number = type.kind === "boolean" ? `${value} ? 1 : 0` : (coded?.code ?? value);
   const buffer = emitNumber(kernel, store, at, bufferKind(bounds), number);

@@ -30,7 +30,7 @@ export function isPrimitive({ primitive }: AggregateOverload, [arg]: readonly Op
 /** The states of the aggregates that see the same rows. They share their count, and sums of the same value. */
 export class PrimitiveStates {
   #count: { name: Code; index: number } | undefined;
-  readonly #totals = new Map<Code, Total>();
+  readonly #totals = new Map<string, Total>();
 
   constructor(
     readonly row: Row,
@@ -77,8 +77,9 @@ export class PrimitiveStates {
   }
 
   #emitTotal({ primitive, returns, fromTotal }: AggregateOverload, arg: Operand): () => Column {
-    const total = this.#totals.get(arg.value) ?? this.#emitAddition(arg);
-    this.#totals.set(arg.value, total);
+    const key = `${arg.value} ${isFloating(arg.type)}`;
+    const total = this.#totals.get(key) ?? this.#emitAddition(arg);
+    this.#totals.set(key, total);
     const counter = primitive === "sum" && !this.mayBeEmpty ? undefined : this.#counter();
     return () => {
       const lows = this.store.filled(total.low);

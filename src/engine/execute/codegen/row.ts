@@ -1,6 +1,6 @@
 import { placeholderFor } from "../../catalog/column-builder.ts";
 import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
-import type { Relation, Vector } from "../runtime/relation.ts";
+import { given, type Relation, type Vector } from "../runtime/relation.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { codedOperand, type Operand } from "./operand.ts";
 
@@ -55,10 +55,8 @@ export class Row {
     this.kernel.openLoop(header);
   }
 
-  binding({ id, name }: ColumnRef): Binding {
-    const binding = this.bindings.get(id);
-    if (!binding) throw new Error(`The plan reads the column ${name} (${id}), which its input does not give`);
-    return binding;
+  binding(column: ColumnRef): Binding {
+    return given(this.bindings, column);
   }
 
   load(binding: Binding): Operand {

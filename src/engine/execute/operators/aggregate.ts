@@ -8,22 +8,23 @@ import { bindExpression } from "../codegen/expression.ts";
 import { emitGroups } from "../codegen/grouping.ts";
 import type { Binding, Row } from "../codegen/row.ts";
 import { type Demand, demandFor, filtersThrough } from "../demand.ts";
-import { runInto } from "../pipeline/drive.ts";
+import { runInto, type Sink } from "../pipeline/drive.ts";
 import type { Run } from "../run.ts";
 import type { Account } from "../runtime/memory.ts";
 import { beside, type Relation, relationOf } from "../runtime/relation.ts";
 import { RowStore } from "../runtime/row-store.ts";
+import { resultOf, type Task } from "../runtime/task.ts";
 
 type Key = readonly [ColumnId, Binding];
 
 export function aggregate(run: Run, node: Aggregate, demand: Demand): Promise<Relation> {
   const { logical, input } = node;
   const filters = logical.groupingSets ? [] : filtersThrough(demand.filters, logical.groups);
-  const sink = (row: Row): (() => Relation) => emitAggregate(row, logical, run.accountOf(node));
+  const sink: Sink = (row) => emitAggregate(row, logical, run.accountOf(node));
   return runInto(run, input, demandFor(expressionsOf(logical), filters), node, sink);
 }
 
-function emitAggregate(row: Row, aggregate: LogicalAggregate, account: Account): () => Relation {
+function emitAggregate(row: Row, aggregate: LogicalAggregate, account: Account): ReturnType<Sink> {
   const { groups, calls, groupingSets } = aggregate;
   const plainKeys = groups.map(({ column, expression }): Key => [column.id, bindExpression(row, expression)]);
   const prepared = calls.map((call) => prepareCall(row, call));
@@ -42,17 +43,13 @@ function emitAggregate(row: Row, aggregate: LogicalAggregate, account: Account):
   const mayBeEmpty = !grouped || groupingSets !== undefined;
   const results = emitUpdates(row, { store, current: grouped?.current ?? "0", mayBeEmpty }, prepared);
 
-  return () => {
+  return function* finishGroups(): Task<Relation> {
     const rows = grouped && store.count > 0 ? grouped.firstRows() : grandTotalKeys(aggregate);
     store.extendTo(rows.length);
-    return beside(
-      rows,
-      relationOf(
-        rows.length,
-        calls.map((call) => call.column),
-        results.map((result) => result()),
-      ),
-    );
+    const columns = [];
+    for (const result of results) columns.push(yield* resultOf(result()));
+    const names = calls.map((call) => call.column);
+    return beside(rows, relationOf(rows.length, names, columns));
   };
 }
 

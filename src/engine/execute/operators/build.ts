@@ -11,6 +11,7 @@ import type { Account } from "../runtime/memory.ts";
 import { RangeIndex } from "../runtime/range-index.ts";
 import { flatten, type Relation, take, type Vector } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
+import type { Task } from "../runtime/task.ts";
 
 type Join = StreamingJoin | BlockingJoin;
 
@@ -34,7 +35,7 @@ export async function prepareBuild(run: Run, join: Join, demand: Demand): Promis
   const { relation, values } = await materializeWith(run, join.build, ofBuild, join, indexed);
   const index = keysOf(join).length > 0 ? indexKeys : indexRange;
   const timing = run.recorder.timing(join.build, [join.build, join]);
-  const build = run.timed(timing, () => index(join, relation, values, run.accountOf(join)));
+  const build = await run.complete(timing, index(join, relation, values, run.accountOf(join)));
   if (join.reusesBuild) run.reusedBuilds.set(join, build);
   return build;
 }
@@ -57,15 +58,17 @@ function buildFilters(join: Join, filters: readonly KeyFilter[]): KeyFilter[] {
   });
 }
 
-function indexRange(join: Join, rows: Relation, values: readonly Vector[], account: Account): PreparedBuild {
-  const range = values.length > 0 && rows.length > FEW_ROWS ? new RangeIndex(values.map(flatten), account) : undefined;
+function* indexRange(join: Join, rows: Relation, values: readonly Vector[], account: Account): Task<PreparedBuild> {
+  const range =
+    values.length > 0 && rows.length > FEW_ROWS ? yield* RangeIndex.of(values.map(flatten), account) : undefined;
   const matchesNothing = dropsUnmatchedProbeRows(join) && rows.length === 0;
   return { relation: range ? take(rows, range.order) : rows, range, probeFilters: [], matchesNothing };
 }
 
-function indexKeys(join: Join, relation: Relation, values: readonly Vector[], account: Account): PreparedBuild {
+function* indexKeys(join: Join, relation: Relation, values: readonly Vector[], account: Account): Task<PreparedBuild> {
   const keys = keysOf(join);
-  const domains = keys.map((key, i) => keyDomain(values[i], key.nullSafe, account));
+  const domains: KeyDomain[] = [];
+  for (const [i, key] of keys.entries()) domains.push(yield* keyDomain(values[i], key.nullSafe, account));
   const index = indexRows(relation.length, domains, account);
   const drops = dropsUnmatchedProbeRows(join);
   const probeFilters = (drops ? keys : []).flatMap(({ probe }, i) => {

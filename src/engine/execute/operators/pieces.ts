@@ -1,7 +1,8 @@
+import { bytesOfColumn } from "../../catalog/column-ops.ts";
 import type { ColumnRef } from "../../logical/expression.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
 import type { Run, Stream } from "../run.ts";
-import { bytesToFlatten, concatenateRelations, type Relation, vectorOf } from "../runtime/relation.ts";
+import { bytesToFlatten, concatenateRelations, type Relation, type Vector, vectorOf } from "../runtime/relation.ts";
 
 /** Tiny pieces, such as the rounds of a long recursion, are merged this many at a time. */
 const PIECES_PER_MERGE = 256;
@@ -19,10 +20,15 @@ export async function joinPieces(
   const merged: Relation[] = [];
   let recent: Relation[] = [];
   for await (const piece of stream) {
-    account(columns.reduce((bytes, column) => bytes + bytesToFlatten(vectorOf(piece, column)), 0));
+    for (const column of columns) account(bytesToKeep(vectorOf(piece, column)));
     if (recent.push(piece) < PIECES_PER_MERGE) continue;
     merged.push(join(recent));
     recent = [];
   }
   return join([...merged, ...recent]);
+}
+
+/** A piece's own strings were counted only while it was being made. */
+function bytesToKeep(vector: Vector): number {
+  return vector.rows || vector.column.layout ? bytesToFlatten(vector) : bytesOfColumn(vector.column);
 }

@@ -13,7 +13,13 @@ import { ValueNumbers } from "../runtime/value-numbers.ts";
 /** Gives each round as a piece, so that a LIMIT can end a recursion that would not end by itself. */
 export async function* recursion(run: Run, node: Recursion): Stream {
   const { id, all, columns, seed, step } = node.logical;
-  const seen = all ? undefined : new SeenRows(columns, run.accountOf(node, "shared"));
+  const account = run.accountOf(node, "shared");
+  let seenBytes = 0;
+  const chargeSeen: Account = (bytes) => {
+    seenBytes += bytes;
+    account(bytes);
+  };
+  const seen = all ? undefined : new SeenRows(columns, chargeSeen);
   const runRound = async (plan: PhysicalNode, branch: Branch): Promise<Relation> => {
     // A round's memory is the consumer's to count, and only if it keeps the rows.
     const { scoped } = run.memory;
@@ -21,10 +27,14 @@ export async function* recursion(run: Run, node: Recursion): Stream {
     run.memory.scoped = scoped;
     return seen ? run.timed(run.recorder.timing(node), () => seen.keepNew(rows)) : rows;
   };
-  for (let round = await runRound(node.seed, seed); round.length > 0; round = await runRound(node.step, step)) {
-    yield round;
-    run.previousRounds.set(id, { relation: round, columns });
-    if (run.clock.isPauseDue()) await run.clock.pause();
+  try {
+    for (let round = await runRound(node.seed, seed); round.length > 0; round = await runRound(node.step, step)) {
+      yield round;
+      run.previousRounds.set(id, { relation: round, columns });
+      if (run.clock.isPauseDue()) await run.clock.pause();
+    }
+  } finally {
+    account(-seenBytes);
   }
 }
 

@@ -93,8 +93,12 @@ export class SharedResult {
   /** After the last read, the rows live only as long as that reader's pipeline. */
   #finishRead(): void {
     if (--this.#readsLeft > 0) return;
-    this.run.memory.shared -= this.#heldBytes;
     this.run.memory.scoped += this.#heldBytes;
+    this.free();
+  }
+
+  free(): void {
+    this.run.memory.shared -= this.#heldBytes;
     this.#heldBytes = 0;
     this.#pieces = [];
   }

@@ -1,12 +1,27 @@
-import type { SortKey } from "../../logical/expression.ts";
+import { estimateRows } from "../../logical/estimates/index.ts";
+import type { ColumnRef, SortKey } from "../../logical/expression.ts";
+import { outputOf } from "../../logical/node-tree.ts";
 import type { Sort } from "../../physical/node.ts";
-import type { Demand } from "../demand.ts";
+import { type Demand, demanded, demandFor } from "../demand.ts";
 import { materializeWith } from "../pipeline/drive.ts";
 import type { Run } from "../run.ts";
-import { flatten, type Relation, take, takeEach, type Vector } from "../runtime/relation.ts";
+import {
+  concatenateRelations,
+  flatten,
+  type Relation,
+  slice,
+  take,
+  takeEach,
+  type Vector,
+  vectorOf,
+} from "../runtime/relation.ts";
 import { type SortColumn, sortRows } from "../runtime/sort.ts";
 import type { Task } from "../runtime/task.ts";
 import { isFew, topCandidates } from "../runtime/top-candidates.ts";
+
+/** With room for the estimate to be wrong. */
+const BYTES_PER_ROW = 64;
+const ROWS_BETWEEN_DROPS = 1 << 17;
 
 export function sortColumns(keys: readonly Omit<SortKey, "expression">[], values: readonly Vector[]): SortColumn[] {
   return keys.map(({ descending, nullsFirst }, i) => ({ column: flatten(values[i]), descending, nullsFirst }));
@@ -16,24 +31,59 @@ export function sortColumns(keys: readonly Omit<SortKey, "expression">[], values
 export async function sort(run: Run, node: Sort, demand: Demand): Promise<Relation> {
   const { logical, input } = node;
   const { offset, count } = logical.kind === "topK" ? logical : { offset: 0, count: Number.POSITIVE_INFINITY };
+  const keys = logical.keys.map((key) => key.expression);
   const ofInput = logical.kind === "topK" ? { ...demand, filters: [] } : demand;
-  const { relation, values } = await materializeWith(
-    run,
-    input,
-    ofInput,
-    node,
-    logical.keys.map((key) => key.expression),
-  );
+  const mayNotFit = logical.kind === "topK" && estimateRows(input.logical) * BYTES_PER_ROW > run.memory.limit;
+  const { relation, values } =
+    mayNotFit && keys.every((key) => key.kind === "column")
+      ? await leadingRows(run, node, demandFor(keys, [], demand), keys, offset + count)
+      : await materializeWith(run, input, ofInput, node, keys);
+  return slice(await firstInOrder(run, node, relation, values, offset + count), offset, offset + count);
+}
+
+function firstInOrder(
+  run: Run,
+  node: Sort,
+  relation: Relation,
+  values: readonly Vector[],
+  count: number,
+): Promise<Relation> {
+  const { keys } = node.logical;
   const account = run.accountOf(node);
-  const keep = Math.min(relation.length, offset + count);
+  const keep = Math.min(relation.length, count);
 
   function* sorted(): Task<Relation> {
-    const [first] = isFew(keep, relation.length) ? sortColumns(logical.keys.slice(0, 1), values) : [];
+    const [first] = isFew(keep, relation.length) ? sortColumns(keys.slice(0, 1), values) : [];
     const candidates = first && (yield* topCandidates(first, keep, account));
     const rows = candidates ? take(relation, candidates) : relation;
-    const keys = sortColumns(logical.keys, candidates ? takeEach(values, candidates) : values);
-    const { order } = yield* sortRows(keys, rows.length, account, keep);
-    return take(rows, order.subarray(offset));
+    const columns = sortColumns(keys, candidates ? takeEach(values, candidates) : values);
+    return take(rows, (yield* sortRows(columns, rows.length, account, keep)).order);
   }
   return run.complete(run.recorder.timing(node), sorted());
+}
+
+/** Takes the input in pieces, and every so often drops all but the first `count` rows. */
+async function leadingRows(
+  run: Run,
+  node: Sort,
+  demand: Demand,
+  keys: readonly ColumnRef[],
+  count: number,
+): Promise<{ relation: Relation; values: Vector[] }> {
+  const columns = demanded(demand, outputOf(node.input.logical));
+  const valuesOf = (rows: Relation): Vector[] => keys.map((key) => vectorOf(rows, key));
+  let pieces: Relation[] = [];
+  let held = 0;
+  for await (const piece of run.stream(node.input, demand)) {
+    pieces.push(piece);
+    held += piece.length;
+    if (held < 2 * count + ROWS_BETWEEN_DROPS) continue;
+    const rows = concatenateRelations(pieces, columns);
+    const before = run.memory.scoped;
+    pieces = [await firstInOrder(run, node, rows, valuesOf(rows), count)];
+    run.memory.scoped = before;
+    held = count;
+  }
+  const relation = concatenateRelations(pieces, columns);
+  return { relation, values: valuesOf(relation) };
 }

@@ -14,8 +14,6 @@ import { evaluateWindowCall } from "../window/evaluate.ts";
 import { type Reader, SortedRows } from "../window/sorted-rows.ts";
 import { sortColumns } from "./sort.ts";
 
-const BYTES_PER_RESULT = 16;
-
 /** Gives its rows in the order of their partitions and sort keys. */
 export async function window(run: Run, node: Window, demand: Demand): Promise<Relation> {
   const { logical, input } = node;
@@ -40,8 +38,7 @@ export async function window(run: Run, node: Window, demand: Demand): Promise<Re
     const rows = new SortedRows(order.length, ties, partitionBy.length, orderBy, readerOf);
     const results = [];
     for (const call of calls) {
-      account(BYTES_PER_RESULT * relation.length);
-      results.push(columnOf(call.column.type, yield* evaluateWindowCall(rows, call)));
+      results.push(columnOf(call.column.type, yield* evaluateWindowCall(rows, call, account)));
     }
     return beside(
       take(relation, order),

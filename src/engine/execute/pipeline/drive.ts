@@ -11,13 +11,14 @@ import type { Timing } from "../recorder.ts";
 import type { Run, Stream } from "../run.ts";
 import { emptyRelation, type Relation, relationOf, rename, type Vector, vectorOf } from "../runtime/relation.ts";
 import { RowStore } from "../runtime/row-store.ts";
+import { resultOf, type Task } from "../runtime/task.ts";
 import { feedOf } from "./feed.ts";
 import { Loop } from "./loop.ts";
 import { type OpenPipeline, openPipeline } from "./open.ts";
 import { Scanner } from "./scanner.ts";
 
 /** Emits the end of a pipeline, and returns a way to get its result once all rows have arrived. */
-export type Sink = (row: Row) => () => Relation;
+export type Sink = (row: Row) => () => Relation | Task<Relation>;
 
 /** Takes all the rows of `input` into a sink that belongs to `consumer`. */
 export async function runInto(
@@ -42,7 +43,7 @@ async function runLoop(
   const loop = run.timed(timing, () => new Loop(pipeline, feedOf(pipeline, rows)));
   const result = run.timed(timing, () => sink(loop.row));
   await run.complete(timing, loop.run(run.recorder, timing));
-  return run.timed(timing, result);
+  return run.complete(timing, resultOf(run.timed(timing, result)));
 }
 
 function timingOf(run: Run, { source, stages, last }: OpenPipeline, consumer: PhysicalNode): Timing {

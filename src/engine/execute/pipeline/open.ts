@@ -24,8 +24,11 @@ export async function openPipeline(run: Run, last: PhysicalNode, demand: Demand)
   for (const [position, stage] of [...stages.entries()].reverse()) {
     if (stage.kind === "project") filters = filtersThrough(filters, stage.logical.items);
     if (stage.kind === "sequence") {
-      for (const producer of stage.producers)
+      for (const producer of stage.producers) {
+        // In a recursion, the last round's result may have had a reader that never ran.
+        run.sharedResults.get(producer.logical.id)?.free();
         run.sharedResults.set(producer.logical.id, new SharedResult(run, producer));
+      }
     }
     for (const expression of expressionsOf(stage.logical)) columnsRead(expression, columns);
     if (stage.kind !== "streamingJoin") continue;

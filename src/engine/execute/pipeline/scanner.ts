@@ -56,9 +56,9 @@ export class Scanner {
     const sieved = selective.filter(fitsSieve);
     const done = new Set(sieved.flatMap((constraint) => constraint.tests));
     this.predicate = done.size > 0 ? and(tests.filter((test) => !done.has(test))) : predicate;
-    this.joins = selective.flatMap((constraint) => constraint.join ?? []);
     this.#sieves = sieved.flatMap(meshesOf).map((mesh, i) => sieveOf(mesh, i === 0));
     this.#zoned = selective.filter(({ vector }) => !vector.rows && vector.column.layout?.zones);
+    this.joins = [...new Set([...sieved, ...this.#zoned])].flatMap((constraint) => constraint.join ?? []);
     if (sieved.length > 0) this.selection = scratch(Int32Array, 2 * ZONE_ROWS);
   }
 

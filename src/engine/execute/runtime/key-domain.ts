@@ -6,6 +6,7 @@ import { WORD_RANGE } from "./key-words.ts";
 import type { Account } from "./memory.ts";
 import { flatten, type Vector } from "./relation.ts";
 import { scratch } from "./scratch.ts";
+import { inChunks, type Task } from "./task.ts";
 import { ValueNumbers } from "./value-numbers.ts";
 
 /** How a value becomes a code: by its distance from the least value, or by looking it up. */
@@ -23,40 +24,40 @@ export interface KeyDomain {
   readonly nullCode: number;
 }
 
-export function keyDomain(vector: Vector, nullSafe: boolean, account: Account): KeyDomain {
+export function* keyDomain(vector: Vector, nullSafe: boolean, account: Account): Task<KeyDomain> {
   account(4 * (vector.rows ?? vector.column).length);
   const column = flatten(vector);
-  const { coding, codes, size } = encode(column, account);
+  const { coding, codes, size } = yield* encode(column, account);
   const nullCode = nullSafe && column.nulls ? size : -1;
-  const { nulls } = column;
-  if (nulls) for (let row = 0; row < nulls.length; row++) if (nulls[row] === 1) codes[row] = nullCode;
+  if (column.nulls) markNulls(column.nulls, nullCode, codes);
   return { coding, codes, size: Math.max(1, size, nullCode + 1), nullCode };
 }
 
-function encode(column: Column, account: Account): Omit<KeyDomain, "nullCode"> {
+function* encode(column: Column, account: Account): Task<Omit<KeyDomain, "nullCode">> {
   const { dictionary, length, nulls } = column;
   const values = column.values as NumberArray;
-  if (dictionary) {
-    return {
-      coding: { kind: "lookup", values: dictionary },
-      codes: copyOf(values),
-      size: dictionary.entries.length,
-    };
-  }
   const codes = scratch(Int32Array, length);
+  if (dictionary) {
+    codes.set(values);
+    return { coding: { kind: "lookup", values: dictionary }, codes, size: dictionary.entries.length };
+  }
   const bounds = storedBounds(column) && boundsOf(values, nulls, 0, length);
   if (bounds && bounds.max - bounds.min < WORD_RANGE - 2) {
     const { min, max } = orZero(bounds);
-    for (let row = 0; row < length; row++) codes[row] = values[row] - min;
+    writeOffsets(values, min, codes);
     return { coding: { kind: "range", bounds: { min, max } }, codes, size: max - min + 1 };
   }
   const numbers = new ValueNumbers(account, length);
-  for (let row = 0; row < length; row++) codes[row] = numbers.add(valueAt(column, row));
+  yield* inChunks(length, (from, to) => {
+    for (let row = from; row < to; row++) codes[row] = numbers.add(valueAt(column, row));
+  });
   return { coding: { kind: "lookup", values: numbers }, codes, size: numbers.count };
 }
 
-function copyOf(values: NumberArray): Int32Array {
-  const copy = scratch(Int32Array, values.length);
-  copy.set(values);
-  return copy;
+function writeOffsets(values: NumberArray, min: number, codes: Int32Array): void {
+  for (let row = 0; row < codes.length; row++) codes[row] = values[row] - min;
+}
+
+function markNulls(nulls: Uint8Array, nullCode: number, codes: Int32Array): void {
+  for (let row = 0; row < nulls.length; row++) if (nulls[row] === 1) codes[row] = nullCode;
 }

@@ -1,14 +1,14 @@
 import { type Column, valueAt } from "../../catalog/column.ts";
-import { workingColumn } from "../../catalog/column-builder.ts";
 import { firstWhere } from "../../types/search.ts";
-import { DOUBLE } from "../../types/sql-type.ts";
-import type { Exact } from "../../types/value.ts";
+import type { Exact, Value } from "../../types/value.ts";
 import type { Account } from "./memory.ts";
+import { scratch } from "./scratch.ts";
 import { sortRows } from "./sort.ts";
-import { finish } from "./task.ts";
+import { inChunks, type Task } from "./task.ts";
 
 /** Keeps the order of values, though it may make neighbours equal. */
-function approximate(value: Exact): number {
+function approximate(value: Value): number {
+  if (value === null) return Number.NEGATIVE_INFINITY;
   const number = Number(value);
   return Number.isNaN(number) ? Number.POSITIVE_INFINITY : number;
 }
@@ -18,35 +18,39 @@ function approximate(value: Exact): number {
  * once those are put in `order`. The stretch holds every match; the join still tests each row in it.
  */
 export class RangeIndex {
-  readonly order: Int32Array;
-  readonly #lows: Float64Array;
-  /** The greatest `high` of any row so far. */
-  readonly #reaches: Float64Array;
+  private constructor(
+    readonly order: Int32Array,
+    private readonly lows: Float64Array,
+    /** The greatest `high` of any row so far. */
+    private readonly reaches: Float64Array,
+  ) {}
 
   /** With one column, it serves as both. */
-  constructor(columns: readonly Column[], account: Account) {
-    const [lows, highs = lows] = columns.map((column) => {
-      account(16 * column.length);
-      return Float64Array.from({ length: column.length }, (_, row) => approximate(valueAt(column, row) as Exact));
-    });
-    const key = { column: workingColumn(DOUBLE, lows), descending: false, nullsFirst: false };
-    this.order = finish(sortRows([key], lows.length, account)).order;
-    this.#lows = Float64Array.from(this.order, (row) => lows[row]);
+  static *of(columns: readonly Column[], account: Account): Task<RangeIndex> {
+    const [low, high = low] = columns;
+    const { length } = low;
+    const { order } = yield* sortRows([{ column: low, descending: false, nullsFirst: true }], length, account);
+    account(16 * length);
+    const [lows, reaches] = [scratch(Float64Array, length), scratch(Float64Array, length)];
     let reach = Number.NEGATIVE_INFINITY;
-    this.#reaches = Float64Array.from(this.order, (row) => {
-      reach = Math.max(reach, highs[row]);
-      return reach;
+    yield* inChunks(length, (from, to) => {
+      for (let position = from; position < to; position++) {
+        reach = Math.max(reach, approximate(valueAt(high, order[position])));
+        reaches[position] = reach;
+        lows[position] = approximate(valueAt(low, order[position]));
+      }
     });
+    return new RangeIndex(order, lows, reaches);
   }
 
   /** The first position that may have `high >= value`. */
   start(value: Exact): number {
-    return countBelow(this.#reaches, approximate(value), false);
+    return countBelow(this.reaches, approximate(value), false);
   }
 
   /** The position after the last that may have `low <= value`. */
   end(value: Exact): number {
-    return countBelow(this.#lows, approximate(value), true);
+    return countBelow(this.lows, approximate(value), true);
   }
 }
 

@@ -22,10 +22,14 @@ export interface Relation {
   readonly vectors: ReadonlyMap<ColumnId, Vector>;
 }
 
-export function vectorOf({ vectors }: Relation, { id, name }: ColumnRef): Vector {
-  const vector = vectors.get(id);
-  if (!vector) throw new Error(`The plan reads the column ${name} (${id}), which its input does not give`);
-  return vector;
+export function given<Source>(columns: ReadonlyMap<ColumnId, Source>, { id, name }: ColumnRef): Source {
+  const source = columns.get(id);
+  if (!source) throw new Error(`The plan reads the column ${name} (${id}), which its input does not give`);
+  return source;
+}
+
+export function vectorOf({ vectors }: Relation, column: ColumnRef): Vector {
+  return given(vectors, column);
 }
 
 export function flatten({ column, rows }: Vector): Column {
@@ -86,8 +90,8 @@ export function slice(relation: Relation, from: number, to: number): Relation {
   return from === 0 && to >= relation.length ? relation : take(relation, rowRange(from, Math.min(to, relation.length)));
 }
 
-export function concatenateRelations(given: readonly Relation[], names: readonly ColumnRef[]): Relation {
-  const parts = given.filter((part) => part.length > 0);
+export function concatenateRelations(pieces: readonly Relation[], names: readonly ColumnRef[]): Relation {
+  const parts = pieces.filter((part) => part.length > 0);
   if (parts.length === 1) return parts[0];
   const length = parts.reduce((sum, part) => sum + part.length, 0);
   const whole = (name: ColumnRef): Column =>

@@ -48,6 +48,12 @@ export class RowStore {
     return this.buffers[buffer].subarray(0, this.count);
   }
 
+  /** The values written so far, now all charged. */
+  filledList(list: number): Value[] {
+    this.#chargeLists();
+    return this.lists[list];
+  }
+
   /** Starts again in new arrays, leaving the old ones to whoever holds them. */
   reset(): void {
     for (const [i, old] of this.buffers.entries()) {

@@ -19,7 +19,9 @@ type Sift = (values: NumberArray, min: number, span: number, bits: Int32Array, .
 
 /** The loop has no branch to mispredict. It is copied as text, so it may use nothing from outside. */
 function makeSift(isFirst: boolean, hasBits: boolean): Sift {
-  return (values, min, span, bits, from, to, selection, start) => {
+  return (values, least, width, bits, from, to, selection, start) => {
+    const min = least | 0;
+    const span = width | 0;
     let end = start | 0;
     for (let i = from | 0; i < to; i++) {
       const row = isFirst ? i : selection[i];

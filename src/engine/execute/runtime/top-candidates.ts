@@ -3,9 +3,7 @@ import { gather } from "../../catalog/column-ops.ts";
 import { comparatorFor } from "../../types/compare.ts";
 import type { Account } from "./memory.ts";
 import { type SortColumn, sortRows } from "./sort.ts";
-import type { Task } from "./task.ts";
-
-const ROWS_PER_PAUSE = 1 << 17;
+import { inChunks, type Task } from "./task.ts";
 
 /** Whether `keep` rows are so few of `length` that ruling most of them out first pays. */
 export function isFew(keep: number, length: number): boolean {
@@ -40,9 +38,6 @@ export function* topCandidates(key: SortColumn, keep: number, account: Account):
       if (isCandidate) candidates.push(row);
     }
   };
-  for (let from = 0; from < column.length; from += ROWS_PER_PAUSE) {
-    addFrom(from, Math.min(column.length, from + ROWS_PER_PAUSE));
-    yield;
-  }
+  yield* inChunks(column.length, addFrom);
   return new Int32Array(candidates);
 }

@@ -54,7 +54,7 @@ export class ValueNumbers {
     const known = this.#others.get(key);
     if (known !== undefined) return known;
     if (this.#others.size === MOST_OBJECTS) throw overLimit("The number of distinct text keys", MOST_OBJECTS);
-    this.account(BYTES_PER_ENTRY);
+    this.account(BYTES_PER_ENTRY + (typeof key === "string" ? key.length : 0));
     this.#others.set(key, this.count);
     return this.count;
   }

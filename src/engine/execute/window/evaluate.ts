@@ -1,5 +1,7 @@
+import { bytesOfObjects } from "../../catalog/column-ops.ts";
 import type { WindowCall } from "../../logical/expression.ts";
 import type { Value } from "../../types/value.ts";
+import type { Account } from "../runtime/memory.ts";
 import type { Task } from "../runtime/task.ts";
 import { FrameAggregator } from "./frame-aggregator.ts";
 import { type Extent, FrameFinder } from "./frames.ts";
@@ -7,10 +9,11 @@ import { OrderedFrameView } from "./ordered-frame-view.ts";
 import { PartitionView } from "./partition-view.ts";
 import type { SortedRows } from "./sorted-rows.ts";
 
-const WORK_PER_PAUSE = 1 << 15;
+const WORK_PER_PAUSE = 1 << 14;
+const BYTES_PER_NUMBER = 16;
 
 /** A call's result for each of the sorted rows. */
-export function* evaluateWindowCall(rows: SortedRows, call: WindowCall): Task<Value[]> {
+export function* evaluateWindowCall(rows: SortedRows, call: WindowCall, account: Account): Task<Value[]> {
   const partition: Extent = { from: 0, to: 0 };
   const frames = new FrameFinder(rows, partition, call.frame);
   const evaluator = evaluatorOf(rows, frames, call);
@@ -25,6 +28,9 @@ export function* evaluateWindowCall(rows: SortedRows, call: WindowCall): Task<Va
       }
       results[row] = evaluator.resultFor(row);
     }
+    account(
+      call.column.type.kind === "varchar" ? bytesOfObjects(results, start, row) : BYTES_PER_NUMBER * (row - start),
+    );
     return row;
   };
   for (let row = advance(0); row < rows.length; row = advance(row)) yield;

@@ -56,6 +56,7 @@ export class FrameAggregator {
   readonly #create: () => Accumulator;
   readonly #arguments: Reader[];
   readonly #counts: (row: number) => boolean;
+  readonly #rereadsFrame: boolean;
   readonly #merged?: SlidingStates | SegmentTree;
   #state: Accumulator | undefined;
   #from = 0;
@@ -71,6 +72,7 @@ export class FrameAggregator {
     this.#create = call.distinct ? () => new DistinctValues(create(), call.args.length) : create;
     const args = call.args.map(rows.readerOf);
     this.#arguments = [...args, ...effectiveOrder(call).map((key) => rows.readerOf(key.expression))];
+    this.#rereadsFrame = effectiveOrder(call).length > 0;
     const filter = call.filter && rows.readerOf(call.filter);
     const needed = call.overload.acceptsNull ? [] : args;
     this.#counts = (row) => {
@@ -99,6 +101,7 @@ export class FrameAggregator {
     this.#from = from;
     this.#to = to;
     this.#result = state.result();
+    if (this.#rereadsFrame) this.work += to - from;
     return this.#result;
   }
 

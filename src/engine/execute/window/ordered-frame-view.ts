@@ -62,6 +62,7 @@ export class OrderedFrameView implements Partition {
 
   peerGroup(): number {
     const earlier = this.#members.slice(0, this.peerStart());
+    this.work += earlier.length;
     return earlier.filter((member, i) => i === 0 || this.#compare(earlier[i - 1], member) !== 0).length;
   }
 
