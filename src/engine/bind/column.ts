@@ -131,8 +131,7 @@ function bindStructure(syntax: ColumnName, scope: Scope): Expression {
       return statement.opaque(textsOf(parts).join("."), [], span);
     }
   }
-  if (!statement.isPartlyKnown) throw unknownColumn(syntax, scope);
-  statement.unknown(unknownColumn(syntax, scope));
+  statement.absent(unknownColumn(syntax, scope));
   return statement.opaque(textsOf(parts).join("."), [], span);
 }
 

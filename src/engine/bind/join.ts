@@ -67,7 +67,10 @@ function mergeColumn(
     if (found) return found;
     const names = side.visibleFields().map(({ name }) => name);
     const where = side === left ? "left" : "right";
-    throw binderError(`Column "${text}" does not exist on the ${where} of the join.${didYouMean(text, names)}`, span);
+    statement.absent(
+      binderError(`Column "${text}" does not exist on the ${where} of the join.${didYouMean(text, names)}`, span),
+    );
+    return { name: text, expression: statement.opaque(text, [], span) };
   });
   const values = parts.map((part) => part.expression);
   const expression = type === "full" ? coalesce(values, span, statement) : values[type === "right" ? 1 : 0];

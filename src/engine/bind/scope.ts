@@ -47,6 +47,8 @@ export interface PendingWindow {
   readonly orderBy: readonly SortKey[];
   readonly call: WindowCall;
   readonly span: Span;
+  /** It has another window function in it, as Snowflake allows, and so needs a later node of its own. */
+  readonly readsWindows: boolean;
 }
 
 /** What the clauses of one SELECT share. */
@@ -95,6 +97,7 @@ export interface Scope {
   readonly clause: string;
   readonly allowsAggregates?: boolean;
   readonly allowsWindows?: boolean;
+  readonly isInWindow?: boolean;
   /** Within an aggregate, the aliases of outer queries cannot be used. */
   readonly isInAggregate?: boolean;
   readonly aliases?: Aliases;

@@ -182,8 +182,11 @@ function selectColumns({ selector, span }: Columns, scope: Scope): Item[] {
   const listed = selector.args.map((arg) => {
     const name = String(knownValue(bindExpression(arg, plainScope(scope.env, "COLUMNS"))));
     const item = all.find((each) => each.name.toLowerCase() === name.toLowerCase());
-    if (item) return item;
-    throw binderError(`Column "${name}" does not exist.${didYouMean(name, all.map(nameOf))}`, arg.span);
+    if (!item)
+      scope.env.statement.mismatch(
+        binderError(`Column "${name}" does not exist.${didYouMean(name, all.map(nameOf))}`, arg.span),
+      );
+    return item;
   });
   return someOf(
     all.filter((item) => listed.includes(item)),

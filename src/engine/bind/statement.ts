@@ -59,11 +59,10 @@ export class StatementState {
 
   /** Types are guesses and the dialect may be another, so what DuckDB would reject is planned anyway. */
   get forgiving(): boolean {
-    return this.#hasMadeUpTables || this.isPartlyKnown;
+    return this.#hasMadeUpTables || this.#isPartlyKnown;
   }
 
-  /** Something is opaque or left out, and may be where an unknown column comes from. */
-  get isPartlyKnown(): boolean {
+  get #isPartlyKnown(): boolean {
     return this.refusal !== undefined || this.context.hasGaps === true;
   }
 
@@ -93,6 +92,12 @@ export class StatementState {
   /** Something that does not fit: a failure, unless the statement is `forgiving`. */
   mismatch(error: SqlError): void {
     if (!this.forgiving) throw error;
+    this.unknown(error);
+  }
+
+  /** A column that is not there: a failure, unless it may come from something opaque or left out. */
+  absent(error: SqlError): void {
+    if (!this.#isPartlyKnown) throw error;
     this.unknown(error);
   }
 

@@ -1,5 +1,5 @@
-import { and, or, TRUE, unaryTest } from "../logical/build.ts";
-import type { ComparisonOperator, Expression, Subquery } from "../logical/expression.ts";
+import { and, NEGATED, or, TRUE, unaryTest } from "../logical/build.ts";
+import type { Expression, Subquery } from "../logical/expression.ts";
 import type { Quantified, QuerySyntax, SubquerySyntax } from "../sql/ast.ts";
 import { commonType } from "../types/coerce.ts";
 import type { Span } from "../types/errors.ts";
@@ -10,17 +10,6 @@ import { bindAll } from "./expression.ts";
 import { bindQueryBody } from "./query.ts";
 import { inside, type Result, type Scope } from "./scope.ts";
 import { binderError } from "./statement.ts";
-
-export const OPPOSITES: Readonly<Record<ComparisonOperator, ComparisonOperator>> = {
-  "=": "<>",
-  "<>": "=",
-  "<": ">=",
-  "<=": ">",
-  ">": "<=",
-  ">=": "<",
-  "is distinct from": "is not distinct from",
-  "is not distinct from": "is distinct from",
-};
 
 function bindNested(query: QuerySyntax, scope: Scope, width?: number): Result {
   const result = bindQueryBody(query, inside(scope));
@@ -52,7 +41,7 @@ export function bindExists({ query, span }: SubquerySyntax, scope: Scope): Expre
 export function bindQuantified(syntax: Quantified, scope: Scope): Expression {
   const { span } = syntax;
   const { statement } = scope.env;
-  const operator = syntax.quantifier === "all" ? OPPOSITES[syntax.operator] : syntax.operator;
+  const operator = syntax.quantifier === "all" ? NEGATED[syntax.operator] : syntax.operator;
   const values = bindAll(rowItems(syntax.operand), scope);
   const spread = spreadRow(syntax);
   const result = bindNested(spread ?? syntax.query, scope, values.length);

@@ -1,3 +1,4 @@
+import { NEGATED } from "../logical/build.ts";
 import type {
   CallSyntax,
   CaseSyntax,
@@ -14,7 +15,6 @@ import { SqlError } from "../types/errors.ts";
 import { typeName } from "../types/sql-type.ts";
 import { attempt, bindType } from "./convert.ts";
 import { queryText } from "./query-text.ts";
-import { OPPOSITES } from "./subquery.ts";
 import { foldChain, isBareCall } from "./syntax-tree.ts";
 
 /** The keywords that name columns or functions in practice. DuckDB quotes them when it prints. */
@@ -66,7 +66,7 @@ export function syntaxText(syntax: ExpressionSyntax): string {
       return `(${syntaxText(syntax.operand)} IN (${listText(syntax.items)}))`;
     case "quantified": {
       const isAll = syntax.quantifier === "all";
-      const operator = comparisonText(isAll ? OPPOSITES[syntax.operator] : syntax.operator);
+      const operator = comparisonText(isAll ? NEGATED[syntax.operator] : syntax.operator);
       const any = `(${syntaxText(syntax.operand)} ${operator} ANY(${queryText(syntax.query)}))`;
       return isAll ? `(NOT ${any})` : any;
     }
@@ -145,7 +145,7 @@ function starText({ qualifier, exclude, replace, rename }: Star): string {
 
 function negationText(operand: ExpressionSyntax): string {
   if (operand.kind === "in") return `(${syntaxText(operand.operand)} NOT IN (${listText(operand.items)}))`;
-  if (operand.kind === "comparison") return syntaxText({ ...operand, operator: OPPOSITES[operand.operator] });
+  if (operand.kind === "comparison") return syntaxText({ ...operand, operator: NEGATED[operand.operator] });
   return (operand.kind === "call" && patternText(operand, "!")) || `(NOT ${syntaxText(operand)})`;
 }
 

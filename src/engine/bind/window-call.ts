@@ -26,8 +26,13 @@ const NAVIGATING_AGGREGATES = new Map([
 export function bindWindowCall(syntax: CallSyntax, over: WindowSyntax, scope: Scope): Expression {
   const { level, env } = scope;
   const { statement } = env;
-  if (!scope.allowsWindows) throw binderError(`A window function cannot be used in ${scope.clause}`, syntax.span);
-  const within = { ...scope, clause: "another window function", allowsWindows: false };
+  if (!scope.allowsWindows) {
+    const error = binderError(`A window function cannot be used in ${scope.clause}`, syntax.span);
+    if (!scope.isInWindow || scope.isInAggregate) throw error;
+    statement.mismatch(error);
+  }
+  const within = { ...scope, clause: "another window function", allowsWindows: false, isInWindow: true };
+  const usesBefore = level.windowUses;
   const window = withBase(over, level);
   const partitionBy = bindAll(window.partitionBy.flatMap(rowItems), within);
   const { frame, orderBy } = bindFrame(window.frame, bindSortKeys(window.orderBy, within), window.span, within);
@@ -40,6 +45,7 @@ export function bindWindowCall(syntax: CallSyntax, over: WindowSyntax, scope: Sc
     orderBy,
     call: { ...parts, column: statement.column(syntaxText({ ...syntax, over: undefined }), parts.overload.returns) },
     span: syntax.span,
+    readsWindows: level.windowUses > usesBefore,
   };
   level.windows.set(shape, pending);
   level.windowUses++;
@@ -142,7 +148,7 @@ export function windowNodes(
 ): LogicalNode {
   const byOrder = new Map<string, PendingWindow[]>([["/", []]]);
   for (const window of windows) {
-    const shape = orderShape(window, statement);
+    const shape = window.readsWindows ? String(window.call.column.id) : orderShape(window, statement);
     byOrder.set(shape, [...(byOrder.get(shape) ?? []), window]);
   }
   let plan = input;

@@ -61,6 +61,10 @@ test.each([
   ["EXPORT DATA OPTIONS (format = 'CSV') AS SELECT a FROM t", /EXPORT/],
   [".timer on\nSUMMARIZE SELECT a FROM t", /dot command/],
   ["SELECT {{ total('a') }} OVER (PARTITION BY b) AS c FROM t WHERE a IN {{ var('ids', [1, 2]) }}", /IN over a list/],
+  ["SELECT k FROM (SELECT unnest(items) FROM t) JOIN u USING (k)", /UNNEST/],
+  ["SELECT lag(a) OVER (ORDER BY d) AS p, sum(a - p) OVER (ORDER BY d), max(p) OVER () FROM t", /another window/],
+  ["SELECT STRUCT(), 0x, {{ dbt.date_trunc(var('grain'), 'd') }} AS d FROM t", /struct/],
+  [`# it's JS\nCREATE TEMP FUNCTION f() LANGUAGE js AS """ {{ ' """; SELECT f() FROM t`, /CREATE FUNCTION/],
   ["SELECT a FROM t WHERE a LIKE ANY (SELECT p FROM u)", /LIKE over a subquery/],
   ["CREATE TABLE t AS SELECT a FROM s; ALTER TABLE t ADD c TEXT; UPDATE t SET c = 'x'; SELECT c FROM t", /ALTER/],
 ])("%s is planned, and refused by name when run", async (script, feature) => {

@@ -10,7 +10,7 @@ const ODD_SPACE = new RegExp(`[${ODD_SPACES}]`, "y");
 const CURLY_QUOTE = new RegExp(`[${CURLY_QUOTES}]`);
 const WORD = new RegExp(`[^\\0-#%-/:-@[-^\`{-\\x7f${ODD_SPACES}${CURLY_QUOTES}]+`, "y");
 const NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:[eE][+-]?\d+(?:_\d+)*)?/y;
-const HEX = /0x[\da-f]+/iy;
+const HEX = /0x[\da-f]*/iy;
 const LONG_SYMBOL =
   /::|:=|=>|->>?|#>>?|#-(?= )|<[=#-]>|<[=><@]|>[=>]|[!=]=|\|\||\/\/|\*\*|!?~~?\*|~~~|!?~~|!~|\^@|@[>@?]|&&|\?[|&](?!\|)/y;
 const DOLLAR_QUOTE = /\$(?:[A-Za-z_]\w*)?\$/y;

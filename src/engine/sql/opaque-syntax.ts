@@ -51,16 +51,18 @@ export function parseBraces(cursor: Cursor): ExpressionSyntax {
   return opaque(isMap ? "map" : "struct", isMap ? "A map" : "A struct", values, cursor.spanFrom(start));
 }
 
+function parseField(cursor: Cursor): ExpressionSyntax {
+  const value = parseExpression(cursor);
+  parseColumnAlias(cursor);
+  return value;
+}
+
 /** BigQuery's `STRUCT(1 AS a)` and `STRUCT<a INT64>(1)`. */
 export function parseStruct(cursor: Cursor): ExpressionSyntax {
   const { start } = cursor;
   cursor.expect("struct");
   if (cursor.at("<")) skipAngleBrackets(cursor);
-  const fields = cursor.parenthesizedList(() => {
-    const value = parseExpression(cursor);
-    parseColumnAlias(cursor);
-    return value;
-  });
+  const fields = cursor.accept("(", ")") ? [] : cursor.parenthesizedList(parseField);
   return opaque("struct", "A struct", fields, cursor.spanFrom(start));
 }
 

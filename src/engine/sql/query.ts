@@ -18,7 +18,8 @@ import { parseSelect, type Top } from "./select.ts";
 import { parsePivotQuery, parsePlaceholderTable } from "./tables.ts";
 import { parseWith } from "./with-clause.ts";
 
-const REFUSED_QUERIES = ["pivot", "unpivot", "pivot_wider", "pivot_longer", "summarize", "describe", "show"];
+const RESHAPING_QUERIES = ["pivot", "unpivot", "pivot_wider", "pivot_longer", "summarize"];
+const REFUSED_QUERIES = [...RESHAPING_QUERIES, "describe", "show"];
 const CONTINUATIONS = new Set(["union", "intersect", "except", "minus", "order", "limit", "offset", "fetch"]);
 
 export function atQuery(cursor: Cursor, token = cursor.token): boolean {
@@ -132,8 +133,7 @@ function parseTerm(cursor: Cursor): QueryBody {
   if (cursor.at("values")) return parseValues(cursor);
   if (cursor.at("with")) return parseQuery(cursor);
   if (cursor.atKind("macro")) return selectAll(parsePlaceholderTable(cursor), cursor.spanFrom(start));
-  if (["pivot", "unpivot", "summarize"].includes(cursor.key))
-    return selectAll(parsePivotQuery(cursor), cursor.spanFrom(start));
+  if (RESHAPING_QUERIES.includes(cursor.key)) return selectAll(parsePivotQuery(cursor), cursor.spanFrom(start));
   if (REFUSED_QUERIES.includes(cursor.key)) cursor.refuse(cursor.key.toUpperCase());
   if (!cursor.accept("table")) cursor.fail("a query");
   const name = parseTableName(cursor);

@@ -65,6 +65,8 @@ function isPlain(element: GroupingElement): element is ExpressionSyntax {
 function parseGroupBy(cursor: Cursor): Select["groupBy"] {
   cursor.expect("by");
   if (cursor.acceptOneOf("all", "*")) return "all";
+  if (cursor.at("distinct")) cursor.refuseToRun("GROUP BY DISTINCT");
+  cursor.accept("distinct");
   const { start } = cursor;
   const elements = cursor.list(parseGroupingElement, atListEnd);
   const list = cursor.rangeFrom(start);

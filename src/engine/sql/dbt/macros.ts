@@ -69,11 +69,19 @@ export function relation(...path: readonly JinjaValue[]): string {
   return path.map((part) => quoteName(asText(part))).join(".");
 }
 
+/** A quoted hole takes an unknown macro bare, since the string would be unknown as a whole. */
+function fill(sql: string, args: readonly string[]): string {
+  return sql.replace(/('?)\$(\d)\1/g, (_, quote, n) => {
+    const arg = args[n - 1];
+    return arg.startsWith("{{") ? arg : quote + arg + quote;
+  });
+}
+
 function expand({ name, positional, named }: JinjaCall): string | undefined {
   for (const macro of MACROS) {
     if (macro.name !== name || macro.parameters.length !== positional.length + named.size) continue;
     const args = macro.parameters.map((parameter, i) => positional[i] ?? named.get(parameter));
-    if (args.every((arg) => arg !== undefined)) return macro.sql.replace(/\$(\d)/g, (_, n) => asText(args[n - 1]));
+    if (args.every((arg) => arg !== undefined)) return fill(macro.sql, args.map(asText));
   }
   return undefined;
 }

@@ -4,6 +4,8 @@ import { resolveExpression } from "./jinja.ts";
 
 const TAG_START = /\{[{%#]/;
 const SQL_LANDMARK = /--[^\n\r]*|\/\*.*?(?:\*\/|$)|(?<![\w$])(\$\w*\$).*?(?:\1|$)|\b[eE]'|['"`]|\{[{%#]/gs;
+/** Other dialects' comments and triple quotes hide tags and quotes too. */
+const FOREIGN_LANDMARK = new RegExp(`(?:#|//)[^\\n\\r]*|"""(?!").*?"""|'''(?!').*?'''|${SQL_LANDMARK.source}`, "gs");
 const TAG_LANDMARK = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%\}|[{}]/gs;
 const BLOCK_START = /\{[%#]/g;
 
@@ -28,12 +30,12 @@ class Renderer {
 
   constructor(
     private readonly text: string,
-    private readonly backslashes: boolean,
+    private readonly foreign: boolean,
   ) {}
 
   render(): Source {
-    for (let found = this.find(SQL_LANDMARK, 0); found; )
-      found = this.find(SQL_LANDMARK, this.read(found[0], found.index));
+    const landmark = this.foreign ? FOREIGN_LANDMARK : SQL_LANDMARK;
+    for (let found = this.find(landmark, 0); found; ) found = this.find(landmark, this.read(found[0], found.index));
     if (this.open.length > 0) this.unclosed(this.open[0].start);
     return editedSource(this.text, this.edits);
   }
@@ -53,7 +55,7 @@ class Renderer {
   /** Deals with what starts at a landmark, and gives the offset after it. */
   private read(landmark: string, start: number): number {
     if (/^[eE]?['"`]$/.test(landmark))
-      return this.quoted(start + landmark.length - 1, this.backslashes || landmark.length > 1);
+      return this.quoted(start + landmark.length - 1, this.foreign || landmark.length > 1);
     if (landmark[0] !== "{") return start + landmark.length;
     const tag = this.tagAt(start);
     if (landmark === "{{") {
@@ -168,7 +170,7 @@ function asName(sql: string): string {
   return sql.replace(MACRO, (_, name: string) => name.replaceAll(".", "_"));
 }
 
-/** The pass before the lexer. With `backslashes`, they escape quotes in every string. */
-export function renderDbt(text: string, backslashes: boolean): Source {
-  return TAG_START.test(text) ? new Renderer(text, backslashes).render() : plainSource(text);
+/** The pass before the lexer. For `foreign`, see `Lexer`. */
+export function renderDbt(text: string, foreign: boolean): Source {
+  return TAG_START.test(text) ? new Renderer(text, foreign).render() : plainSource(text);
 }

@@ -33,6 +33,7 @@ const CASES = [
   ["timestamp_millis(1500) = timestamp_micros(1500000)", "true"],
   ["truncate(1.278, 2)::DOUBLE + square(3) + div(7, 2) + 7 DIV 2 + 7 MOD 2", "17.27"],
   ["btrim(' a ')", "a"],
+  ["lpad('a', 3) || rpad('b', 2) || '.'", "  ab ."],
   ["concat(convert(n, CHAR(3)), convert(DATE, t), convert(n, FLOAT64))", "22024-03-012.0"],
   ["every(n = 2) AND logical_and(true) AND logical_or(true) AND booland_agg(true) AND boolor_agg(true)", "true"],
   ["countif(n = 2) + count(n, z) + sum0(z)", "1"],

@@ -24,6 +24,8 @@ const TABLE: readonly (readonly [foreign: string, duckDb: string])[] = [
   // PostgreSQL
   ["btrim", "trim"],
   ["every", "bool_and"],
+  ["lpad(a, n)", "lpad($1, $2, ' ')"],
+  ["rpad(a, n)", "rpad($1, $2, ' ')"],
 
   // Presto, Trino
   ["date_add(part, n, a)", "($3 + INTERVAL ($2) PART)"],
@@ -83,7 +85,6 @@ const TABLE: readonly (readonly [foreign: string, duckDb: string])[] = [
   ["square(a)", "pow($1, 2)"],
 
   // BigQuery
-
   ["logical_and", "bool_and"],
   ["logical_or", "bool_or"],
   ["safe_divide(a, b)", "($1 / nullif($2, 0))"],
