@@ -14,7 +14,6 @@ import { inlined, type Verdicts } from "./verdicts.ts";
 import { materializationAdvice, volatileCopyWarnings } from "./warnings.ts";
 
 export { CteHistory } from "./history.ts";
-export { policies } from "./policy-list.ts";
 export { cteColumnPruning } from "./rules/cte-column-pruning.ts";
 export { cteFilterPushdown } from "./rules/cte-filter-pushdown.ts";
 export { subplanReuse } from "./rules/subplan-reuse.ts";
