@@ -172,3 +172,10 @@ describe("errors", () => {
     expect(await failure(sql, {}, catalog)).toMatchObject({ at, message: expect.stringContaining(message) });
   });
 });
+
+it("an untyped NULL is an INTEGER in a branch that has its own WITH", async () => {
+  const typeBeside = (value) =>
+    rows(`SELECT DISTINCT typeof(n) FROM ((WITH w AS (SELECT 1) SELECT NULL AS n) UNION ALL SELECT ${value})`);
+  expect(await typeBeside("1.5")).toEqual([["DECIMAL(11,1)"]]);
+  expect(await typeBeside("DATE '2020-01-01'")).toEqual([["DATE"]]);
+});

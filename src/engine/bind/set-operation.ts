@@ -4,6 +4,7 @@ import type { ExpressionSyntax, SetOperationSyntax } from "../sql/ast.ts";
 import { unionType } from "../types/coerce.ts";
 import type { Span } from "../types/errors.ts";
 import { NULL_TYPE, type SqlType, sameType } from "../types/sql-type.ts";
+import { stored } from "./cte.ts";
 import { conform, project, typesOf } from "./projection.ts";
 import { bindQueryBody, positionIn } from "./query.ts";
 import type { Environment, Result } from "./scope.ts";
@@ -12,7 +13,12 @@ import { syntaxText } from "./syntax-text.ts";
 import { bareName } from "./syntax-tree.ts";
 
 export function bindSetOperation(syntax: SetOperationSyntax, env: Environment): Result {
-  const operands = syntax.operands.map((operand) => bindQueryBody(operand, env));
+  const operands = syntax.operands.map((operand) => {
+    const result = bindQueryBody(operand, env);
+    // As in DuckDB, a branch with a WITH of its own settles the type of its NULLs.
+    const hasWith = operand.kind === "query" && operand.with;
+    return hasWith ? { ...result, ...stored(result, operand.span, env.statement) } : result;
+  });
   return combine(syntax, operands, env.statement);
 }
 
