@@ -63,6 +63,8 @@ export function storeColumn(original: Column): Column {
   const bounds = storedBounds(column);
   if (!bounds || !isNumberArray(column.values)) return { ...column, layout: { sorted: false, unique: false } };
   const values = narrowed(column.values, bounds);
+  const { nulls } = column;
+  if (nulls) for (let row = 0; row < nulls.length; row++) if (nulls[row] === 1) values[row] = bounds.min;
   return { ...column, values, layout: layoutOf(column, values) };
 }
 

@@ -16,7 +16,7 @@ export type NumberArray = Uint8Array | Uint16Array | Int32Array | Float64Array;
 export interface Column {
   readonly type: SqlType;
   readonly length: number;
-  /** The slot of a NULL holds an arbitrary value of the right JavaScript type. */
+  /** The slot of a NULL holds an arbitrary value of the right JavaScript type: in a table, one within bounds. */
   readonly values: NumberArray | readonly Value[];
   /** 1 for each NULL; absent when there is none. */
   readonly nulls?: Uint8Array;

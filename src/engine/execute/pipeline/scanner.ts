@@ -1,9 +1,9 @@
-import { type NumberArray, ZONE_ROWS } from "../../catalog/column.ts";
+import { type NumberArray, storedBounds, ZONE_ROWS } from "../../catalog/column.ts";
 import { and, conjuncts } from "../../logical/build.ts";
 import type { Expression } from "../../logical/expression.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
 import type { KeyFilter } from "../demand.ts";
-import { hasBitWithin } from "../runtime/bitmap.ts";
+import { bytesOfBits, hasBitWithin } from "../runtime/bitmap.ts";
 import { flatten, type Relation } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { type Mesh, type Sieve, sieveOf } from "../runtime/selection.ts";
@@ -15,6 +15,7 @@ const LARGEST_SHARE_FOR_TESTS = 0.9;
 const LARGEST_SHARE_FOR_KEYS = 0.7;
 const SAMPLE_ROWS = 64;
 const MOST_ZONES_PER_BATCH = 16;
+const WIDEST_CACHED_TABLE = 1 << 19;
 
 /** What a kernel is called for: a range of rows, or of positions in the scanner's `selection`. */
 export interface Batch {
@@ -121,7 +122,15 @@ function fitsSieve({ vector, min, max }: Constraint): boolean {
 }
 
 function meshesOf({ vector, min, max, bits }: Constraint): Mesh[] {
-  const { values, nulls } = flatten(vector);
-  const mesh = { values: values as NumberArray, min: min | 0, span: Math.max(-1, max - min) | 0, bits };
-  return nulls ? [mesh, { values: nulls, min: 0, span: 0, bits: undefined }] : [mesh];
+  const column = flatten(vector);
+  const { nulls, layout, length } = column;
+  const values = column.values as NumberArray;
+  // Only a stored column keeps the slots of its NULLs within its bounds.
+  const range = bits && (layout || !nulls) ? storedBounds(column) : undefined;
+  const widest = Math.min(2 * length, layout?.sorted ? Number.POSITIVE_INFINITY : WIDEST_CACHED_TABLE);
+  const mesh: Mesh =
+    bits && range && range.max - range.min < widest
+      ? { form: "bytes", values, min: range.min | 0, span: 0, table: bytesOfBits(bits, min, range) }
+      : { form: bits ? "bits" : "range", values, min: min | 0, span: Math.max(-1, max - min) | 0, table: bits };
+  return nulls ? [mesh, { form: "range", values: nulls, min: 0, span: 0 }] : [mesh];
 }

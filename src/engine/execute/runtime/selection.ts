@@ -6,20 +6,27 @@ import type { NumberArray } from "../../catalog/column.ts";
  */
 export type Sieve = (from: number, to: number, selection: Int32Array, start: number) => number;
 
-/** Passes the values from `min` to `min + span`; with `bits`, only those whose bit, counted from `min`, is set. */
+/**
+ * Which values pass:
+ *
+ *   range   those from `min` to `min + span`
+ *   bits    those in that range whose bit in `table`, counted from `min`, is set
+ *   bytes   those whose byte in `table`, counted from `min`, is 1. It has one for every value.
+ */
 export interface Mesh {
+  readonly form: "range" | "bits" | "bytes";
   /** Of at most 32 bits each. */
   readonly values: NumberArray;
   readonly min: number;
   readonly span: number;
-  readonly bits?: Int32Array;
+  readonly table?: Int32Array | Uint8Array;
 }
 
-type Sift = (values: NumberArray, min: number, span: number, bits: Int32Array, ...rows: Parameters<Sieve>) => number;
+type Sift = (values: NumberArray, min: number, span: number, table: NumberArray, ...rows: Parameters<Sieve>) => number;
 
 /** The loop has no branch to mispredict. It is copied as text, so it may use nothing from outside. */
-function makeSift(isFirst: boolean, hasBits: boolean): Sift {
-  return (values, least, width, bits, from, to, selection, start) => {
+function makeSift(isFirst: boolean, hasBits: boolean, hasBytes: boolean): Sift {
+  return (values, least, width, table, from, to, selection, start) => {
     const min = least | 0;
     const span = width | 0;
     let end = start | 0;
@@ -27,23 +34,25 @@ function makeSift(isFirst: boolean, hasBits: boolean): Sift {
       const row = isFirst ? i : selection[i];
       const offset = (values[row] - min) | 0;
       const inside = ~(offset | (span - offset)) >> 31;
+      const passes = hasBytes ? table[offset] : (hasBits ? table[(offset & inside) >>> 5] >>> offset : 1) & inside & 1;
       selection[end] = row;
-      end = (end + ((hasBits ? bits[(offset & inside) >>> 5] >>> offset : 1) & inside & 1)) | 0;
+      end = (end + passes) | 0;
     }
     return end;
   };
 }
 
-const NO_BITS = new Int32Array(0);
+const NO_TABLE = new Int32Array(0);
 const sifts = new Map<string, Sift>();
 
 /**
  * Each kind of sieve runs its own copy of the loop, which V8 then optimizes for that kind alone. The
  * copies serve all queries, so even a new query's rows meet optimized code.
  */
-export function sieveOf({ values, min, span, bits }: Mesh, isFirst: boolean): Sieve {
-  const kind = `${values.constructor.name} ${isFirst} ${bits !== undefined}`;
-  const sift: Sift = sifts.get(kind) ?? new Function(`return ${makeSift} // ${kind}`)()(isFirst, bits !== undefined);
+export function sieveOf({ form, values, min, span, table = NO_TABLE }: Mesh, isFirst: boolean): Sieve {
+  const kind = `${values.constructor.name} ${form} ${isFirst}`;
+  const sift: Sift =
+    sifts.get(kind) ?? new Function(`return ${makeSift} // ${kind}`)()(isFirst, form === "bits", form === "bytes");
   sifts.set(kind, sift);
-  return (from, to, selection, start) => sift(values, min, span, bits ?? NO_BITS, from, to, selection, start);
+  return (from, to, selection, start) => sift(values, min, span, table, from, to, selection, start);
 }
