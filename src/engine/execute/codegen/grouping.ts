@@ -27,13 +27,14 @@ interface Grouping {
   emitLookup(count: Code, startGroup: () => void): Code;
 }
 
-export function groupingBy(row: Row, given: readonly Binding[], account: Account): Grouping {
+export function groupingBy(row: Row, given: readonly Binding[], account: Account, estimate = 0): Grouping {
   const { kernel, sourceRows } = row;
   const keys = withoutDependents(given);
   if (keys.length === 1 && isSorted(keys[0])) {
     return { mostGroups: sourceRows, emitLookup: (...how) => emitRunLookup(kernel, row.load(keys[0]).value, ...how) };
   }
-  const parts = keys.flatMap((key) => partsOf(row, row.load(key), account));
+  const expected = Math.min(estimate, row.likelyRows);
+  const parts = keys.flatMap((key) => partsOf(row, row.load(key), account, keys.length === 1 ? expected : 0));
   const words = packIntoWords(parts.map((part) => part.size));
   const codes = words.map((word) =>
     emitWord(
@@ -49,7 +50,7 @@ export function groupingBy(row: Row, given: readonly Binding[], account: Account
     emitLookup: (...how) =>
       isDirect
         ? emitDirectLookup(kernel, codes[0], size, account, ...how)
-        : emitHashLookup(kernel, codes, account, ...how),
+        : emitHashLookup(kernel, new KeyTable(codes.length, account, expected), codes, ...how),
   };
 }
 
@@ -59,9 +60,10 @@ export function emitGroups(
   keys: readonly Binding[],
   kept: readonly (readonly [ColumnId, Binding])[],
   account: Account,
+  estimate: number,
 ): { store: RowStore; current: Code; firstRows: Collected } {
   const { kernel } = row;
-  const grouping = groupingBy(row, keys, account);
+  const grouping = groupingBy(row, keys, account, estimate);
   const store = new RowStore(account, Math.max(1, grouping.mostGroups));
   const count = kernel.attach(store);
   let firstRows: Collected;
@@ -104,13 +106,13 @@ function withoutDependents(keys: readonly Binding[]): readonly Binding[] {
   });
 }
 
-function partsOf(row: Row, operand: Operand, account: Account): Part[] {
+function partsOf(row: Row, operand: Operand, account: Account, expected: number): Part[] {
   const { kernel } = row;
   const { type, isNull, coded } = operand;
   const bounds = storedBounds({ type, bounds: operand.bounds, dictionary: coded?.dictionary });
   if (!bounds || bounds.max - bounds.min >= Number.MAX_SAFE_INTEGER - 1) {
     const code = kernel.evaluate(
-      `${kernel.argument(new ValueNumbers(account), "numbers")}.add(${boxed(operand)})`,
+      `${kernel.argument(new ValueNumbers(account, expected), "numbers")}.add(${boxed(operand)})`,
       "code",
     );
     return [{ code, size: Math.min(WORD_RANGE, Math.max(1, row.mostRows)) }];
@@ -158,12 +160,11 @@ function emitDirectLookup(
 
 function emitHashLookup(
   kernel: Kernel,
+  table: KeyTable,
   words: readonly Code[],
-  account: Account,
   count: Code,
   startGroup: () => void,
 ): Code {
-  const table = new KeyTable(words.length, account);
   const group = kernel.evaluate(
     `${kernel.argument(table, "table")}.add(${emitKeyArguments(kernel, table, words)})`,
     "group",

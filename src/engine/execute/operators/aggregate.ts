@@ -1,4 +1,5 @@
 import { columnOf } from "../../catalog/column-builder.ts";
+import { estimateRows } from "../../logical/estimates/index.ts";
 import type { ColumnId } from "../../logical/expression.ts";
 import type { Aggregate as LogicalAggregate } from "../../logical/node.ts";
 import { expressionsOf } from "../../logical/node-expressions.ts";
@@ -29,15 +30,8 @@ function emitAggregate(row: Row, aggregate: LogicalAggregate, account: Account):
   const plainKeys = groups.map(({ column, expression }): Key => [column.id, bindExpression(row, expression)]);
   const prepared = calls.map((call) => prepareCall(row, call));
   const keys = groupingSets ? emitEachSet(row, plainKeys, groupingSets) : plainKeys;
-  const grouped =
-    keys.length > 0
-      ? emitGroups(
-          row,
-          keys.map(([, key]) => key),
-          keys,
-          account,
-        )
-      : undefined;
+  const bindings = keys.map(([, key]) => key);
+  const grouped = keys.length > 0 ? emitGroups(row, bindings, keys, account, estimateRows(aggregate)) : undefined;
   const store = grouped?.store ?? new RowStore(account, 1);
   if (!grouped) row.kernel.attach(store);
   const mayBeEmpty = !grouped || groupingSets !== undefined;

@@ -1,3 +1,4 @@
+import { estimateRows } from "../../logical/estimates/index.ts";
 import type { Distinct } from "../../physical/node.ts";
 import { bindExpression } from "../codegen/expression.ts";
 import { emitGroups } from "../codegen/grouping.ts";
@@ -13,6 +14,7 @@ export function distinct(run: Run, node: Distinct, demand: Demand): Promise<Rela
   } = node;
   return runInto(run, input, demandFor(keys, filtersOn(demand.filters, keys), demand), node, (row) => {
     const bindings = keys.map((key) => bindExpression(row, key));
-    return emitGroups(row, bindings, demandedBindings(row, input, demand), run.accountOf(node)).firstRows;
+    const kept = demandedBindings(row, input, demand);
+    return emitGroups(row, bindings, kept, run.accountOf(node), estimateRows(node.logical)).firstRows;
   });
 }

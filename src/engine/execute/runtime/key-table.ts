@@ -8,6 +8,14 @@ function mix(hash: number, word: number): number {
   return product ^ (product >>> 15);
 }
 
+const KEYS_BEFORE_BELIEVING = 1 << 11;
+const MOST_BELIEVED_KEYS = 1 << 21;
+
+/** Enough slots to stay at most half full. */
+function bitsFor(keys: number): number {
+  return Math.max(3, 33 - Math.clz32(Math.max(1, keys - 1)));
+}
+
 /**
  * Numbers distinct keys from 0 in order of arrival. A key is `width` 32-bit words: two are passed
  * as arguments, and any others are first written to `rest`. Each slot holds its number plus one and
@@ -24,11 +32,12 @@ export class KeyTable {
   constructor(
     width: number,
     readonly account: Account,
-    expected = 0,
+    /** A guess, which is believed only once the table has some thousands of keys. */
+    readonly expected = 0,
   ) {
     this.rest = new Int32Array(Math.max(0, width - 2));
     this.#stride = 3 + this.rest.length;
-    this.#resize(Math.max(3, 33 - Math.clz32(expected)));
+    this.#resize(bitsFor(Math.min(expected, KEYS_BEFORE_BELIEVING)));
   }
 
   /** The key's number, or -1. */
@@ -42,7 +51,7 @@ export class KeyTable {
     const known = this.#slots[at];
     if (known !== 0) return known - 1;
     this.#write(at, fresh + 1, a, b);
-    if (++this.count > this.#mostKeys) this.#resize(32 - this.#shift + (this.count < 1 << 16 ? 2 : 1));
+    if (++this.count > this.#mostKeys) this.#grow();
     return fresh;
   }
 
@@ -72,6 +81,11 @@ export class KeyTable {
     slots[at + 1] = a;
     slots[at + 2] = b;
     for (let i = 0; i < this.rest.length; i++) slots[at + 3 + i] = this.rest[i];
+  }
+
+  #grow(): void {
+    const believed = this.count > KEYS_BEFORE_BELIEVING ? Math.min(this.expected, MOST_BELIEVED_KEYS) : 0;
+    this.#resize(bitsFor(Math.max(believed, (this.count - 1) * (this.count < 1 << 16 ? 4 : 2))));
   }
 
   #resize(bits: number): void {

@@ -1,6 +1,7 @@
 import { valueAt } from "../../catalog/column.ts";
 import { gather } from "../../catalog/column-ops.ts";
 import { comparatorFor } from "../../types/compare.ts";
+import type { NonNullValue, Value } from "../../types/value.ts";
 import type { Account } from "./memory.ts";
 import { type SortColumn, sortRows } from "./sort.ts";
 import { inChunks, type Task } from "./task.ts";
@@ -15,7 +16,7 @@ export function isFew(keep: number, length: number): boolean {
  * after the first `keep` of a sample can be, and that rules out all but about as many as were sampled.
  */
 export function* topCandidates(key: SortColumn, keep: number, account: Account): Task<Int32Array> {
-  const { column, descending, nullsFirst } = key;
+  const { column, nullsFirst } = key;
   const size = Math.ceil(Math.sqrt(column.length * keep));
   const sample = gather(
     column,
@@ -23,21 +24,25 @@ export function* topCandidates(key: SortColumn, keep: number, account: Account):
   );
   const { order } = yield* sortRows([{ ...key, column: sample }], size, account, keep);
   const last = valueAt(sample, order[keep - 1]);
-  const compare = comparatorFor(column.type);
-  const direction = descending ? -1 : 1;
+  const isPast = pastTest(key, last);
   const candidates: number[] = [];
+  const { values, nulls, dictionary } = column;
   const addFrom = (from: number, to: number): void => {
     for (let row = from; row < to; row++) {
-      const value = valueAt(column, row);
-      const isCandidate =
-        value === null
-          ? nullsFirst || last === null
-          : last === null
-            ? !nullsFirst
-            : direction * compare(value, last) <= 0;
-      if (isCandidate) candidates.push(row);
+      const isNull = nulls !== undefined && nulls[row] === 1;
+      const value = dictionary ? dictionary.entries[values[row] as number] : values[row];
+      if (isNull ? nullsFirst || last === null : !isPast(value as NonNullValue)) candidates.push(row);
     }
   };
   yield* inChunks(column.length, addFrom);
   return new Int32Array(candidates);
+}
+
+/** True only for values that come after `last`. It may miss some, as JavaScript's own order does with NaN. */
+function pastTest({ column, descending, nullsFirst }: SortColumn, last: Value): (value: NonNullValue) => boolean {
+  if (last === null) return () => nullsFirst;
+  const hasOwnOrder = typeof last === "object" || (typeof last === "string" && /[\ud800-\uffff]/.test(last));
+  if (!hasOwnOrder) return descending ? (value) => value < last : (value) => value > last;
+  const compare = comparatorFor(column.type);
+  return descending ? (value) => compare(value, last) < 0 : (value) => compare(value, last) > 0;
 }
