@@ -22,7 +22,7 @@ const { values, positionals } = parseArgs({
   options: {
     data: { type: "string", default: "../shared" },
     only: { type: "string", default: "" },
-    rounds: { type: "string", default: "7" },
+    rounds: { type: "string", default: "15" },
     help: { type: "boolean" },
   },
 });

@@ -6,7 +6,7 @@ import type { KeyFilter } from "../demand.ts";
 import { bytesOfBits, hasBitWithin } from "../runtime/bitmap.ts";
 import { flatten, type Relation } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
-import { type Mesh, type Sieve, sieveOf } from "../runtime/selection.ts";
+import { type Mesh, type Sieve, select, sieveOf } from "../runtime/selection.ts";
 import { type Constraint, constraintsOf } from "./constraints.ts";
 
 /** Below this size, or above these shares of rows kept, sieving saves less than it costs. */
@@ -72,19 +72,16 @@ export class Scanner {
       if (!this.#isWorthReading(from)) continue;
       const to = Math.min(from + ZONE_ROWS, length);
       rowsRead += to - from;
-      if (selection) selected = this.#select(from, to, selection, selected);
-      if (selection && selected < ZONE_ROWS / 2 && rowsRead < MOST_ZONES_PER_BATCH * ZONE_ROWS) continue;
+      if (selection) {
+        const rows = select(this.#sieves, from, to);
+        selection.set(rows, selected);
+        selected += rows.length;
+        if (selected < ZONE_ROWS / 2 && rowsRead < MOST_ZONES_PER_BATCH * ZONE_ROWS) continue;
+      }
       yield selection ? { from: 0, to: selected, rowsRead } : { from, to, rowsRead };
       selected = rowsRead = 0;
     }
     if (rowsRead > 0) yield { from: 0, to: selected, rowsRead };
-  }
-
-  #select(from: number, to: number, selection: Int32Array, start: number): number {
-    const sieves = this.#sieves;
-    let end = sieves[0](from, to, selection, start);
-    for (let i = 1; i < sieves.length && end > start; i++) end = sieves[i](start, end, selection, start);
-    return end;
   }
 
   #isWorthReading(from: number): boolean {

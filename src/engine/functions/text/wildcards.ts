@@ -9,6 +9,17 @@ import { checkPattern, lowerCase } from "./code-points.ts";
 
 type Matcher = (text: string) => boolean;
 
+const COMMONEST_FIRST = " etaoinsrlhdcumfpgywbvkxjqz";
+
+/** A search stops at each occurrence of its first character, so most text is ruled out fastest from a rare one. */
+function rarestPart(pieces: readonly string[]): string {
+  const rarity = (part: string): number => COMMONEST_FIRST.indexOf(part[0]) >>> 0;
+  const parts = pieces.flatMap((piece) =>
+    Array.from({ length: Math.max(1, piece.length - 2) }, (_, i) => piece.slice(i)),
+  );
+  return parts.reduce((rarest, part) => (rarity(part) > rarity(rarest) ? part : rarest), parts[0] ?? "");
+}
+
 function literalMatcher(pieces: readonly string[]): Matcher {
   const first = pieces[0];
   if (pieces.length === 1) return (text) => text === first;
@@ -16,9 +27,9 @@ function literalMatcher(pieces: readonly string[]): Matcher {
   const middle = pieces.slice(1, -1).filter((piece) => piece !== "");
   if (middle.length === 0 && last === "") return (text) => text.startsWith(first);
   if (middle.length === 0 && first === "") return (text) => text.endsWith(last);
-  const only = middle[0];
-  if (middle.length === 1 && first === "" && last === "") return (text) => text.includes(only);
+  const telltale = rarestPart(middle);
   return (text) => {
+    if (!text.includes(telltale)) return false;
     if (first !== "" && !text.startsWith(first)) return false;
     let offset = first.length;
     for (let i = 0; i < middle.length; i++) {
