@@ -4,7 +4,7 @@ import { constant } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
 import type { CallSyntax, ExpressionSyntax, Operator } from "../sql/ast.ts";
 import { type Span, SqlError, unsupported } from "../types/errors.ts";
-import { DATE, TIME, TIMESTAMP, typeName, VARCHAR } from "../types/sql-type.ts";
+import { DATE, INTEGER, TIME, TIMESTAMP, typeName, VARCHAR } from "../types/sql-type.ts";
 import { didYouMean } from "../types/suggest.ts";
 import { bindAggregateCall, bindGroupingCall, isAggregateCall } from "./aggregate-call.ts";
 import { isInScope, SESSION_VALUES } from "./column.ts";
@@ -119,8 +119,18 @@ export function resolveCall<Overload extends Signature>(
     if (given.some(staysUnknown)) return undefined;
     return { overload, args: given.map((arg, i) => castTo(arg, overload.parameters[i], span, statement)) };
   }
-  if (!given.some(hasOpaqueType)) statement.mismatch(overload ?? noOverload(definition, given, span));
+  if (given.some(hasOpaqueType)) return undefined;
+  const error = overload ?? noOverload(definition, given, span);
+  if (fitsAsIntegers(definition, given)) statement.unknown(error);
+  else statement.mismatch(error);
   return undefined;
+}
+
+/** In PostgreSQL, `a / 2` and the numbers of a series are INTEGERs. */
+function fitsAsIntegers(definition: FunctionDefinition<Signature>, given: readonly Expression[]): boolean {
+  const args = given.map((arg) => (["double", "bigint"].includes(arg.type.kind) ? { type: INTEGER } : argumentOf(arg)));
+  const overload = attempt(() => definition.resolve(args));
+  return overload !== undefined && !(overload instanceof SqlError);
 }
 
 function noOverload(definition: FunctionDefinition<Signature>, args: readonly Expression[], span: Span): SqlError {

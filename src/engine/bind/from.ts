@@ -3,7 +3,15 @@ import type { Table } from "../catalog/table.ts";
 import { singleRow } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
 import type { Branch, LogicalNode } from "../logical/node.ts";
-import type { DerivedTable, FromItem, JoinSyntax, QualifiedName, TableAlias, TableName } from "../sql/ast.ts";
+import type {
+  DerivedTable,
+  FromItem,
+  Identifier,
+  JoinSyntax,
+  QualifiedName,
+  TableAlias,
+  TableName,
+} from "../sql/ast.ts";
 import type { Span } from "../types/errors.ts";
 import { bindingOf, cteNames, findCte, scanCte } from "./cte.ts";
 import { bindJoin } from "./join.ts";
@@ -74,6 +82,13 @@ export function named(
 
 export function pathOf({ schema, name }: RelationName): string[] {
   return ["memory", "temp", ...schema.split("."), name];
+}
+
+export function isTableName(name: Identifier, { ctes, statement }: Environment): boolean {
+  return (
+    findCte(name.text, ctes) !== undefined ||
+    statement.context.catalog.find(relationName({ parts: [name], span: name.span })) !== undefined
+  );
 }
 
 function bindTableName({ name, alias, span }: TableName, env: Environment): Source {

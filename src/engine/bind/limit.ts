@@ -5,7 +5,7 @@ import type { ColumnRef, Expression, Frame, WindowCall } from "../logical/expres
 import type { LogicalNode } from "../logical/node.ts";
 import { outputOf } from "../logical/node-tree.ts";
 import type { ExpressionSyntax, LimitClause } from "../sql/ast.ts";
-import { type Span, SqlError } from "../types/errors.ts";
+import { type Span, SqlError, unsupported } from "../types/errors.ts";
 import { BIGINT, DOUBLE, type SqlType } from "../types/sql-type.ts";
 import type { Value } from "../types/value.ts";
 import { callScalar } from "./call.ts";
@@ -14,6 +14,7 @@ import { bindExpression } from "./expression.ts";
 import { filter } from "./projection.ts";
 import { type Environment, plainScope } from "./scope.ts";
 import type { StatementState } from "./statement.ts";
+import { syntaxText } from "./syntax-text.ts";
 
 export const ALL_ROWS: Frame = {
   unit: "rows",
@@ -57,6 +58,10 @@ function bindAmount(syntax: ExpressionSyntax | undefined, amount: Amount, env: E
   if (!syntax) return constant(amount.whenNull, DOUBLE);
   const { span } = syntax;
   const clause = amount === OFFSET ? "OFFSET" : "LIMIT";
+  if (syntax.kind === "column" && env.outer && env.statement.forgiving) {
+    env.statement.unknown(unsupported(`${clause} by a column of the outer query`, span));
+    return env.statement.opaque(syntaxText(syntax), [], span, DOUBLE);
+  }
   const scope = plainScope({ ...env, outer: undefined }, clause);
   const value = castTo(bindExpression(syntax, scope), amount.type, span, env.statement);
   const evaluate = (given: Value): number => {

@@ -23,16 +23,20 @@ export function bindQueryBody(syntax: QueryBody, env: Environment): Result {
     case "setOperation":
       return bindSetOperation(syntax, env);
     case "query":
-      return withCtes(syntax.with, env, (within) => {
-        const result = bindOrdered(syntax, within);
-        return syntax.limit ? { ...result, plan: bindLimit(result.plan, syntax.limit, within) } : result;
-      });
+      return withCtes(syntax.with, env, (within) => limited(bindOrdered(syntax, within), syntax, within));
   }
 }
 
 function bindOrdered(query: QuerySyntax, env: Environment): Result {
   if (query.body.kind === "select") return bindSelect(query.body, env, query);
-  const result = bindQueryBody(query.body, env);
+  return ordered(bindQueryBody(query.body, env), query, env);
+}
+
+export function limited(result: Result, { limit }: QuerySyntax, env: Environment): Result {
+  return limit ? { ...result, plan: bindLimit(result.plan, limit, env) } : result;
+}
+
+export function ordered(result: Result, query: QuerySyntax, env: Environment): Result {
   const keys = query.orderBy.flatMap((item) =>
     orderedBy(item.expression, query.body, result, env).map((expression) => sortKey(expression, item)),
   );

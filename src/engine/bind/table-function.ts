@@ -79,7 +79,11 @@ function seriesBounds({ name, span }: TableFunction, given: readonly Expression[
   if (!countFits || !given.every((arg, i) => converts(arg, types[i]))) {
     const usage =
       name === "stream" ? "It takes no arguments" : "It takes up to three BIGINTs, or two TIMESTAMPs and an INTERVAL";
-    statement.mismatch(binderError(`There is no ${name}(${typeList(given).join(", ")}). ${usage}.`, span));
+    const error = binderError(`There is no ${name}(${typeList(given).join(", ")}). ${usage}.`, span);
+    // PostgreSQL also counts in decimals, and its `a / 2` is whole.
+    if (countFits && given.some(({ type }) => type.kind === "decimal" || type.kind === "double"))
+      statement.unknown(error);
+    else statement.mismatch(error);
   }
   const args = given.slice(0, 3).map((arg, i) => castTo(arg, types[i], span, statement));
   if (args.length <= 1) return { start: zero, stop: args[0], step: one };

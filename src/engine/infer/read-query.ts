@@ -1,7 +1,7 @@
 import { rowItems } from "../bind/comparison.ts";
 import { foreignName } from "../bind/namespace.ts";
 import { syntaxText } from "../bind/syntax-text.ts";
-import { bareName, windowOperands, writtenPosition } from "../bind/syntax-tree.ts";
+import { bareName, syntaxOperands, windowOperands, writtenPosition } from "../bind/syntax-tree.ts";
 import { SERIES_FUNCTIONS, seriesColumnName } from "../bind/table-function.ts";
 import type {
   CteSyntax,
@@ -153,6 +153,12 @@ function groupTerms(element: GroupingElement): ExpressionSyntax[] {
 function readItem({ expression, alias }: SelectItem, place: Place): (NamedTerm | Passage)[] {
   if (expression.kind === "star") return readStar(expression, place);
   if (expression.kind === "columns" && expression.selector.kind === "star") return readStar(expression.selector, place);
+  // `max(COLUMNS(*))` keeps the names of the columns.
+  const spread = alias ? undefined : syntaxOperands(expression).find((operand) => operand.kind === "columns");
+  if (spread?.selector.kind === "star") {
+    readExpression(expression, place);
+    return readStar(spread.selector, place);
+  }
   if (!alias && expression.kind === "opaque" && expression.form === "macro") return opening(expression, place);
   const name =
     alias?.text ??

@@ -125,6 +125,10 @@ export function parseCall(
   const withinGroup = cursor.accept("within", "group") ? cursor.parenthesized(parseOrderBy) : undefined;
   const filter = cursor.at("filter", "(") && cursor.advance() ? cursor.parenthesized(parseFilter) : undefined;
   if (cursor.at("export_state") || cursor.at("keep", "(")) cursor.refuse(cursor.key.toUpperCase());
+  if (cursor.at("from", "last", "over")) {
+    cursor.refuseToRun("FROM LAST");
+    cursor.accept("from", "last");
+  }
   if (cursor.at("from", "first", "over")) cursor.acceptAs("", "from", "first");
   const over = cursor.accept("over") ? parseWindow(cursor) : undefined;
   const span = cursor.spanFrom(start);

@@ -1,5 +1,6 @@
 import { SqlError } from "../types/errors.ts";
 import type { Delete, Insert, QuerySyntax, TableName, Update, WithClause } from "./ast.ts";
+import { opaque } from "./build.ts";
 import type { Cursor } from "./cursor.ts";
 import { refuseRest } from "./ddl.ts";
 import { parseExpression } from "./expressions.ts";
@@ -58,7 +59,17 @@ function parseAssignments(cursor: Cursor): Update["assignments"] {
   }
   const columns = isRow ? parseNameList(cursor) : [parseName(cursor)];
   cursor.expect("=");
-  if (isRow && atQuery(cursor, cursor.peek())) cursor.refuse("Setting several columns from one subquery");
+  if (isRow && atQuery(cursor, cursor.peek())) {
+    const query = cursor.parenthesized(parseQuery);
+    const span = cursor.spanFrom(start);
+    const value = opaque(
+      "operator",
+      "Setting several columns from one subquery",
+      [{ kind: "exists", query, span }],
+      span,
+    );
+    return columns.map((column) => ({ column, value }));
+  }
   const values = isRow ? cursor.parenthesizedList(parseValue) : [parseValue(cursor)];
   if (values.length !== columns.length) {
     throw new SqlError(

@@ -45,6 +45,7 @@ const LEVELS = new Map<string, number>(
       [Level.comparison, [...COMPARISONS.keys()]],
       [Level.membership, [...MEMBERSHIP_WORDS]],
       [Level.other, "|| & | << >> -> ->> #> #>> #- @> <@ @? <-> <#> && @@ ? ?| ?& ~* !~* !~ !~~ !~~*".split(" ")],
+      [Level.other, "<<= >>= &&& &< &> -|- ~= %>".split(" ")],
       [Level.other, [...CALLED.keys()]],
       [Level.sum, ["+", "-"]],
       [Level.product, ["*", "/", "//", "%", "div", "mod"]],
@@ -67,11 +68,17 @@ function levelAt(cursor: Cursor): number {
   }
   const level = LEVELS.get(key) ?? Level.none;
   if (key === "operator") return cursor.peek().key === "(" ? Level.other : Level.none;
+  if (key === "#") return isXor(cursor) ? Level.other : Level.none;
   if (key === "at") return cursor.at("at", "time", "zone") ? level : Level.none;
   if (MAY_END_OPERAND.has(key)) {
     if (NO_OPERAND.has(cursor.peek().key) || cursor.peek().kind === "end") return Level.none;
   }
   return level;
+}
+
+/** PostgreSQL's `a # b`. At the start of a line, or in a script with backticks, the sign starts a comment. */
+function isXor(cursor: Cursor): boolean {
+  return !cursor.source.text.slice(cursor.end, cursor.start).includes("\n") && !cursor.usesBackticks();
 }
 
 export function parseExpression(cursor: Cursor): ExpressionSyntax {
@@ -111,6 +118,10 @@ function parseOperand(cursor: Cursor): ExpressionSyntax {
   if (key === "not") {
     cursor.advance();
     return { kind: "not", operand: parseAbove(cursor, Level.and), span: cursor.spanFrom(start) };
+  }
+  if (key === "|/" || key === "||/") {
+    cursor.advance();
+    return opaque("operator", `The operator ${key}`, [parseAbove(cursor, Level.other)], cursor.spanFrom(start));
   }
   if (key !== "-" && key !== "+" && key !== "~" && key !== "@")
     return parsePostfixes(cursor, parsePrimary(cursor), start);
@@ -173,6 +184,10 @@ function parseBinary(cursor: Cursor, left: Piece, level: number): ExpressionSynt
   const name = CALLED.get(key.replace("!", ""));
   if (name)
     return key[0] === "!" ? { kind: "not", operand: call(name, operands, span), span } : call(name, operands, span);
-  const returns = key.endsWith(">>") ? "varchar" : ["#>", "#-", "<->", "<#>"].includes(key) ? undefined : "boolean";
+  const returns = key.endsWith(">>")
+    ? "varchar"
+    : ["#", "#>", "#-", "<->", "<#>"].includes(key)
+      ? undefined
+      : "boolean";
   return opaque("operator", `The operator ${key}`, operands, span, returns);
 }

@@ -33,7 +33,7 @@ const LOOKAHEAD = 40;
 export function atInterval(cursor: Cursor): boolean {
   let token = cursor.peek();
   if (token.key === "(" || token.key === "cast" || token.key === "case") return true;
-  if (token.kind !== "word" && token.kind !== "quoted" && token.key !== "-")
+  if (token.kind !== "word" && token.kind !== "quoted" && token.key !== "-" && token.key !== ":")
     return token.kind !== "symbol" && token.kind !== "end";
   for (let i = 0, depth = 0; i < LOOKAHEAD && token.kind !== "end"; i++) {
     if (depth === 0 && (token.key === "," || token.key === ")" || RESERVED.has(token.key))) return false;

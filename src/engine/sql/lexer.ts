@@ -12,9 +12,9 @@ const WORD = new RegExp(`[^\\0-#%-/:-@[-^\`{-\\x7f${ODD_SPACES}${CURLY_QUOTES}]+
 const NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:[eE][+-]?\d+(?:_\d+)*)?/y;
 const HEX = /0x[\da-f]*/iy;
 const LONG_SYMBOL =
-  /::|:=|=>|->>?|#>>?|#-(?= )|<[=#-]>|<[=><@]|>[=>]|[!=]=|\|\||\/\/|\*\*|!?~~?\*|~~~|!?~~|!~|\^@|@[>@?]|&&|\?[|&](?!\|)/y;
+  /::|:=|=>|<<=|>>=|&&&|&[<>]|-\|-|~=|%>|\|\|?\/(?!\*)|->>?|#>>?|#-(?= )|<[=#-]>|<[=><@]|>[=>]|[!=]=|\|\||\/\/|\*\*|!?~~?\*|~~~|!?~~|!~|\^@|@[>@?]|&&|\?[|&](?!\|)/y;
 const DOLLAR_QUOTE = /\$(?:[A-Za-z_]\w*)?\$/y;
-const PARAMETER = /\$\w+|\$\{[^}\n]*\}|@@?[A-Za-z_]\w*|%\(\w+\)s/y;
+const PARAMETER = /\$\w+|\$\{[^}\n]*\}|@@?[A-Za-z_]\w*|%\(\w+\)s|![a-z_]+!(?!=)/y;
 const TRIPLE_QUOTE = /'''(?!')|"""(?!")/y;
 const DOT_COMMAND = /(?<=^|\n)\.(?:timer|mode|headers?|echo|print|read|open|output|once|maxrows|bail) /y;
 const REST_OF_LINE = /[^\n\r]*/y;
@@ -188,7 +188,7 @@ export class Lexer {
       return new Token("symbol", char, "\\", start, this.lineEnd(start));
     const tag = char === "$" && this.match(DOLLAR_QUOTE, start);
     if (tag) return this.enclosed("string", start, tag, tag);
-    const parameter = "$@%".includes(char) && this.match(PARAMETER, start);
+    const parameter = "$@%!".includes(char) && this.match(PARAMETER, start);
     if (parameter) return new Token("parameter", parameter, "", start, start + parameter.length);
     if (CURLY_QUOTE.test(char)) {
       this.fail(`${char} is a curly quote, as word processors write them. SQL needs a straight one: ' or "`, start);

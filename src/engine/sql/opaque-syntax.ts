@@ -109,7 +109,7 @@ function parameter(cursor: Cursor, start: number): ExpressionSyntax {
   );
 }
 
-/** `$1`, `@name`, `?`, `:name` or `%s`. */
+/** `$1`, `@name`, `?`, `:name`, `%s`, Mapnik's `!bbox!` or Grafana's `$__timeFilter(t)`. */
 export function parseParameter(cursor: Cursor): ExpressionSyntax {
   const { start } = cursor;
   const { key, text } = cursor.advance();
@@ -119,6 +119,7 @@ export function parseParameter(cursor: Cursor): ExpressionSyntax {
     if (!cursor.isAdjacent() || cursor.atKind("symbol") || cursor.atKind("end")) cursor.fail("a parameter's name");
     cursor.advance();
   }
+  if (text.startsWith("$__") && cursor.at("(")) cursor.skip();
   return parameter(cursor, start);
 }
 
@@ -136,10 +137,17 @@ export function parseMacro(cursor: Cursor): ExpressionSyntax {
   return opaque("macro", `The macro ${macroName(text)}`, [], cursor.spanFrom(start));
 }
 
-/** A macro after something complete brings a clause or some commas of its own. The plan does without it. */
+/** A macro or a `{name}` after something complete brings a clause or some commas of its own. The plan does without it. */
 export function skipStrayMacros(cursor: Cursor): void {
-  while (cursor.atKind("macro")) {
-    cursor.refuseToRun(`The macro ${macroName(cursor.token.text)}`);
-    cursor.advance();
+  for (;;) {
+    if (cursor.atKind("macro")) {
+      cursor.refuseToRun(`The macro ${macroName(cursor.token.text)}`);
+      cursor.advance();
+    } else if (cursor.at("{") && cursor.peek(2).key === "}") {
+      cursor.refuseToRun(`The parameter {${cursor.peek().text}}`);
+      cursor.accept("{");
+      cursor.advance();
+      cursor.expect("}");
+    } else return;
   }
 }

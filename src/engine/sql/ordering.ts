@@ -15,8 +15,10 @@ export function atListEnd(cursor: Cursor): boolean {
 function parseOrderItem(cursor: Cursor): OrderItem {
   const span = cursor.tokenSpan();
   const expression = cursor.accept("all") ? plainStar(span) : parseExpression(cursor);
-  if (cursor.at("using")) cursor.refuse("ORDER BY ... USING");
-  const descending = cursor.acceptOneOf("asc", "desc") === "desc";
+  if (cursor.at("using")) cursor.refuseToRun("ORDER BY ... USING");
+  const descending = cursor.accept("using")
+    ? cursor.advance().key === ">"
+    : cursor.acceptOneOf("asc", "desc") === "desc";
   const nullsFirst = cursor.accept("nulls", "first") ? true : cursor.accept("nulls", "last") ? false : undefined;
   skipStrayMacros(cursor);
   return { expression, descending, nullsFirst };

@@ -66,6 +66,10 @@ export function parseIsTest(cursor: Cursor, { syntax: operand, start }: Piece): 
     const right = parseAbove(cursor, Level.is);
     return { kind: "comparison", operator, left: operand, right, span: cursor.spanFrom(start) };
   }
+  if (cursor.accept("json")) {
+    cursor.acceptOneOf("value", "scalar", "array", "object");
+    return opaque("operator", "IS JSON", [operand], cursor.spanFrom(start), "boolean");
+  }
   const test = TESTS.get(cursor.key) ?? cursor.fail("NULL, TRUE, FALSE or DISTINCT FROM");
   cursor.advance();
   return { kind: "is", operand, test, negated, span: cursor.spanFrom(start) };

@@ -1,6 +1,6 @@
 import { resolveTypeName } from "../types/type-names.ts";
 import type { ExpressionSyntax, TypeSyntax } from "./ast.ts";
-import { call, literal } from "./build.ts";
+import { call, literal, opaque } from "./build.ts";
 import type { Cursor } from "./cursor.ts";
 import { CHOSEN_WEEK, datePart } from "./dialects/spellings.ts";
 import { expandTemplate } from "./dialects/template.ts";
@@ -121,6 +121,13 @@ const row: SpecialCall = (cursor, start) => {
   return { kind: "row", items, span: cursor.spanFrom(start) };
 };
 
+/** SQL/XML has keywords among its arguments, which the plan does without. */
+const xml: SpecialCall = (cursor, start) => {
+  cursor.skipToClose();
+  cursor.expect(")");
+  return opaque("operator", "XML", [], cursor.spanFrom(start));
+};
+
 /** Calls with a grammar of their own between the parentheses. */
 export const SPECIAL_CALLS = new Map<string, SpecialCall>([
   ["cast", castCall(false)],
@@ -133,4 +140,5 @@ export const SPECIAL_CALLS = new Map<string, SpecialCall>([
   ["trim", trim],
   ["overlay", overlay],
   ["row", row],
+  ...["element", "forest", "parse", "pi", "root", "serialize"].map((name) => [`xml${name}`, xml] as const),
 ]);

@@ -1,5 +1,5 @@
 import type { ColumnDefinition, ConstraintSyntax, ExpressionSyntax, Identifier } from "./ast.ts";
-import { literal } from "./build.ts";
+import { literal, opaque } from "./build.ts";
 import type { Cursor } from "./cursor.ts";
 import { Level, parseAbove, parseExpression } from "./expressions.ts";
 import { parseName, parseNameList, parseTableName } from "./names.ts";
@@ -57,14 +57,19 @@ export function parseConstraint(cursor: Cursor, column?: Identifier): Constraint
 function parseColumn(cursor: Cursor, constraints: ConstraintSyntax[]): ColumnDefinition {
   const name = parseName(cursor);
   if (cursor.at("as") || cursor.at("generated")) cursor.refuse("A generated column");
+  const numbering = (): ExpressionSyntax => opaque("operator", "Automatic numbering", [], name.span);
+  let initial = /^(small|big)?serial\d?$/.test(cursor.key) ? numbering() : undefined;
   const type = parseType(cursor);
   let notNull = false;
-  let initial: ExpressionSyntax | undefined;
   while (!atElementEnd(cursor) && !cursor.atStatementEnd()) {
     const { start } = cursor;
-    if (cursor.at("as", "(") || (cursor.at("generated", "always", "as") && cursor.peek(3).key === "("))
-      cursor.refuse("A generated column");
+    if (cursor.at("as", "(") || (cursor.at("generated", "always", "as") && cursor.peek(3).key === "(")) {
+      cursor.refuseToRun("A generated column");
+      while (!atElementEnd(cursor) && !cursor.atStatementEnd()) cursor.skip();
+      break;
+    }
     if (cursor.at("collate") && /^no(case|accent)/.test(cursor.peek().text.toLowerCase())) cursor.refuse("COLLATE");
+    if (/^(generated|identity|auto_?increment)$/.test(cursor.key)) initial = numbering();
     if (cursor.accept("not", "null")) notNull = true;
     else if (cursor.accept("default")) initial = parseDefault(cursor);
     else if (!cursor.accept("null")) {
@@ -115,7 +120,8 @@ export function parseTableElements(cursor: Cursor): { columns: ColumnDefinition[
   const constraints: ConstraintSyntax[] = [];
   cursor.parenthesizedList(() => {
     if (cursor.at("like")) cursor.refuse("CREATE TABLE ... LIKE");
-    if (atIndex(cursor)) {
+    if (cursor.at("exclude", "using")) cursor.refuseToRun("An exclusion constraint");
+    if (cursor.at("exclude", "using") || atIndex(cursor)) {
       const comma = cursor.end - 1;
       skipVendorClauses(cursor, atElementEnd);
       cursor.replaceFrom(comma);

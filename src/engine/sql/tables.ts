@@ -130,6 +130,8 @@ function parseUnaliased(cursor: Cursor): FromItem {
   if (cursor.at("(")) return parseParenthesizedTable(cursor);
   if (cursor.at("values", "(")) return derived(cursor, start);
   if (cursor.atKind("macro")) return parsePlaceholderTable(cursor);
+  if (cursor.at("rows", "from", "(") && cursor.accept("rows", "from"))
+    return parseTableFunction(cursor, "rows from", start);
   if (cursor.accept("table", "(")) {
     const inside = parseTable(cursor);
     cursor.expect(")");
@@ -207,7 +209,13 @@ function parseTableArgument(cursor: Cursor): ExpressionSyntax {
 }
 
 export function parseTableFunction(cursor: Cursor, name: string, start: number): TableFunction {
-  const args = cursor.accept("(", ")") ? [] : cursor.parenthesizedList(parseTableArgument);
+  cursor.expect("(");
+  const args = cursor.at(")") ? [] : cursor.list(parseTableArgument);
+  if (cursor.at("passing") || cursor.at("columns")) {
+    cursor.refuseToRun(`${cursor.key.toUpperCase()} inside a call`);
+    cursor.skipToClose();
+  }
+  cursor.expect(")");
   const ordinality = cursor.accept("with", "ordinality") ? "ordinality" : undefined;
   return { kind: "function", name: name.toLowerCase(), args, ordinality, span: cursor.spanFrom(start) };
 }
