@@ -82,6 +82,7 @@ test.each([
   ["SELECT DATE '2020-01-01' + n FROM generate_series(1, 9) s(n)", /DATE \+ BIGINT/],
   ["SELECT substring('abc', n / 2) FROM generate_series(1, 9) s(n)", /no substring/],
   ["CREATE TABLE t (id serial PRIMARY KEY, a INT); INSERT INTO t (a) VALUES (1); FROM t", /Automatic numbering/],
+  ["TRUNCATE t RESTART IDENTITY CASCADE; TRUNCATE t, u; SELECT a FROM t", /TRUNCATE/],
   ["SELECT a FROM t WHERE a LIKE ANY (SELECT p FROM u)", /LIKE over a subquery/],
   ["CREATE TABLE t AS SELECT a FROM s; ALTER TABLE t ADD c TEXT; UPDATE t SET c = 'x'; SELECT c FROM t", /ALTER/],
 ])("%s is planned, and refused by name when run", async (script, feature) => {

@@ -101,9 +101,14 @@ export function parseUpdate(cursor: Cursor, withClause: WithClause | undefined, 
 }
 
 export function parseDelete(cursor: Cursor, withClause: WithClause | undefined, start: number): Delete {
-  if (cursor.accept("truncate")) cursor.accept("table");
+  const truncates = cursor.accept("truncate");
+  if (truncates) cursor.accept("table");
   else if (cursor.accept("delete")) cursor.expect("from");
   const table = parseTarget(cursor);
+  if (truncates && (cursor.at(",") || cursor.at("identity"))) {
+    cursor.refuseToRun("TRUNCATE with IDENTITY or several tables");
+    cursor.skipToClose();
+  }
   const using = cursor.accept("using") ? parseFrom(cursor) : undefined;
   return { kind: "delete", with: withClause, table, using, ...parseWhere(cursor), span: cursor.spanFrom(start) };
 }
