@@ -21,11 +21,8 @@ test.describe("with DuckDB", () => {
   }) => {
     await app.open();
     await app.setSql(TOP_SUPPLIER);
-    await expect(app.editor).toContainText("Made-up tables");
+    await expect(page.getByText(/Data is now TPC-H shape/)).toBeVisible();
     await app.run();
-    await expect(app.verdict).toHaveText(/^Matches DuckDB on made-up rows/);
-    await app.button("Use them").click();
-    await expect(app.editor).not.toContainText("Made-up tables");
     await expect(app.verdict).toHaveText(/^Matches DuckDB: 1 row/);
     for (const plan of [app.logical, app.physical]) await expect(plan).toContainText(/revenue.*computed once/);
     const rows = await app.results.getByRole("cell").allTextContents();

@@ -33,7 +33,9 @@ export function DatasetAdvice(): ReactNode {
     [scenario, pasted],
   );
   const { value: advice, pending } = useAnswer(ask);
-  const automatic = !pending && pasted && failed && advice?.certain ? advice.dataset : undefined;
+  // Someone who has chosen to have no samples is only offered one.
+  const swapsSamples = scenario.data.dataset.name !== "none" && advice?.dataset.name !== "none";
+  const automatic = !pending && pasted && (failed || swapsSamples) && advice?.certain ? advice.dataset : undefined;
   useEffect(() => automatic && switchFor(automatic), [automatic]);
 
   if (!advice || automatic || advice.dataset.name === scenario.data.dataset.name) return null;

@@ -5,12 +5,14 @@ const catalog = await catalogOf(`
   CREATE TABLE days AS SELECT i::INTEGER AS id, (i // 100)::INTEGER AS season FROM range(5000) r(i);
   CREATE TABLE people AS
     SELECT i::INTEGER AS id, (i % 23)::INTEGER AS town, 'name ' || i AS name, nullif(i % 4, 0) AS rank FROM range(20000) r(i);
+  CREATE TABLE skewed AS SELECT CASE WHEN i % 10 = 0 THEN i * 1000 ELSE i END AS n FROM range(3000) r(i);
   CREATE TABLE visits AS
     SELECT (1000 + i % 500)::INTEGER AS day, (i % 1000 * 20)::INTEGER AS person, (i % 7)::INTEGER AS door FROM range(7000) r(i)`);
 
 it.each([
   ["an equality", "FROM people WHERE town = 3"],
   ["both ends of a range", "FROM people WHERE id >= 5000 AND id < 5200"],
+  ["a range into which the values crowd", "FROM skewed WHERE n < 5000"],
   ["a list", "FROM people WHERE town IN (1, 2, 3)"],
   ["an OR", "FROM people WHERE town = 1 OR id < 2000"],
   ["NULLs", "FROM people WHERE rank IS NULL"],

@@ -6,6 +6,7 @@ import { type ColumnEstimate, columnEstimate, distinctOf, type Estimate } from "
 import { sampledResults } from "./samples.ts";
 
 const UNKNOWN_SHARE = 0.3;
+const FEWEST_TELLING_VALUES = 32;
 const LEAST_SHARE = 0.0005;
 
 /** The estimate after a filter. Its tests are taken to be independent, except for ranges of one column. */
@@ -42,7 +43,7 @@ export function selectivity(predicate: Expression, input: Estimate): number {
 
 function withinRange(
   test: Expression,
-  { min, max, distinct }: ColumnEstimate,
+  { min, max, distinct, sample }: ColumnEstimate,
 ): { kept: number; bounds: { min: number; max: number } } | undefined {
   if (test.kind !== "comparison" || test.right.kind !== "constant" || !isOrdering(test)) return undefined;
   const { left, operator } = test;
@@ -57,7 +58,12 @@ function withinRange(
   const bounds = operator.startsWith("<")
     ? { min, max: Math.min(max, value - excluded) }
     : { min: Math.max(min, value + excluded), max };
-  const kept = (bounds.max - bounds.min + gap) / (max - min + gap);
+  const even = (bounds.max - bounds.min + gap) / (max - min + gap);
+  // Values may crowd into a part of their range, which only the sample shows.
+  const within = (range: { min: number; max: number }): number =>
+    sample?.filter((each) => (each as number) >= range.min && (each as number) <= range.max).length ?? 0;
+  const sampled = within(bounds);
+  const kept = sampled >= FEWEST_TELLING_VALUES ? sampled / within({ min, max }) : even;
   return { kept: Math.min(1, Math.max(LEAST_SHARE, kept || 0)), bounds };
 }
 
