@@ -6,6 +6,8 @@ import type { Code, Kernel } from "./kernel.ts";
 import { anyNull, type Operand } from "./operand.ts";
 
 const FEW_ITEMS = 6;
+/** A set would first have to hash each computed text. */
+const FEW_UNHASHED_ITEMS = 12;
 const SMALL_RANGE = 1 << 16;
 
 function emitEquality(kernel: Kernel, a: Operand, b: Operand): Code {
@@ -75,7 +77,7 @@ function emitAmong(kernel: Kernel, value: Code, items: readonly number[]): Code 
 }
 
 function emitInSet(kernel: Kernel, { type, value }: Operand, items: readonly Value[]): Code {
-  if (type.kind !== "interval" && !isFloating(type) && items.length <= FEW_ITEMS) {
+  if (type.kind !== "interval" && !isFloating(type) && items.length <= FEW_UNHASHED_ITEMS) {
     return items.map((item) => `${value} === ${kernel.literal(item)}`).join(" || ") || "false";
   }
   const set = kernel.argument(new Set(items.map(identityKey)), "set");
