@@ -1,10 +1,16 @@
 import { expect, it } from "vitest";
+import { rows } from "../../testing/sql.ts";
 import { checksOf } from "../testing/plans.ts";
 
 const { fires, spares } = checksOf("empty_pruning");
 
 it("removes a join with an empty side", async () => {
   expect(await fires("SELECT x FROM a JOIN b ON a.k = b.k WHERE 1 = 0")).toMatchInlineSnapshot(`"Empty no rows"`);
+});
+
+it("removes a join on a column of NULLs, and with it the cast of the other side", async () => {
+  const sql = "WITH w AS (SELECT NULL AS n FROM range(2)) SELECT t FROM w JOIN (VALUES ('abc'), ('d')) v(t) ON n = t";
+  expect(await rows(sql)).toEqual([]);
 });
 
 it("drops a branch that a pushed condition rules out", async () => {

@@ -2,6 +2,8 @@ import { conjuncts, soleBranch } from "../../logical/build.ts";
 import type { Expression } from "../../logical/expression.ts";
 import type { Join, LogicalNode } from "../../logical/node.ts";
 import { outputOf } from "../../logical/node-tree.ts";
+import { alwaysNullColumns, rejectsNulls } from "../../logical/nullability.ts";
+import { canFail } from "../../logical/properties.ts";
 import { defineRule } from "../rule.ts";
 
 /**
@@ -49,6 +51,10 @@ function givesNothing(node: LogicalNode): boolean {
 }
 
 function joinGivesNothing({ type, left, right, condition }: Join): boolean {
-  if (type === "inner" || type === "semi") return isEmpty(left) || isEmpty(right) || isNeverTrue(condition);
+  // A column of untyped NULLs is INTEGER, so joining it to text would otherwise fail on the text's cast.
+  const matchesNothing = (side: LogicalNode): boolean =>
+    isEmpty(side) || (canFail(condition) && rejectsNulls(condition, alwaysNullColumns(side)));
+  if (type === "inner" || type === "semi")
+    return matchesNothing(left) || matchesNothing(right) || isNeverTrue(condition);
   return (type === "right" || isEmpty(left)) && ((type !== "right" && type !== "full") || isEmpty(right));
 }
