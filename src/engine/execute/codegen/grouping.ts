@@ -44,7 +44,7 @@ export function groupingBy(row: Row, given: readonly Binding[], account: Account
     ),
   );
   const size = words.reduce((product, word) => product * word.size, 1);
-  const isDirect = size <= Math.max(SMALL_ARRAY, Math.min(LARGE_ARRAY, 4 * sourceRows));
+  const isDirect = size <= Math.max(SMALL_ARRAY, Math.min(LARGE_ARRAY, 4 * sourceRows, 16 * row.likelyRows));
   return {
     mostGroups: Math.min(size, row.mostRows),
     emitLookup: (...how) =>

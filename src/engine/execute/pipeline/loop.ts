@@ -47,17 +47,17 @@ export class Loop {
     timing.code = kernel.source();
     const compiled = compileKernel(timing.code, kernel.fixed);
     try {
-      for (const { from, to, rowsRead } of feed.scanner.batches()) {
+      for (const { from, to, rowsRead, progress } of feed.scanner.batches()) {
         const most = (to - from) * row.fanOut;
         const room = kernel.resumable ? Math.min(most, to - from + ROUNDS_PER_PAUSE) : most;
-        for (const store of kernel.stores) store.makeRoom(room);
+        for (const store of kernel.stores) store.makeRoom(room, progress);
         const task = compiled(kernel.args, state, from, to);
         let unrecorded = rowsRead;
         while (task && !task.next().done) {
           this.#record(recorder, unrecorded, state);
           unrecorded = 0;
           yield;
-          for (const store of kernel.stores) store.makeRoom(room);
+          for (const store of kernel.stores) store.makeRoom(room, progress);
         }
         this.#record(recorder, unrecorded, state);
         yield;

@@ -22,6 +22,8 @@ export interface Batch {
   readonly from: number;
   readonly to: number;
   readonly rowsRead: number;
+  /** The share of the relation that lies before the end of the batch. */
+  readonly progress: number;
 }
 
 /** Skips the zones, and drops the rows, that simple tests and join keys rule out, before a kernel sees them. */
@@ -78,10 +80,11 @@ export class Scanner {
         selected += rows.length;
         if (selected < ZONE_ROWS / 2 && rowsRead < MOST_ZONES_PER_BATCH * ZONE_ROWS) continue;
       }
-      yield selection ? { from: 0, to: selected, rowsRead } : { from, to, rowsRead };
+      const progress = to / length;
+      yield selection ? { from: 0, to: selected, rowsRead, progress } : { from, to, rowsRead, progress };
       selected = rowsRead = 0;
     }
-    if (rowsRead > 0) yield { from: 0, to: selected, rowsRead };
+    if (rowsRead > 0) yield { from: 0, to: selected, rowsRead, progress: 1 };
   }
 
   #isWorthReading(from: number): boolean {

@@ -6,6 +6,9 @@ import { scratch } from "./scratch.ts";
 export type Buffer = Uint8Array | Int32Array | Float64Array;
 export type BufferKind = Uint8ArrayConstructor | Int32ArrayConstructor | Float64ArrayConstructor;
 
+/** Beyond this, a wrong forecast could run into the memory limit. */
+const LARGEST_FORESEEN_ROWS = 1 << 18;
+
 /** Parallel arrays that generated code appends to. Room is made between its calls, never within one. */
 export class RowStore {
   count = 0;
@@ -20,12 +23,14 @@ export class RowStore {
     readonly mostRows = Number.POSITIVE_INFINITY,
   ) {}
 
-  /** New slots hold zero. */
-  makeRoom(rows: number): void {
+  /** `progress` is the share of the input that gave the rows so far, from which the final size is foreseen. New slots hold zero. */
+  makeRoom(rows: number, progress: number): void {
     this.#chargeLists();
     const needed = Math.min(this.count + rows, this.mostRows);
     if (needed <= this.#capacity) return;
-    this.#grow(Math.min(Math.max(needed, (this.#capacity < 1 << 20 ? 4 : 2) * this.#capacity), this.mostRows));
+    const foreseen = this.count > 0 ? Math.ceil((1.1 * this.count) / progress) + rows : 0;
+    const bounded = Math.min(foreseen, Math.max(2 * this.#capacity, LARGEST_FORESEEN_ROWS));
+    this.#grow(Math.min(Math.max(needed, bounded, Math.ceil(1.5 * this.#capacity)), this.mostRows));
   }
 
   /** Adds rows of zeros. */
