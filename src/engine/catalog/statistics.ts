@@ -31,13 +31,17 @@ function countOnes(flags: Uint8Array): number {
   return count;
 }
 
+/** The ith of a series of positions below `length`. Steps of the golden ratio keep periodic data from fooling a sample. */
+export function scattered(i: number, length: number): number {
+  return Math.floor(((i * 0.6180339887) % 1) * length);
+}
+
 function sampleOf(column: Column, size: number): NonNullValue[] {
   const count = Math.min(size, column.length);
   const stride = column.length / count;
   const sample: NonNullValue[] = [];
   for (let i = 0; i < count; i++) {
-    // The golden ratio varies the place within each stride, so periodic data cannot fool the sample.
-    const within = Math.floor(((i * 0.6180339887) % 1) * Math.floor(stride));
+    const within = scattered(i, Math.floor(stride));
     const value = valueAt(column, Math.floor(i * stride) + within);
     if (value !== null) sample.push(value);
   }

@@ -1,4 +1,3 @@
-import { TRUE } from "../../logical/build.ts";
 import type { ColumnId, Expression } from "../../logical/expression.ts";
 import type { Scan } from "../../logical/node.ts";
 import { outputOf } from "../../logical/node-tree.ts";
@@ -12,10 +11,9 @@ import type { Run, Stream } from "../run.ts";
 import { emptyRelation, type Relation, relationOf, rename, type Vector, vectorOf } from "../runtime/relation.ts";
 import { RowStore } from "../runtime/row-store.ts";
 import { resultOf, type Task } from "../runtime/task.ts";
-import { feedOf } from "./feed.ts";
+import { type Feed, feedOf } from "./feed.ts";
 import { Loop } from "./loop.ts";
 import { type OpenPipeline, openPipeline } from "./open.ts";
-import { Scanner } from "./scanner.ts";
 
 /** Emits the end of a pipeline, and returns a way to get its result once all rows have arrived. */
 export type Sink = (row: Row) => () => Relation | Task<Relation>;
@@ -29,18 +27,18 @@ export async function runInto(
   sink: Sink,
 ): Promise<Relation> {
   const pipeline = await openPipeline(run, input, demand);
-  return runLoop(run, pipeline, await sourceRows(run, pipeline), consumer, sink);
+  return runLoop(run, pipeline, await wholeFeed(run, pipeline), consumer, sink);
 }
 
 async function runLoop(
   run: Run,
   pipeline: OpenPipeline,
-  rows: Relation,
+  feed: Feed,
   consumer: PhysicalNode,
   sink: Sink,
 ): Promise<Relation> {
   const timing = timingOf(run, pipeline, consumer);
-  const loop = run.timed(timing, () => new Loop(pipeline, feedOf(pipeline, rows)));
+  const loop = run.timed(timing, () => new Loop(pipeline, feed));
   const result = run.timed(timing, () => sink(loop.row));
   await run.complete(timing, loop.run(run.recorder, timing));
   return run.complete(timing, resultOf(run.timed(timing, result)));
@@ -48,6 +46,15 @@ async function runLoop(
 
 function timingOf(run: Run, { source, stages, last }: OpenPipeline, consumer: PhysicalNode): Timing {
   return run.recorder.timing(last, [source, ...stages, consumer]);
+}
+
+async function wholeFeed(run: Run, pipeline: OpenPipeline): Promise<Feed> {
+  const rows = await sourceRows(run, pipeline);
+  // Setting up sieves is the pipeline's work; one without them may turn out to need no loop, and so no timing.
+  const started = performance.now();
+  const feed = feedOf(pipeline, rows);
+  if (feed.scanner.selection) run.recorder.timing(pipeline.last, []).ms += performance.now() - started;
+  return feed;
 }
 
 function sourceRows(run: Run, { source, last, demand }: OpenPipeline): Relation | Promise<Relation> {
@@ -78,19 +85,24 @@ function emitAppend(row: Row, store: RowStore, bindings: readonly [ColumnId, Bin
 /** All the rows of a scan or of a stage. */
 export async function collect(run: Run, node: PhysicalNode, demand: Demand): Promise<Relation> {
   const pipeline = await openPipeline(run, node, demand);
-  const rows = await sourceRows(run, pipeline);
-  const renamed = withoutLoop(run, pipeline, rows);
+  const feed = await wholeFeed(run, pipeline);
+  const renamed = withoutLoop(run, pipeline, feed);
   const sink: Sink = (row) =>
     emitAppend(
       row,
       new RowStore(run.accountOf(demand.holder ?? node), row.mostRows),
       demandedBindings(row, node, demand),
     );
-  return renamed ?? runLoop(run, pipeline, rows, node, sink);
+  return renamed ?? runLoop(run, pipeline, feed, node, sink);
 }
 
 /** Stages that only rename columns need no code, and copy nothing. */
-function withoutLoop(run: Run, { source, stages, demand }: OpenPipeline, rows: Relation): Relation | undefined {
+function withoutLoop(
+  run: Run,
+  { source, stages, demand }: OpenPipeline,
+  { relation: rows, scanner }: Feed,
+): Relation | undefined {
+  if (scanner.joins.length > 0) return undefined;
   let relation = rows;
   for (const stage of stages) {
     if (stage.kind === "sequence") continue;
@@ -104,7 +116,6 @@ function withoutLoop(run: Run, { source, stages, demand }: OpenPipeline, rows: R
       items.map((item) => item.column),
     );
   }
-  if (new Scanner(rows, TRUE, demand?.filters ?? []).joins.length > 0) return undefined;
   const isScan = source.kind === "scan" && demand !== undefined;
   if (isScan) run.recorder.rowsScanned += rows.length;
   for (const node of isScan ? [source, ...stages] : stages) run.recorder.addRows(node, rows.length);

@@ -1,4 +1,5 @@
 import { type NumberArray, storedBounds, ZONE_ROWS } from "../../catalog/column.ts";
+import { scattered } from "../../catalog/statistics.ts";
 import { and, conjuncts } from "../../logical/build.ts";
 import type { Expression } from "../../logical/expression.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
@@ -108,7 +109,7 @@ function ofKeys(filters: readonly KeyFilter[], { vectors }: Relation): Constrain
 function sampledShare({ vector: { column, rows }, min, max, bits }: Constraint, length: number): number {
   let found = 0;
   for (let i = 0; i < SAMPLE_ROWS; i++) {
-    const position = Math.floor(((i * 0.6180339887) % 1) * length);
+    const position = scattered(i, length);
     const row = rows ? rows[position] : position;
     if (row < 0 || column.nulls?.[row]) continue;
     const value = column.values[row] as number;
