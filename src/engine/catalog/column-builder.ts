@@ -11,10 +11,6 @@ import {
 } from "./column.ts";
 import { Dictionary } from "./dictionary.ts";
 
-/** Past this many distinct strings, a dictionary is kept only while most rows repeat an earlier one. */
-const LARGE_DICTIONARY = 1 << 17;
-const LARGEST_DICTIONARY = 1 << 22;
-
 const NO_TIME: Interval = { months: 0, days: 0, micros: 0 };
 
 /** What stands in the slot of a NULL. */
@@ -109,12 +105,7 @@ function withDictionary(column: Column): Column {
   const texts = column.values as readonly string[];
   const dictionary = new Dictionary();
   const codes = new Int32Array(length);
-  for (let row = 0; row < length; row++) {
-    if (nulls?.[row]) continue;
-    const code = dictionary.add(texts[row]);
-    if (code > LARGE_DICTIONARY && (code * 2 > row || code > LARGEST_DICTIONARY)) return column;
-    codes[row] = code;
-  }
+  for (let row = 0; row < length; row++) if (!nulls?.[row]) codes[row] = dictionary.add(texts[row]);
   return { ...column, values: codes, dictionary };
 }
 
