@@ -4,10 +4,11 @@ import { and, conjuncts } from "../../logical/build.ts";
 import type { Expression } from "../../logical/expression.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
 import type { KeyFilter } from "../demand.ts";
-import { bytesOfBits, hasBitWithin } from "../runtime/bitmap.ts";
+import { hasBitWithin } from "../runtime/bitmap.ts";
 import { flatten, type Relation } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
-import { type Mesh, type Sieve, select, sieveOf } from "../runtime/selection.ts";
+import { STRETCH_ROWS } from "../sieve/loops.ts";
+import { LARGEST_TABLE, type Mesh, MOST_SETS, Sieve } from "../sieve/sieve.ts";
 import { type Constraint, constraintsOf } from "./constraints.ts";
 
 /** Below this size, or above these shares of rows kept, sieving saves less than it costs. */
@@ -15,8 +16,8 @@ const FEWEST_SIEVED_ROWS = 512;
 const LARGEST_SHARE_FOR_TESTS = 0.9;
 const LARGEST_SHARE_FOR_KEYS = 0.7;
 const SAMPLE_ROWS = 64;
-const MOST_ZONES_PER_BATCH = 16;
 const WIDEST_CACHED_TABLE = 1 << 19;
+const MOST_ROWS_PER_BATCH = 8 * STRETCH_ROWS;
 
 /** What a kernel is called for: a range of rows, or of positions in the scanner's `selection`. */
 export interface Batch {
@@ -37,7 +38,7 @@ export class Scanner {
   readonly joins: PhysicalNode[];
   /** About how many rows reach the kernel. */
   readonly likelyRows: number;
-  readonly #sieves: Sieve[];
+  readonly #sieve?: Sieve;
   readonly #zoned: Constraint[];
 
   constructor(
@@ -57,13 +58,14 @@ export class Scanner {
       .sort((a, b) => a.share - b.share);
     const selective = ranked.map(({ constraint }) => constraint);
     this.likelyRows = ranked.reduce((rows, { share }) => rows * Math.max(share, 0.5 / SAMPLE_ROWS), relation.length);
-    const sieved = selective.filter(fitsSieve);
+    const sieved = selective.filter(fitsSieve).slice(0, MOST_SETS);
     const done = new Set(sieved.flatMap((constraint) => constraint.tests));
     this.predicate = done.size > 0 ? and(tests.filter((test) => !done.has(test))) : predicate;
-    this.#sieves = sieved.flatMap(meshesOf).map((mesh, i) => sieveOf(mesh, i === 0));
     this.#zoned = selective.filter(({ vector }) => !vector.rows && vector.column.layout?.zones);
     this.joins = [...new Set([...sieved, ...this.#zoned])].flatMap((constraint) => constraint.join ?? []);
-    if (sieved.length > 0) this.selection = scratch(Int32Array, 2 * ZONE_ROWS);
+    if (sieved.length === 0) return;
+    this.#sieve = new Sieve(sieved.flatMap(meshesOf));
+    this.selection = scratch(Int32Array, Math.min(relation.length, ZONE_ROWS + STRETCH_ROWS));
   }
 
   *batches(): Generator<Batch> {
@@ -71,21 +73,23 @@ export class Scanner {
     const { length } = this.relation;
     let selected = 0;
     let rowsRead = 0;
-    for (let from = 0; from < length; from += ZONE_ROWS) {
+    for (let from = 0, to = 0; from < length; from = to) {
+      to = Math.min(from + ZONE_ROWS, length);
       if (!this.#isWorthReading(from)) continue;
-      const to = Math.min(from + ZONE_ROWS, length);
-      rowsRead += to - from;
-      if (selection) {
-        const rows = select(this.#sieves, from, to);
-        selection.set(rows, selected);
-        selected += rows.length;
-        if (selected < ZONE_ROWS / 2 && rowsRead < MOST_ZONES_PER_BATCH * ZONE_ROWS) continue;
+      if (!selection || !this.#sieve) {
+        yield { from, to, rowsRead: to - from, progress: to / length };
+        continue;
       }
-      const progress = to / length;
-      yield selection ? { from: 0, to: selected, rowsRead, progress } : { from, to, rowsRead, progress };
+      // The first stretches are short, in case a LIMIT wants no more.
+      const end = Math.min(2 * from, from + STRETCH_ROWS, length);
+      while (to < end && this.#isWorthReading(to)) to = Math.min(to + ZONE_ROWS, length);
+      rowsRead += to - from;
+      selected += this.#sieve.select(from, to, selection, selected);
+      if (selected < ZONE_ROWS / 2 && rowsRead < MOST_ROWS_PER_BATCH) continue;
+      yield* inZones(selected, rowsRead, to / length);
       selected = rowsRead = 0;
     }
-    if (rowsRead > 0) yield { from: 0, to: selected, rowsRead, progress: 1 };
+    if (rowsRead > 0) yield* inZones(selected, rowsRead, 1);
   }
 
   #isWorthReading(from: number): boolean {
@@ -118,20 +122,25 @@ function sampledShare({ vector: { column, rows }, min, max, bits }: Constraint, 
   return found / SAMPLE_ROWS;
 }
 
-function fitsSieve({ vector, min, max }: Constraint): boolean {
-  return !(vector.column.values instanceof Float64Array) && Math.max(-min, min, max, -max, max - min) < 2 ** 31;
+/** Selected rows, at most a zone's worth at a time. */
+function inZones(selected: number, rowsRead: number, progress: number): Batch[] {
+  const batches = [{ from: 0, to: Math.min(ZONE_ROWS, selected), rowsRead, progress }];
+  for (let from = ZONE_ROWS; from < selected; from += ZONE_ROWS)
+    batches.push({ from, to: Math.min(from + ZONE_ROWS, selected), rowsRead: 0, progress });
+  return batches;
+}
+
+function fitsSieve({ vector, bits }: Constraint): boolean {
+  return !bits || (bits.byteLength <= LARGEST_TABLE && !(vector.column.values instanceof Float64Array));
 }
 
 function meshesOf({ vector, min, max, bits }: Constraint): Mesh[] {
   const column = flatten(vector);
   const { nulls, layout, length } = column;
-  const values = column.values as NumberArray;
   // Only a stored column keeps the slots of its NULLs within its bounds.
-  const range = bits && (layout || !nulls) ? storedBounds(column) : undefined;
-  const widest = Math.min(2 * length, layout?.sorted ? Number.POSITIVE_INFINITY : WIDEST_CACHED_TABLE);
-  const mesh: Mesh =
-    bits && range && range.max - range.min < widest
-      ? { form: "bytes", values, min: range.min | 0, span: 0, table: bytesOfBits(bits, min, range) }
-      : { form: bits ? "bits" : "range", values, min: min | 0, span: Math.max(-1, max - min) | 0, table: bits };
-  return nulls ? [mesh, { form: "range", values: nulls, min: 0, span: 0 }] : [mesh];
+  const range = layout || !nulls ? storedBounds(column) : undefined;
+  const widest = Math.min(2 * length, layout?.sorted ? LARGEST_TABLE : WIDEST_CACHED_TABLE);
+  const domain = range && range.max - range.min < widest ? range : undefined;
+  const mesh = { values: column.values as NumberArray, min, max, bits, domain };
+  return nulls ? [mesh, { values: nulls, min: 0, max: 0 }] : [mesh];
 }

@@ -1,4 +1,3 @@
-import type { Bounds } from "../../types/value.ts";
 import type { Account } from "./memory.ts";
 import { scratch } from "./scratch.ts";
 
@@ -54,16 +53,4 @@ export class RankedBitmap {
     const fromBitDown = this.bits[code >>> 5] << (31 - (code & 31));
     return fromBitDown < 0 ? this.#before[code >>> 5] + countBits(fromBitDown) - 1 : -1;
   }
-}
-
-/** A byte for each value in `range`: 1 where the value's bit, counted from `min`, is set. */
-export function bytesOfBits(bits: Int32Array, min: number, range: Bounds): Uint8Array {
-  const bytes = scratch(Uint8Array, range.max - range.min + 1);
-  for (let word = 0; word < bits.length; word++) {
-    for (let rest = bits[word]; rest !== 0; rest &= rest - 1) {
-      const at = min - range.min + 32 * word + 31 - Math.clz32(rest & -rest);
-      if (at >= 0 && at < bytes.length) bytes[at] = 1;
-    }
-  }
-  return bytes;
 }

@@ -1,0 +1,146 @@
+import type { NumberArray } from "../../catalog/column.ts";
+import type { Bounds } from "../../types/value.ts";
+import { assemble, type Definition } from "./assembler.ts";
+import {
+  type Form,
+  listRows,
+  MASK,
+  maskRows,
+  POSITIONS,
+  ROWS,
+  STRETCH_ROWS,
+  TABLES,
+  thinList,
+  VALUES,
+} from "./loops.ts";
+
+/** Lets through the values within its bounds. */
+export interface Mesh extends Bounds {
+  readonly values: NumberArray;
+  /** If only some of them: bit 0 stands for `min`. Not for a Float64Array. */
+  readonly bits?: Int32Array;
+  /** Holds every value, and is narrow enough for a table with a byte for each. */
+  readonly domain?: Bounds;
+}
+
+type Loop = ReturnType<typeof assemble>;
+
+/** With fewer rows left than this share, it is quicker to look up only those. */
+const LEAST_SHARE_MASKED = 0.25;
+export const MOST_SETS = 8;
+export const LARGEST_TABLE = 1 << 21;
+
+/** It never grows: once any buffer has been detached, V8 checks for that at every access to a typed array. */
+const memory = new WebAssembly.Memory({ initial: Math.ceil((TABLES + MOST_SETS * LARGEST_TABLE) / 2 ** 16) });
+const heap = new Uint8Array(memory.buffer);
+let sieves = 0;
+/** The number of the sieve whose tables are in the memory. */
+let installed = 0;
+
+const positions = new Int32Array(memory.buffer, POSITIONS);
+for (let byte = 0; byte < 256; byte++) {
+  for (let bit = 0, at = 8 * byte; bit < 8; bit++) if ((byte >> bit) & 1) positions[at++] = bit;
+}
+
+function onDemand(define: (width: number, form: Form) => Definition): (width: number, form: Form) => Loop {
+  const loops: Record<Form, Loop[]> = { range: [], bytes: [], bits: [] };
+  return (width, form) => {
+    loops[form][width] ??= assemble(define(width, form), memory);
+    return loops[form][width];
+  };
+}
+
+const [maskLoop, listLoop, thinLoop] = [maskRows, listRows, thinList].map(onDemand);
+
+interface Test {
+  readonly mesh: Mesh;
+  readonly form: Form;
+  /** The address of its table. */
+  readonly table: number;
+  readonly args: readonly [number, number, number];
+}
+
+/**
+ * Finds the rows that pass several meshes. It is WebAssembly, which compares 16 values at once and is
+ * as quick for a new query as for an old one. Meshes clear bits of a mask, and later ones thin out a list.
+ */
+export class Sieve {
+  readonly #number = ++sieves;
+  readonly #tests: Test[] = [];
+
+  /** The sets among the meshes are tried in the order given. */
+  constructor(meshes: readonly Mesh[]) {
+    let table = TABLES;
+    for (const mesh of meshes) {
+      const { min, max, bits, domain } = mesh;
+      if (!bits) {
+        this.#tests.unshift({ mesh, form: "range", table, args: [0, ...rangeInLanes(mesh)] });
+      } else if (domain) {
+        this.#tests.push({ mesh, form: "bytes", table, args: [table - domain.min, 0, 0] });
+        table += 4 * Math.ceil((domain.max - domain.min + 1) / 4);
+      } else {
+        this.#tests.push({ mesh, form: "bits", table, args: [table, min, max - min + 1] });
+        table += bits.byteLength;
+      }
+    }
+  }
+
+  /** Of the rows [from, to), at most a stretch, writes those that pass to `selection` from `at`. Returns how many. */
+  select(from: number, to: number, selection: Int32Array, at: number): number {
+    if (installed !== this.#number) this.#install();
+    const maskBytes = (to - from + 7) >> 3;
+    heap.fill(0xff, MASK, MASK + maskBytes).fill(0, MASK + maskBytes, ROWS);
+    heap[MASK + maskBytes - 1] >>= (from - to) & 7;
+    let count = to - from;
+    let isListed = false;
+    for (const { mesh, form, args } of this.#tests) {
+      const width = stage(mesh.values, from, to);
+      if (!isListed && form !== "range" && count < LEAST_SHARE_MASKED * (to - from)) {
+        listLoop(0, "range")(maskBytes, from);
+        isListed = true;
+      }
+      count = (isListed ? thinLoop : maskLoop)(width, form)(isListed ? count : maskBytes, from, ...args);
+      if (count === 0) return 0;
+    }
+    if (!isListed) listLoop(0, "range")(maskBytes, from);
+    selection.set(new Int32Array(heap.buffer, ROWS, count), at);
+    return count;
+  }
+
+  #install(): void {
+    for (const { mesh, table } of this.#tests) {
+      const { bits, min, domain } = mesh;
+      if (!bits) continue;
+      if (domain) spreadBits(bits, min - domain.min, heap.subarray(table, table + domain.max - domain.min + 1));
+      else new Int32Array(heap.buffer, table).set(bits);
+    }
+    installed = this.#number;
+  }
+}
+
+/** The bounds as values that the array can hold. */
+function rangeInLanes({ values, min, max }: Mesh): [number, number] {
+  const width = values.BYTES_PER_ELEMENT;
+  if (width === 8) return [min, max];
+  const [least, greatest] = width === 4 ? [-(2 ** 31), 2 ** 31 - 1] : [0, 256 ** width - 1];
+  return min > greatest || max < least || min > max ? [1, 0] : [Math.max(min, least), Math.min(max, greatest)];
+}
+
+/** Copies the rows into the memory, and returns their width. The last value fills up the last round. */
+function stage(values: NumberArray, from: number, to: number): number {
+  const width = values.BYTES_PER_ELEMENT;
+  const bytes = width * (to - from);
+  heap.set(new Uint8Array(values.buffer, values.byteOffset + width * from, bytes), VALUES);
+  for (let end = bytes; end % (32 * width) !== 0; end++) heap[VALUES + end] = heap[VALUES + end - width];
+  return width;
+}
+
+function spreadBits(bits: Int32Array, first: number, bytes: Uint8Array): void {
+  bytes.fill(0);
+  for (let word = 0; word < bits.length; word++) {
+    for (let rest = bits[word]; rest !== 0; rest &= rest - 1) {
+      const at = first + 32 * word + 31 - Math.clz32(rest & -rest);
+      if (at >= 0 && at < bytes.length) bytes[at] = 1;
+    }
+  }
+}
