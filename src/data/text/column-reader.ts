@@ -1,17 +1,17 @@
-import type { Column } from "../../engine/catalog/column.ts";
-import { columnOf, storeColumn, workingColumn } from "../../engine/catalog/column-builder.ts";
+import { arrayFor, type Column, storedBounds } from "../../engine/catalog/column.ts";
+import { storeColumn, workingColumn } from "../../engine/catalog/column-builder.ts";
 import { concatenate } from "../../engine/catalog/column-ops.ts";
-import { Dictionary } from "../../engine/catalog/dictionary.ts";
+import { Dictionary, type Spans } from "../../engine/catalog/dictionary.ts";
 import { VARCHAR } from "../../engine/types/sql-type.ts";
 import type { Value } from "../../engine/types/value.ts";
 import type { Doubt, Reading } from "./readings.ts";
 
-export type Cell = string | null | undefined;
-
 /** What people and programs write for a missing number or date. In a column of text they stay text. */
 const MISSING = /^(?:|null|na|n\/a|#n\/a|none|\\N|-)$/i;
 
-const FEW_TEXTS = 1 << 14;
+const MOST_REMEMBERED = 1 << 14;
+
+let scratch = new Float64Array(0);
 
 /** Reads one column, piece by piece, in the first reading that fits all its cells; failing that, as text. */
 export class ColumnReader {
@@ -23,12 +23,11 @@ export class ColumnReader {
   settled = false;
   #pieces: Column[] = [];
   #hasValue = false;
-  readonly #dictionary = new Dictionary();
+  /** The column's texts; or, while it has a type, cells that are not plain, each of which is read only once. */
+  #texts = new Dictionary();
+  #meanings: (Value | undefined)[] = [];
 
-  constructor(
-    private readings: readonly Reading[],
-    private readonly emptyIsNull: boolean,
-  ) {}
+  constructor(private readings: readonly Reading[]) {}
 
   get doubt(): Doubt | undefined {
     return this.readings[0]?.doubt;
@@ -39,10 +38,10 @@ export class ColumnReader {
     this.#pieces = [];
   }
 
-  take(cells: readonly Cell[]): void {
+  take(cells: Spans, fraction: number): void {
     for (;;) {
       const [reading] = this.readings;
-      const piece = reading ? this.#typed(cells, reading) : this.#text(cells);
+      const piece = reading ? this.#typed(cells, reading) : this.#text(cells, fraction);
       if (piece) {
         this.#pieces.push(piece);
         return;
@@ -65,46 +64,57 @@ export class ColumnReader {
     this.stale ||= this.#pieces.length > 0;
     this.doubtful = undefined;
     this.settled = false;
+    this.#texts = new Dictionary();
+    this.#meanings = [];
   }
 
-  /** Repeated texts become codes at once, so that their strings need not outlive the piece. */
-  #text(cells: readonly Cell[]): Column {
-    const dictionary = this.#dictionary;
-    const isNull = (cell: Cell): boolean => typeof cell !== "string" || (cell === "" && this.emptyIsNull);
-    if (dictionary.entries.length > FEW_TEXTS)
-      return columnOf(
-        VARCHAR,
-        cells.map((cell) => (isNull(cell) ? null : (cell as string))),
-      );
-    const values = new Int32Array(cells.length);
-    const nulls = new Uint8Array(cells.length);
-    for (let row = 0; row < cells.length; row++) {
-      if (isNull(cells[row])) nulls[row] = 1;
-      else values[row] = dictionary.add(cells[row] as string);
-    }
-    return { type: VARCHAR, length: cells.length, values, dictionary, nulls: nulls.includes(1) ? nulls : undefined };
+  #text(cells: Spans, fraction: number): Column {
+    const values = this.#texts.addSpans(cells, fraction);
+    return { type: VARCHAR, length: values.length, values, dictionary: this.#texts, nulls: cells.nulls };
   }
 
-  #typed(cells: readonly Cell[], reading: Reading): Column | undefined {
-    const numbers = new Float64Array(cells.length);
-    const nulls = new Uint8Array(cells.length);
+  #typed(cells: Spans, reading: Reading): Column | undefined {
+    const { text, bounds } = cells;
+    if (2 * scratch.length < bounds.length) scratch = new Float64Array(bounds.length);
+    const numbers = scratch.subarray(0, bounds.length / 2);
+    if (reading.readPlain) reading.readPlain(cells, numbers);
+    else numbers.fill(Number.NaN);
+    let nulls: Uint8Array | undefined;
     let wide: Value[] | undefined;
-    for (let row = 0; row < cells.length; row++) {
-      let text = cells[row] ?? "";
-      let value = text === "" ? undefined : reading.read(text);
-      if (value === undefined) {
-        text = text.trim();
-        value = MISSING.test(text) ? null : reading.read(text);
-        if (value === undefined) return undefined;
+    for (let row = 0; row < numbers.length; row++) {
+      if (!Number.isNaN(numbers[row]) && (this.settled || !reading.doubt)) continue;
+      const value = cells.nulls?.[row] ? null : this.#recall(text, bounds[2 * row], bounds[2 * row + 1], reading);
+      if (value === undefined) return undefined;
+      if (value === null) {
+        nulls ??= new Uint8Array(numbers.length);
+        nulls[row] = 1;
       }
-      if (value === null) nulls[row] = 1;
-      else if (reading.doubt && !this.settled) this.#weigh(text, reading.doubt);
       if (typeof value === "bigint") wide ??= Array.from(numbers);
       if (wide) wide[row] = value ?? 0;
       else numbers[row] = Number(value);
     }
-    this.#hasValue ||= nulls.includes(0);
-    return workingColumn(reading.type, wide ?? numbers, nulls);
+    this.#hasValue ||= nulls ? nulls.includes(0) : numbers.length > 0;
+    const piece = workingColumn(reading.type, wide ?? numbers, nulls);
+    if (wide) return piece;
+    const range = storedBounds(piece);
+    const values = range ? arrayFor(range, numbers.length) : new Float64Array(numbers.length);
+    for (let row = 0; row < numbers.length; row++) values[row] = numbers[row];
+    return { ...piece, values };
+  }
+
+  #recall(text: string, from: number, to: number, reading: Reading): Value | undefined {
+    if (this.#meanings.length === MOST_REMEMBERED) return this.#read(text.slice(from, to), reading);
+    const code = this.#texts.add(text, from, to);
+    if (code === this.#meanings.length) this.#meanings.push(this.#read(this.#texts.entries[code], reading));
+    return this.#meanings[code];
+  }
+
+  #read(cell: string, reading: Reading): Value | undefined {
+    const text = cell.trim();
+    const value = reading.read(text);
+    if (value === undefined) return MISSING.test(text) ? null : undefined;
+    if (reading.doubt && !this.settled) this.#weigh(text, reading.doubt);
+    return value;
   }
 
   #weigh(text: string, { sides }: Doubt): void {

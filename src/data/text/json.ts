@@ -1,14 +1,14 @@
 import { stringify } from "lossless-json";
 import type { Column } from "../../engine/catalog/column.ts";
 import { encodeColumn } from "../../engine/catalog/column-builder.ts";
+import type { Spans } from "../../engine/catalog/dictionary.ts";
 import { exactRange } from "../../engine/types/exact.ts";
 import { BIGINT, BOOLEAN, DOUBLE, HUGEINT, VARCHAR } from "../../engine/types/sql-type.ts";
 import type { Exact, Value } from "../../engine/types/value.ts";
 import { contentsOf, refuseWideTable, type TableContents } from "../contents.ts";
 import type { ImportOptions } from "../import-options.ts";
 import type { Progress } from "../progress.ts";
-import type { Cell } from "./column-reader.ts";
-import { unreadable } from "./decode.ts";
+import { encodeText, unreadable, writeBytes } from "./decode.ts";
 import { type CellSource, inferColumns } from "./infer-columns.ts";
 import { isObject, jsonBatches } from "./json-records.ts";
 import { temporalReadings } from "./readings.ts";
@@ -26,9 +26,8 @@ export async function readJson(
   );
   const source: CellSource = {
     names: texts.map(([name]) => name),
-    emptyIsNull: false,
     readings: temporalReadings,
-    pieces: () => [{ cells: (position) => texts[position][1] as Cell[], fraction: 1 }],
+    pieces: () => [{ cells: (position) => spansOf(texts[position][1] as (string | null)[]), fraction: 1 }],
   };
   const inferred = await inferColumns(source, options, progress);
   const byName = new Map(source.names.map((name, position) => [name, inferred[position]]));
@@ -82,4 +81,19 @@ function typedColumn(values: readonly unknown[]): Column {
     VARCHAR,
     values.map((value) => (value === null || typeof value === "string" ? value : (stringify(value) ?? null))),
   );
+}
+
+function spansOf(texts: readonly (string | null)[]): Spans {
+  const bounds = new Int32Array(2 * texts.length);
+  const nulls = new Uint8Array(texts.length);
+  for (let row = 0, at = 0; row < texts.length; row++) {
+    const text = texts[row];
+    if (text === null) nulls[row] = 1;
+    bounds[2 * row] = at;
+    bounds[2 * row + 1] = at += text?.length ?? 0;
+  }
+  const text = texts.join("");
+  const bytes = new DataView(new ArrayBuffer(text.length + 4));
+  writeBytes(encodeText(text), text.length, new Uint8Array(bytes.buffer));
+  return { text, bytes, bounds, nulls: nulls.includes(1) ? nulls : undefined };
 }

@@ -46,7 +46,7 @@ export function encodeColumn(type: SqlType, values: NumberArray | readonly Value
 /** A stored text column whose rows are positions in `entries`, which may repeat. */
 export function dictionaryColumn(entries: readonly string[], codes: NumberArray, nulls?: Uint8Array): Column {
   const dictionary = new Dictionary();
-  const renumbered = entries.map((entry) => dictionary.add(entry));
+  const renumbered = dictionary.addAll(entries);
   const values = dictionary.entries.length === entries.length ? codes : codes.map((code) => renumbered[code]);
   const column = { type: VARCHAR, length: codes.length, values, dictionary };
   return storeColumn({ ...column, nulls: nulls?.includes(1) ? nulls : undefined });
@@ -101,12 +101,8 @@ function narrowed(values: NumberArray, bounds: Bounds): NumberArray {
 }
 
 function withDictionary(column: Column): Column {
-  const { length, nulls } = column;
-  const texts = column.values as readonly string[];
   const dictionary = new Dictionary();
-  const codes = new Int32Array(length);
-  for (let row = 0; row < length; row++) if (!nulls?.[row]) codes[row] = dictionary.add(texts[row]);
-  return { ...column, values: codes, dictionary };
+  return { ...column, values: dictionary.addAll(column.values as readonly string[], column.nulls), dictionary };
 }
 
 function layoutOf({ nulls, bounds, length }: Column, values: NumberArray): Layout {
