@@ -37,9 +37,11 @@ export interface ScalarOverload extends Signature {
   readonly bounds?: Bounds;
   /**
    * The position of an argument whose growth never makes the result smaller, while the others are constants.
-   * So evaluating at that argument's bounds gives the result's, unless either fails or is NULL.
+   * So evaluating at that argument's bounds gives the result's. Unless one of those fails or is NULL, none between does.
    */
   readonly increasesWith?: number;
+  /** Reads only the date of its TIMESTAMP argument, so that generated code can work it out once for each day. */
+  readonly byDay?: boolean;
   /**
    * `evaluate` is this JavaScript operator on the run-time values: always for DOUBLE, and for exact
    * types whenever the result is a safe integer that fits the type and a divisor is not zero.
@@ -60,7 +62,8 @@ export interface Accumulator {
 }
 
 export interface AggregateOverload extends Signature {
-  create(): Accumulator;
+  /** `allocate` gives zeroed memory that lasts as long as the state is used. */
+  create(allocate?: (length: number) => Float64Array): Accumulator;
   /** Rows with a NULL argument reach `add`. Otherwise they are skipped. */
   readonly acceptsNull?: boolean;
   /** The result depends on the order of the rows, beyond floating-point rounding. */

@@ -10,6 +10,13 @@ export function codePointRank(unit: number): number {
   return unit < 0xe000 ? unit + 0x2000 : unit - 0x800;
 }
 
+const HIGH_UNIT = /[\ud800-\uffff]/;
+
+/** Whether `<`, which is far quicker than `compareText`, rightly orders every other text against this one. */
+export function ordersNatively(text: string): boolean {
+  return !HIGH_UNIT.test(text);
+}
+
 /** Orders by code point, where `<` on strings orders by UTF-16 unit. */
 export function compareText(a: string, b: string): number {
   const length = Math.min(a.length, b.length);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { failure, value } from "../../testing/sql.ts";
+import { failure, rows, value } from "../../testing/sql.ts";
 
 const over = (call, values) => `SELECT ${call} FROM (VALUES ${values.map((item) => `(${item})`)}) t(x)`;
 
@@ -18,9 +18,30 @@ test.each([
   ["string_agg(DISTINCT x, '-' ORDER BY x DESC)", ["'a'", "NULL", "'b'", "'a'"], "b-a"],
   ["sum0(x) FILTER (WHERE x > 5)", ["1"], "0"],
   ["max(x::DOUBLE)", ["'nan'", "'inf'"], "nan"],
+  ["max(x)", ["'a'", "chr(65533)", "'😀'", "chr(65534)", "'b'"], "😀"],
+  ["min(x)", ["'😀'", "chr(65534)", "'😁'"], "\ufffe"],
+  ["bit_xor(x)", ["-9007199254740991", "1", "4294967296"], "-9007194959773696"],
   ["stddev(x)", ["1"], null],
 ])("%s has the value that DuckDB gives", async (call, values, expected) => {
   expect(await value(over(call, values))).toBe(expected);
+});
+
+test.each([
+  ["numbers", "(i * 7919 % 10007) / 3"],
+  ["few distinct numbers", "i % 3"],
+  ["numbers with NaN", "CASE WHEN i % 3 = 0 THEN 'nan'::DOUBLE ELSE i * 7919 % 10007 END"],
+  ["integers that turn wide", "i * i * i * 4000000"],
+  ["texts", "(i * 7919 % 10007)::VARCHAR"],
+])("the quantiles of many %s are those that sorting gives", async (_, x) => {
+  const source = `(SELECT ${x} AS x FROM range(2000) r(i))`;
+  const sorted = (await rows(`SELECT x FROM ${source} ORDER BY x`)).flat();
+  const calls = [0, 0.1, 0.5, 0.9, 1].map((fraction) => `quantile_disc(x, ${fraction})`);
+  expect(await rows(`SELECT ${calls} FROM ${source}`)).toEqual([[0, 199, 999, 1799, 1999].map((at) => sorted[at])]);
+});
+
+test("a sliding median follows a frame of many numbers", async () => {
+  const medians = "SELECT i, median(-i) OVER (ORDER BY i ROWS 99 PRECEDING) AS m FROM range(500) r(i)";
+  expect(await value(`SELECT count(*) FROM (${medians}) WHERE m = (greatest(i - 99, 0) + i) / -2`)).toBe("500");
 });
 
 test.each(["sum(x)", "avg(x)"])("%s fails when the total passes 128 bits", async (call) => {

@@ -1,18 +1,10 @@
 import { SqlError } from "../../types/errors.ts";
 import { MAX_TEXT_LENGTH, overLimit } from "../../types/limits.ts";
-import {
-  BIGINT,
-  BOOLEAN,
-  DOUBLE,
-  HUGEINT,
-  INTEGER,
-  SMALLINT,
-  type SqlType,
-  TINYINT,
-  VARCHAR,
-} from "../../types/sql-type.ts";
-import { type Exact, type NonNullValue, toExact, type Value } from "../../types/value.ts";
+import { BOOLEAN, DOUBLE, type SqlType, VARCHAR } from "../../types/sql-type.ts";
+import type { NonNullValue, Value } from "../../types/value.ts";
+import { INTEGER_TYPES } from "../declare.ts";
 import type { Accumulator, AggregateFunction, AggregateOverload, Argument } from "../definition.ts";
+import { andBits, type BitOperation, orBits, xorBits } from "../numeric/bits.ts";
 import { defineAggregate } from "./define.ts";
 
 /** Combines the values with an associative operation. */
@@ -38,10 +30,37 @@ function fold<T extends NonNullValue>(type: SqlType, combine: (a: T, b: T) => T)
   return { parameters: [type], returns: type, create: () => new Fold(combine) };
 }
 
-function bitwise(combine: (a: bigint, b: bigint) => bigint): AggregateOverload[] {
-  return [TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT].map((type) =>
-    fold<Exact>(type, (a, b) => toExact(combine(BigInt(a), BigInt(b)))),
-  );
+function bitwise(combine: BitOperation): AggregateOverload[] {
+  return INTEGER_TYPES.map((type) => fold(type, combine));
+}
+
+/** Joins its texts only when asked: appending each would leave the garbage collector two objects a row to move. */
+class Joining implements Accumulator {
+  #joined: string | null = null;
+  #pending: string[] = [];
+  #length = 0;
+
+  constructor(readonly separator: string) {}
+
+  add(text: string): void {
+    this.#length += text.length;
+    if (this.#length > MAX_TEXT_LENGTH) throw overLimit("The length of a text", MAX_TEXT_LENGTH);
+    this.#length += this.separator.length;
+    this.#pending.push(text);
+  }
+
+  merge(other: Joining): void {
+    const text = other.result();
+    if (text !== null) this.add(text);
+  }
+
+  result(): string | null {
+    if (this.#pending.length === 0) return this.#joined;
+    const rest = this.#pending.join(this.separator);
+    this.#pending = [];
+    this.#joined = this.#joined === null ? rest : this.#joined + this.separator + rest;
+    return this.#joined;
+  }
 }
 
 function resolveJoining(args: readonly Argument[]): AggregateOverload | undefined {
@@ -51,12 +70,8 @@ function resolveJoining(args: readonly Argument[]): AggregateOverload | undefine
   if (given && given.constant === undefined)
     throw new SqlError("binder", "The separator of string_agg must be a constant");
   const separator = given ? String(given.constant) : ",";
-  const joining = fold<string>(VARCHAR, (a, b) => {
-    if (a.length + separator.length + b.length > MAX_TEXT_LENGTH)
-      throw overLimit("The length of a text", MAX_TEXT_LENGTH);
-    return a + separator + b;
-  });
-  return { ...joining, parameters: args.map(() => VARCHAR), orderSensitive: true, holdsValues: true };
+  const create = (): Accumulator => new Joining(separator);
+  return { parameters: args.map(() => VARCHAR), returns: VARCHAR, create, orderSensitive: true, holdsValues: true };
 }
 
 export const foldFunctions: readonly AggregateFunction[] = [
@@ -65,24 +80,9 @@ export const foldFunctions: readonly AggregateFunction[] = [
   ]),
   defineAggregate(["bool_or"], "condition", "Whether any value is true.", [fold<boolean>(BOOLEAN, (a, b) => a || b)]),
   defineAggregate(["product"], "number", "The product of the values.", [fold<number>(DOUBLE, (a, b) => a * b)]),
-  defineAggregate(
-    ["bit_and"],
-    "integer",
-    "The bits that all values have.",
-    bitwise((a, b) => a & b),
-  ),
-  defineAggregate(
-    ["bit_or"],
-    "integer",
-    "The bits that any value has.",
-    bitwise((a, b) => a | b),
-  ),
-  defineAggregate(
-    ["bit_xor"],
-    "integer",
-    "The bits that an odd number of values have.",
-    bitwise((a, b) => a ^ b),
-  ),
+  defineAggregate(["bit_and"], "integer", "The bits that all values have.", bitwise(andBits)),
+  defineAggregate(["bit_or"], "integer", "The bits that any value has.", bitwise(orBits)),
+  defineAggregate(["bit_xor"], "integer", "The bits that an odd number of values have.", bitwise(xorBits)),
   defineAggregate(
     ["string_agg", "group_concat", "listagg"],
     "text[, separator]",

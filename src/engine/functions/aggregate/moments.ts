@@ -17,14 +17,14 @@ class Moments implements Accumulator {
 
   constructor(readonly statistic: Statistic) {}
 
-  add(y: number, paired: Value = 0): void {
-    const x = paired as number;
+  add(y: number, x?: Value): void {
     const count = ++this.count;
     const deltaY = y - this.meanY;
-    const deltaX = x - this.meanX;
     this.meanY += deltaY / count;
-    this.meanX += deltaX / count;
     this.squaresY += deltaY * (y - this.meanY);
+    if (typeof x !== "number") return;
+    const deltaX = x - this.meanX;
+    this.meanX += deltaX / count;
     this.squaresX += deltaX * (x - this.meanX);
     this.products += deltaX * (y - this.meanY);
   }

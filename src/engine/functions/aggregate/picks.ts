@@ -1,5 +1,5 @@
-import { type Comparator, comparatorFor } from "../../types/compare.ts";
-import type { Value } from "../../types/value.ts";
+import { type Comparator, comparatorFor, ordersNatively } from "../../types/compare.ts";
+import type { NonNullValue, Value } from "../../types/value.ts";
 import type { Accumulator, AggregateFunction } from "../definition.ts";
 import { defineAggregate } from "./define.ts";
 
@@ -14,8 +14,14 @@ class Best implements Accumulator {
   ) {}
 
   add(value: Value, key: Value = value): void {
-    if (key === null) return;
-    if (this.#key !== null && this.direction * this.compare(key, this.#key) <= 0) return;
+    if (key !== null && this.isBeatenBy(key)) this.keep(value, key);
+  }
+
+  protected isBeatenBy(key: NonNullValue): boolean {
+    return this.#key === null || this.direction * this.compare(key, this.#key) > 0;
+  }
+
+  protected keep(value: Value, key: NonNullValue): void {
     this.#value = value;
     this.#key = key;
   }
@@ -26,6 +32,21 @@ class Best implements Accumulator {
 
   result(): Value {
     return this.#value;
+  }
+}
+
+/** Turns most texts away with the native comparison. */
+class BestText extends Best {
+  /** Set while the best key orders natively. */
+  #bar: string | undefined;
+
+  override add(value: Value, key: Value = value): void {
+    const bar = this.#bar;
+    const text = key as string | null;
+    if (text === null || (bar !== undefined && (this.direction > 0 ? text <= bar : text >= bar))) return;
+    if (bar === undefined && !this.isBeatenBy(text)) return;
+    this.keep(value, text);
+    this.#bar = ordersNatively(text) ? text : undefined;
   }
 }
 
@@ -52,7 +73,8 @@ function resolveBest(extreme: "min" | "max", arity: 1 | 2): AggregateFunction["r
     if (args.length !== arity) return undefined;
     const parameters = args.map(({ type }) => type);
     const compare = comparatorFor(parameters[arity - 1]);
-    const create = (): Accumulator => new Best(compare, extreme === "max" ? 1 : -1);
+    const State = parameters[arity - 1].kind === "varchar" ? BestText : Best;
+    const create = (): Accumulator => new State(compare, extreme === "max" ? 1 : -1);
     return {
       parameters,
       returns: parameters[0],

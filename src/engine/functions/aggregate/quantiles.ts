@@ -1,73 +1,12 @@
-import { quickselect } from "d3-array";
 import { castFor } from "../../types/cast.ts";
-import { type Comparator, comparatorFor } from "../../types/compare.ts";
+import { comparatorFor } from "../../types/compare.ts";
 import { SqlError } from "../../types/errors.ts";
 import { addExact, roundHalfAway, subtractExact, wholeToExact } from "../../types/exact.ts";
-import { firstWhere } from "../../types/search.ts";
 import { DOUBLE, isInteger, isNumeric, type SqlType, TIMESTAMP } from "../../types/sql-type.ts";
 import type { Exact, NonNullValue, Value } from "../../types/value.ts";
-import type { Accumulator, AggregateFunction, AggregateOverload, Argument } from "../definition.ts";
+import type { AggregateFunction, AggregateOverload, Argument } from "../definition.ts";
 import { defineAggregate } from "./define.ts";
-
-/** Picks the result from `count` values, which `at` gives in order. */
-type Pick = (at: (position: number) => NonNullValue, count: number) => Value;
-
-/** Up to this many new values are put in place one by one, as a sliding frame needs. */
-const FEW = 8;
-
-/** Its declared type allows only primitives, though it takes any values that `compare` does. */
-const select = quickselect as (values: unknown[], k: number, left: number, right: number, compare: unknown) => void;
-
-class SortedValues implements Accumulator {
-  readonly #values: NonNullValue[] = [];
-  #sorted = 0;
-  #wasRead = false;
-
-  constructor(
-    readonly compare: Comparator,
-    readonly pick: Pick,
-  ) {}
-
-  add(value: NonNullValue): void {
-    this.#values.push(value);
-  }
-
-  remove(value: NonNullValue): void {
-    this.#sort();
-    this.#values.splice(this.#positionOf(value), 1);
-    this.#sorted--;
-  }
-
-  /** One result takes only a selection. Being asked again shows that keeping them sorted will pay. */
-  result(): Value {
-    const values = this.#values;
-    if (values.length === 0) return null;
-    if (this.#wasRead) this.#sort();
-    this.#wasRead = true;
-    const at = (position: number): NonNullValue => {
-      if (this.#sorted < values.length) select(values, position, 0, values.length - 1, this.compare);
-      return values[position];
-    };
-    return this.pick(at, values.length);
-  }
-
-  #sort(): void {
-    const values = this.#values;
-    if (values.length - this.#sorted <= FEW) {
-      for (const value of values.splice(this.#sorted)) values.splice(this.#positionOf(value), 0, value);
-    } else if (values.every((value) => typeof value === "number")) {
-      // A typed array sorts natively, with NaN last.
-      for (const [position, value] of new Float64Array(values).sort().entries()) values[position] = value;
-    } else {
-      values.sort(this.compare);
-    }
-    this.#sorted = values.length;
-  }
-
-  #positionOf(value: NonNullValue): number {
-    return firstWhere(0, this.#values.length, (position) => this.compare(this.#values[position], value) >= 0);
-  }
-}
+import { type Pick, SortedValues } from "./sorted-values.ts";
 
 type Interpolation = (low: NonNullValue, high: NonNullValue, share: number) => Value;
 
@@ -108,7 +47,12 @@ function quantile(parameters: SqlType[], fraction: number, pick: Pick): Aggregat
   const ascending = comparatorFor(parameters[0]);
   const fromTop = fraction < 0 || Object.is(fraction, -0);
   const directed: Pick = fromTop ? (at, count) => pick((position) => at(count - 1 - position), count) : pick;
-  return { parameters, returns: parameters[0], holdsValues: true, create: () => new SortedValues(ascending, directed) };
+  return {
+    parameters,
+    returns: parameters[0],
+    holdsValues: true,
+    create: (allocate) => new SortedValues(ascending, directed, allocate),
+  };
 }
 
 function discrete(parameters: SqlType[], fraction: number): AggregateOverload {

@@ -1,7 +1,7 @@
-import { exactRange } from "../../types/exact.ts";
+import { exactRange, wholeToExact } from "../../types/exact.ts";
 import { type SqlType, TINYINT } from "../../types/sql-type.ts";
 import { type Exact, toExact } from "../../types/value.ts";
-import { domainError, type Form, form, INTEGER_TYPES, TOTAL } from "../declare.ts";
+import { domainError, form, INTEGER_TYPES, TOTAL } from "../declare.ts";
 
 function isInt32(value: Exact): value is number {
   return typeof value === "number" && (value | 0) === value;
@@ -11,24 +11,35 @@ function bitWidth(type: SqlType): number {
   return exactRange(type).max.toString(2).length + 1;
 }
 
-/** JavaScript's bitwise operators keep only 32 bits of a number, so wider values go through BigInt. */
-function bitwise(narrow: (a: number, b: number) => number, wide: (a: bigint, b: bigint) => bigint): Form[] {
-  const evaluate = (a: Exact, b: Exact): Exact =>
-    isInt32(a) && isInt32(b) ? narrow(a, b) : toExact(wide(BigInt(a), BigInt(b)));
-  return INTEGER_TYPES.map((type) => form([type, type], type, evaluate, TOTAL));
+const WORD = 2 ** 32;
+const POWERS_OF_TWO = Array.from({ length: 129 }, (_, exponent) => 2 ** exponent);
+
+export type BitOperation = (a: Exact, b: Exact) => Exact;
+
+/** JavaScript's bitwise operators keep only the low 32 bits of a number, so the high ones are done apart. */
+function bitwise(narrow: (a: number, b: number) => number, wide: (a: bigint, b: bigint) => bigint): BitOperation {
+  return (a, b) => {
+    if (typeof a !== "number" || typeof b !== "number") return toExact(wide(BigInt(a), BigInt(b)));
+    if (isInt32(a) && isInt32(b)) return narrow(a, b);
+    return wholeToExact(narrow(Math.floor(a / WORD), Math.floor(b / WORD)) * WORD + (narrow(a, b) >>> 0));
+  };
 }
 
-export const bitAnd = bitwise(
+export const andBits = bitwise(
   (a, b) => a & b,
   (a, b) => a & b,
 );
-export const bitOr = bitwise(
+export const orBits = bitwise(
   (a, b) => a | b,
   (a, b) => a | b,
 );
-export const bitXor = bitwise(
+export const xorBits = bitwise(
   (a, b) => a ^ b,
   (a, b) => a ^ b,
+);
+
+export const [bitAnd, bitOr, bitXor] = [andBits, orBits, xorBits].map((operation) =>
+  INTEGER_TYPES.map((type) => form([type, type], type, operation, TOTAL)),
 );
 
 export const bitNot = INTEGER_TYPES.map((type) =>
@@ -41,7 +52,7 @@ export const shiftLeft = INTEGER_TYPES.map((type) => {
   return form([type, type], type, (value: Exact, count: Exact) => {
     if (value < 0 || count < 0) domainError(`Cannot shift left with a negative number: ${value} << ${count}`);
     const places = Math.min(Number(count), width);
-    const product = Number(value) * 2 ** places;
+    const product = Number(value) * POWERS_OF_TWO[places];
     const shifted = Number.isSafeInteger(product) ? product : BigInt(value) << BigInt(places);
     return shifted <= max ? shifted : domainError(`Overflow in ${value} << ${count}`);
   });
@@ -51,9 +62,11 @@ export const shiftRight = INTEGER_TYPES.map((type) => {
   const width = bitWidth(type);
   const evaluate = (value: Exact, count: Exact): Exact => {
     if (count < 0 || count >= width) return 0;
-    return typeof value === "number" ? Math.floor(value / 2 ** Number(count)) : toExact(value >> BigInt(count));
+    return typeof value === "number"
+      ? Math.floor(value / POWERS_OF_TWO[Number(count)])
+      : toExact(value >> BigInt(count));
   };
-  return form([type, type], type, evaluate, TOTAL);
+  return form([type, type], type, evaluate, { total: true, increasesWith: 0 });
 });
 
 export const bitCount = INTEGER_TYPES.map((type) => {
