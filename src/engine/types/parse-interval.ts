@@ -2,6 +2,7 @@ import { MICROS_PER_DAY } from "./calendar.ts";
 import { addExact, multiplyExact, roundHalfAway } from "./exact.ts";
 import { DAYS_PER_MONTH, UNIT_NAMES, UNITS, type Unit, validInterval } from "./interval.ts";
 import { readClock } from "./parse-temporal.ts";
+import { TextCursor } from "./text-cursor.ts";
 import { type Exact, type Interval, toExact } from "./value.ts";
 
 const QUANTITY = /^(-?)(\d{1,19})(?:\.(\d*))?[ \t\n]*([a-z]*)/i;
@@ -24,9 +25,9 @@ function addQuantity(sum: Interval, count: Exact, millionths: number, unit: Unit
 
 function addClock(sum: Interval, text: string): Interval | null {
   const negative = text.startsWith("-");
-  const clock = readClock(negative ? text.slice(1) : text);
-  if (!clock) return null;
-  const micros = addExact(sum.micros, clock.value);
+  const clock = readClock(new TextCursor(negative ? text.slice(1) : text));
+  if (clock === null) return null;
+  const micros = addExact(sum.micros, clock);
   return validInterval(sum.months, sum.days, negative ? -micros : micros);
 }
 

@@ -11,67 +11,80 @@ import {
   validTimestamp,
 } from "./calendar.ts";
 import { addExact, multiplyExact } from "./exact.ts";
+import { TextCursor } from "./text-cursor.ts";
 import type { Exact } from "./value.ts";
 
-/** A value read from the start of some text, and the text after it. */
-interface Prefix<T> {
-  readonly value: T;
-  readonly rest: string;
+const SPECIAL_DATE = /^[ \t-\r]*(-?)(?:(epoch)|infinity|inf)[ \t-\r]*$/i;
+const BEFORE_CHRIST = /[ \t-\r]\(bc\)/iy;
+const ZONE = /(?:Z|[+-]\d\d(?::\d\d:\d\d|:?(?:\d\d)?)| (?:[uU][tT][cC])?)?[ \t-\r]*$/y;
+const DATE_SEPARATORS = ["-", "/", " ", "\\"];
+const OPENING_BRACKET = 40;
+
+function readSpecialDate(cursor: TextCursor): number | null {
+  const special = SPECIAL_DATE.exec(cursor.text);
+  cursor.offset = cursor.text.length;
+  return special && (special[2] ? 0 : special[1] ? -DATE_INFINITY : DATE_INFINITY);
 }
 
-const DATE = /^[ \t-\r]*(-?)(\d+)([ /\\-])(\d\d?)\3(\d\d?)([ \t-\r]\(bc\))?/i;
-const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
-const SPECIAL_DATE = /^[ \t-\r]*(-?)(?:(epoch)|infinity|inf)[ \t-\r]*$/i;
-const CLOCK = /^[ \t-\r]*(\d{1,9}):(?:$|(\d\d?)(?:$|:(?:$|(\d\d?)(?:\.(\d*))?)))/;
-const ZONE = /^(?:Z|[+-]\d\d(?::\d\d:\d\d|:?(?:\d\d)?)| (?:[uU][tT][cC])?)?[ \t-\r]*$/;
+function readDate(cursor: TextCursor): number | null {
+  const { text } = cursor;
+  cursor.skipSpaces();
+  const negative = cursor.take("-");
+  const year = cursor.digits(text.length);
+  if (year < 0) return readSpecialDate(cursor);
+  const separator = DATE_SEPARATORS.find((character) => cursor.take(character));
+  const month = cursor.digits(2);
+  if (separator === undefined || !cursor.take(separator)) return null;
+  const day = cursor.digits(2);
+  const next = cursor.offset + 1;
+  const beforeChrist =
+    next < text.length && text.charCodeAt(next) === OPENING_BRACKET && cursor.takeMatch(BEFORE_CHRIST);
+  if ((beforeChrist && (negative || year === 0)) || cursor.digits(1) >= 0) return null;
+  return validDate(beforeChrist ? 1 - year : negative ? -year : year, month, day);
+}
 
-function readDate(text: string): Prefix<number> | null {
-  const match = DATE.exec(text);
-  if (!match) {
-    const special = SPECIAL_DATE.exec(text);
-    return special && { value: special[2] ? 0 : special[1] ? -DATE_INFINITY : DATE_INFINITY, rest: "" };
-  }
-  const [whole, minus, digits, , month, day, beforeChrist] = match;
-  const year = Number(minus + digits);
-  const rest = text.slice(whole.length);
-  if ((beforeChrist && year <= 0) || /^\d/.test(rest)) return null;
-  const value = validDate(beforeChrist ? 1 - year : year, Number(month), Number(day));
-  return value === null ? null : { value, rest };
+/** Minutes or seconds, which the end of the text may leave out. */
+function readSixtieths(cursor: TextCursor): number {
+  const value = cursor.atEnd ? 0 : cursor.digits(2);
+  return value < 60 ? value : -1;
 }
 
 /** Reads hours, minutes and seconds. There may be more than 24 hours. */
-export function readClock(text: string): Prefix<Exact> | null {
-  const match = CLOCK.exec(text);
-  if (!match) return null;
-  const [whole, hours, minutes = 0, seconds = 0, fraction = ""] = match;
-  if (Number(minutes) >= 60 || Number(seconds) >= 60) return null;
-  const micros = Number(fraction.slice(0, 6).padEnd(6, "0"));
-  const withinHour = (Number(minutes) * 60 + Number(seconds)) * MICROS_PER_SECOND + micros;
-  return { value: addExact(multiplyExact(Number(hours), MICROS_PER_HOUR), withinHour), rest: text.slice(whole.length) };
+export function readClock(cursor: TextCursor): Exact | null {
+  cursor.skipSpaces();
+  const hours = cursor.digits(9);
+  if (hours < 0 || !cursor.take(":")) return null;
+  const minutes = readSixtieths(cursor);
+  if (minutes < 0 || !(cursor.atEnd || cursor.take(":"))) return null;
+  const seconds = readSixtieths(cursor);
+  if (seconds < 0) return null;
+  let micros = 0;
+  if (cursor.take(".")) {
+    micros = Math.max(0, cursor.fraction(6, 6));
+    cursor.digits(cursor.text.length);
+  }
+  return addExact(multiplyExact(hours, MICROS_PER_HOUR), (minutes * 60 + seconds) * MICROS_PER_SECOND + micros);
 }
 
 /** A TIMESTAMP has no time zone: an offset is accepted and, as in DuckDB, dropped. */
 export function parseTimestamp(text: string): Exact | null {
-  const date = readDate(text);
-  if (!date) return null;
-  if (date.rest === "") return validTimestamp(date.value, 0);
-  const time = readClock(date.rest.replace(/^T/, ""));
-  if (!time || time.value > MICROS_PER_DAY) return null;
-  return ZONE.test(time.rest) ? validTimestamp(date.value, time.value) : null;
-}
-
-function twoDigits(text: string, offset: number): number {
-  return (text.charCodeAt(offset) & 15) * 10 + (text.charCodeAt(offset + 1) & 15);
+  const cursor = new TextCursor(text);
+  const date = readDate(cursor);
+  if (date === null) return null;
+  if (cursor.atEnd) return validTimestamp(date, 0);
+  cursor.take("T");
+  const time = readClock(cursor);
+  if (time === null || time > MICROS_PER_DAY) return null;
+  return cursor.atEnd || cursor.takeMatch(ZONE) ? validTimestamp(date, time) : null;
 }
 
 export function parseDate(text: string): number | null {
-  if (!ISO_DATE.test(text)) return readDate(text)?.value ?? null;
-  return validDate(twoDigits(text, 0) * 100 + twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8));
+  return readDate(new TextCursor(text));
 }
 
 export function parseTime(text: string): Exact | null {
-  const time = readClock(text);
-  if (time) return time.value <= MICROS_PER_DAY ? time.value : null;
+  const time = readClock(new TextCursor(text));
+  if (time !== null) return time <= MICROS_PER_DAY ? time : null;
   const timestamp = parseTimestamp(text);
   return timestamp !== null && isFiniteTimestamp(timestamp) ? timeOf(timestamp) : null;
 }

@@ -9,16 +9,38 @@ import {
 } from "../../types/calendar.ts";
 import { parseTimestamp } from "../../types/parse-temporal.ts";
 import { TIMESTAMP, VARCHAR } from "../../types/sql-type.ts";
+import { TextCursor } from "../../types/text-cursor.ts";
 import type { Exact } from "../../types/value.ts";
 import { entry, type Form, invalidInput, overload, tailored } from "../declare.ts";
 import { DAY_NAMES, MONTH_NAMES } from "./parts.ts";
 import { constantFormat, digitsOf, type FormatItem } from "./strftime.ts";
 
-/** What has been read so far, by the letter of its specifier. */
-type Fields = Partial<Record<string, number>>;
+/** Each field, by the letter of its specifier, with the value that it has unless it is read. */
+const DEFAULTS = {
+  Y: 1900,
+  m: 1,
+  d: 1,
+  j: 1,
+  G: 1900,
+  V: 1,
+  u: 1,
+  U: -1,
+  W: 0,
+  w: -1,
+  H: 0,
+  M: 0,
+  S: 0,
+  f: 0,
+  p: 0,
+  z: 0,
+  A: 0,
+};
 
-/** Reads one item of the format at an offset, and gives the offset after it, or -1. */
-type Reader = (text: string, offset: number, fields: Fields) => number;
+/** Where each field is in an array: storing under a computed name would be several times slower. */
+const SLOT = Object.fromEntries(Object.keys(DEFAULTS).map((letter, slot) => [letter, slot]));
+
+/** Reads one item of the format into the fields, and says whether it was there. */
+type Reader = (cursor: TextCursor, fields: Int32Array) => boolean;
 
 const RANGES: Partial<Record<string, readonly [number, number]>> = {
   m: [1, 12],
@@ -35,51 +57,65 @@ const RANGES: Partial<Record<string, readonly [number, number]>> = {
   S: [0, 59],
 };
 
-const SPACES = "[ \\t-\\r]";
-
-/** `store` may refuse what the expression matched by giving false. */
-function matching(source: string, flags: string, store?: (match: RegExpExecArray, fields: Fields) => unknown): Reader {
-  const expression = new RegExp(source, `y${flags}`);
-  return (text, offset, fields) => {
-    expression.lastIndex = offset;
-    const match = expression.exec(text);
-    return match && store?.(match, fields) !== false ? expression.lastIndex : -1;
-  };
-}
+const ZONE_NAME = /[ \t-\r]*[\w/+:-]+/y;
+const OFFSET = /[+-]\d\d(?::?\d\d(?::\d\d)?)?/y;
+const SPECIAL = /^\s*(?:-?infinity|epoch)\s*$/i;
 
 function nameReader(names: readonly string[], field: string, length?: number): Reader {
   const spellings = names.map((name) => name.slice(0, length).toLowerCase());
-  return matching(spellings.join("|"), "i", ([name], fields) => {
-    fields[field] = spellings.indexOf(name.toLowerCase()) + 1;
-  });
+  const expression = new RegExp(spellings.join("|"), "iy");
+  return (cursor, fields) => {
+    const start = cursor.offset;
+    if (!cursor.takeMatch(expression)) return false;
+    fields[SLOT[field]] = spellings.indexOf(cursor.text.slice(start, cursor.offset).toLowerCase()) + 1;
+    return true;
+  };
+}
+
+function fractionReader(digits: number): Reader {
+  return (cursor, fields) => {
+    const nanos = cursor.fraction(digits, 9);
+    fields[SLOT.f] = Math.round(nanos / 1000);
+    return nanos >= 0;
+  };
 }
 
 function numberReader(letter: string): Reader {
-  const [min, max] = RANGES[letter] ?? [0, Infinity];
-  return matching(`\\d{1,${digitsOf(letter)}}`, "", ([digits], fields) => {
-    const value = Number(digits);
-    if ("gfn".includes(letter)) fields.f = Math.round(Number(digits.padEnd(9, "0")) / 1000);
-    else if (letter === "y") fields.Y = value + (value >= 69 ? 1900 : 2000);
-    else fields[letter === "I" ? "H" : letter] = value;
+  const [min, max] = RANGES[letter] ?? [0, 9999];
+  const digits = digitsOf(letter);
+  const lacksCentury = letter === "y";
+  const slot = SLOT[lacksCentury ? "Y" : letter === "I" ? "H" : letter];
+  return (cursor, fields) => {
+    const value = cursor.digits(digits);
+    fields[slot] = lacksCentury ? value + (value >= 69 ? 1900 : 2000) : value;
     return value >= min && value <= max;
-  });
+  };
 }
 
-const offsetReader = matching("([+-])(\\d\\d)(?::?(\\d\\d)(?::(\\d\\d))?)?", "", (match, fields) => {
-  const [, sign, hours, minutes = 0, seconds = 0] = match;
-  fields.z = (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) * (sign === "-" ? -1 : 1);
-});
+function readOffset(cursor: TextCursor, fields: Int32Array): boolean {
+  const start = cursor.offset;
+  if (!cursor.takeMatch(OFFSET)) return false;
+  const written = cursor.text.slice(start, cursor.offset);
+  const [hours, minutes = 0, seconds = 0] = Array.from(written.matchAll(/\d\d/g), Number);
+  fields[SLOT.z] = (hours * 3600 + minutes * 60 + seconds) * (written.startsWith("-") ? -1 : 1);
+  return true;
+}
 
-function readerOf(item: FormatItem): Reader {
-  if (typeof item === "string") {
-    return matching(item.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replace(/[ \t-\r]+/g, `${SPACES}+`), "");
-  }
+/** A run of spaces stands for any other. */
+function literalReaders(literal: string): Reader[] {
+  const characters = literal.replace(/[ \t-\r]+/g, " ").split("");
+  return characters.map((character) => (cursor) => (character === " " ? cursor.skipSpaces() : cursor.take(character)));
+}
+
+function readersOf(item: FormatItem): Reader | Reader[] {
+  if (typeof item === "string") return literalReaders(item);
   const { letter } = item;
   if (letter === "A" || letter === "a") return nameReader(DAY_NAMES, "A", letter === "a" ? 3 : undefined);
   if (letter === "B" || letter === "b") return nameReader(MONTH_NAMES, "m", letter === "b" ? 3 : undefined);
   if (letter === "p") return nameReader(["AM", "PM"], "p");
-  if (letter === "Z") return matching(`${SPACES}*[\\w/+:-]+`, "");
-  return letter === "z" ? offsetReader : numberReader(letter);
+  if (letter === "Z") return (cursor) => cursor.takeMatch(ZONE_NAME);
+  if ("gfn".includes(letter)) return fractionReader(digitsOf(letter));
+  return letter === "z" ? readOffset : numberReader(letter);
 }
 
 /** The fields that settle the date. */
@@ -104,46 +140,49 @@ function reckoningOf(format: readonly FormatItem[]): Reckoning {
   return isRepeated("u") || (reckoning === "ISO week" && ["G", "V"].some(isRepeated)) ? "conflict" : reckoning;
 }
 
-function dateFromFields(reckoning: Reckoning, fields: Fields): number | null {
-  const { Y = 1900, m = 1, d = 1, j = 1, G = 1900, V = 1, u = 1, U, W = 0, w } = fields;
+function dateInWeek(year: number, sundayWeek: number, mondayWeek: number, weekday: number): number {
+  const newYear = dateFrom(year, 1, 1);
+  const [firstWeekday, week] = sundayWeek < 0 ? [1, mondayWeek] : [0, sundayWeek];
+  const firstWeek = newYear + modulo(firstWeekday - isoWeekday(newYear), 7);
+  return firstWeek + 7 * (week - 1) + (weekday < 0 ? 0 : modulo(weekday - firstWeekday, 7));
+}
+
+function dateFromFields(reckoning: Reckoning, fields: Int32Array): number | null {
   switch (reckoning) {
     case "conflict":
       return null;
     case "day of year":
-      return dateFrom(Y, 1, j);
+      return dateFrom(fields[SLOT.Y], 1, fields[SLOT.j]);
     case "ISO week":
-      return isoYearStart(G) + 7 * (V - 1) + u - 1;
-    case "week": {
-      const newYear = dateFrom(Y, 1, 1);
-      const firstWeekday = U === undefined ? 1 : 0;
-      const firstWeek = newYear + modulo(firstWeekday - isoWeekday(newYear), 7);
-      return firstWeek + 7 * ((U ?? W) - 1) + (w === undefined ? 0 : modulo(w - firstWeekday, 7));
-    }
+      return isoYearStart(fields[SLOT.G]) + 7 * (fields[SLOT.V] - 1) + fields[SLOT.u] - 1;
+    case "week":
+      return dateInWeek(fields[SLOT.Y], fields[SLOT.U], fields[SLOT.W], fields[SLOT.w]);
     default:
-      return validDate(Y, m, d);
+      return validDate(fields[SLOT.Y], fields[SLOT.m], fields[SLOT.d]);
   }
 }
 
-function timestampFromFields(reckoning: Reckoning, fields: Fields): Exact | null {
-  const { H = 0, M = 0, S = 0, f = 0, p, z = 0 } = fields;
+function timestampFromFields(reckoning: Reckoning, fields: Int32Array): Exact | null {
   const date = dateFromFields(reckoning, fields);
-  if (date === null || (p !== undefined && H > 12)) return null;
-  const hour = p === undefined ? H : (H % 12) + 12 * (p - 1);
-  return validTimestamp(date, (hour * 3600 + M * 60 + S - z) * MICROS_PER_SECOND + f);
+  const half = fields[SLOT.p];
+  if (date === null || (half > 0 && fields[SLOT.H] > 12)) return null;
+  const hour = half > 0 ? (fields[SLOT.H] % 12) + 12 * (half - 1) : fields[SLOT.H];
+  const seconds = hour * 3600 + fields[SLOT.M] * 60 + fields[SLOT.S] - fields[SLOT.z];
+  return validTimestamp(date, seconds * MICROS_PER_SECOND + fields[SLOT.f]);
 }
 
 function parserOf(format: readonly FormatItem[]): (text: string) => Exact | null {
   const reckoning = reckoningOf(format);
-  const readers = [matching(`${SPACES}*`, ""), ...format.map(readerOf), matching(`${SPACES}*$`, "")];
+  const readers = format.flatMap(readersOf);
+  // Every text that is read to the end sets the same fields, so none is left over from the one before.
+  const fields = Int32Array.from(Object.values(DEFAULTS));
   return (text) => {
-    if (/^\s*(?:-?infinity|epoch)\s*$/i.test(text)) return parseTimestamp(text);
-    const fields: Fields = {};
-    let offset = 0;
-    for (const read of readers) {
-      offset = read(text, offset, fields);
-      if (offset < 0) return null;
-    }
-    return timestampFromFields(reckoning, fields);
+    if (SPECIAL.test(text)) return parseTimestamp(text);
+    const cursor = new TextCursor(text);
+    cursor.skipSpaces();
+    for (const read of readers) if (!read(cursor, fields)) return null;
+    cursor.skipSpaces();
+    return cursor.atEnd ? timestampFromFields(reckoning, fields) : null;
   };
 }
 
