@@ -1,7 +1,9 @@
 /** A compact way to write entries of the scalar function table. */
 
+import { ClosureCache, typeKey } from "../types/closure-cache.ts";
 import { ANY_DECIMAL, chooseSignature } from "../types/coerce.ts";
 import { SqlError } from "../types/errors.ts";
+import { formatterFor } from "../types/format.ts";
 import { BIGINT, HUGEINT, INTEGER, NULL_TYPE, SMALLINT, type SqlType, TINYINT } from "../types/sql-type.ts";
 import type { Value } from "../types/value.ts";
 import type { Argument, ScalarFunction, ScalarOverload } from "./definition.ts";
@@ -45,13 +47,28 @@ export function form(
   return { parameters, resolve: () => fixed };
 }
 
-/** A form that looks at its arguments first: at the width of a decimal, or at a constant to prepare. */
+/**
+ * A form that looks at its arguments first: at the width of a decimal, or at a constant to prepare.
+ * The overload is kept, so it may depend on nothing else.
+ */
 export function tailored(
   parameters: readonly SqlType[],
   resolve: (args: readonly Argument[], parameters: readonly SqlType[]) => ScalarOverload | undefined,
 ): Form {
   const derivesType = parameters.includes(ANY_DECIMAL);
-  return { parameters, resolve: (args) => (derivesType && untypedNull(args)) || resolve(args, parameters) };
+  const overloads = new ClosureCache<ScalarOverload | undefined>();
+  return {
+    parameters,
+    resolve: (args) =>
+      (derivesType && untypedNull(args)) ||
+      overloads.get(args.map(argumentKey).join(), () => resolve(args, parameters)),
+  };
+}
+
+function argumentKey({ type, literal, constant }: Argument): string {
+  if (constant === undefined) return typeKey(type);
+  const text = constant === null ? "" : formatterFor(type)(constant);
+  return `${typeKey(type)} ${literal} ${constant === null ? "NULL" : text.length} ${text}`;
 }
 
 /** Where the result's type depends on the arguments, a NULL among them leaves it an untyped NULL. */
@@ -66,8 +83,13 @@ export function swapped({ parameters, resolve }: Form): Form {
   return tailored(parameters.toReversed(), (args) => {
     const original = resolve(args.toReversed());
     if (!original) return undefined;
-    const { evaluate } = original;
-    return { ...original, parameters: original.parameters.toReversed(), evaluate: (a, b) => evaluate(b, a) };
+    const { evaluate, increasesWith } = original;
+    return {
+      ...original,
+      parameters: original.parameters.toReversed(),
+      increasesWith: increasesWith === undefined ? undefined : 1 - increasesWith,
+      evaluate: (a, b) => evaluate(b, a),
+    };
   });
 }
 
@@ -83,8 +105,13 @@ export function constantText(arg: Argument | undefined): string | undefined {
 
 /** Compiles a pattern or a format: now if it is constant, otherwise whenever it differs from the last row's. */
 export function prepared<T>(arg: Argument, compile: (text: string) => T): (text: string) => T {
-  let source = constantText(arg);
-  let compiled = source === undefined ? undefined : compile(source);
+  const known = constantText(arg);
+  if (known !== undefined) {
+    const fixed = compile(known);
+    return () => fixed;
+  }
+  let source: string | undefined;
+  let compiled: T | undefined;
   return (text) => {
     if (text !== source) {
       compiled = compile(text);

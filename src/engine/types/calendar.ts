@@ -16,6 +16,8 @@ const DAYS_PER_ERA = 146_097;
 /** Counting from 0000-03-01 puts each leap day at the end of a year. */
 const DAYS_BEFORE_1970 = 719_468;
 
+const DAYS_SINCE_MARCH = [0, 31, 61, 92, 122, 153, 184, 214, 245, 275, 306, 337];
+
 /** The date as `year * 512 + month * 32 + day`, so that taking it apart allocates nothing. */
 function packedDate(date: number): number {
   const days = date + DAYS_BEFORE_1970;
@@ -45,14 +47,17 @@ export function dayOf(date: number): number {
 
 /** Months since the start of year 0. */
 export function monthNumber(date: number): number {
-  return yearOf(date) * 12 + monthOf(date) - 1;
+  const packed = packedDate(date);
+  return Math.floor(packed / 512) * 12 + ((packed >> 5) & 15) - 1;
 }
 
 /** A month or a day past its end runs on into the next. */
 export function dateFrom(year: number, month: number, day: number): number {
-  const marchYear = year + Math.floor((month - 3) / 12);
-  const sinceMarch = Math.floor((153 * modulo(month - 3, 12) + 2) / 5) + day - 1;
-  const leapDays = Math.floor(marchYear / 4) - Math.floor(marchYear / 100) + Math.floor(marchYear / 400);
+  const extraYears = Math.floor((month - 3) / 12);
+  const marchYear = year + extraYears;
+  const sinceMarch = DAYS_SINCE_MARCH[month - 3 - 12 * extraYears] + day - 1;
+  const centuries = Math.floor(marchYear / 100);
+  const leapDays = Math.floor(marchYear * 0.25) - centuries + Math.floor(centuries * 0.25);
   return marchYear * 365 + leapDays + sinceMarch - DAYS_BEFORE_1970;
 }
 
@@ -69,9 +74,9 @@ export function validDate(year: number, month: number, day: number): number | nu
 
 /** The 31st becomes the last day of a shorter month. */
 export function addMonths(date: number, months: number): number {
-  const year = yearOf(date);
-  const month = monthOf(date) + months;
-  return dateFrom(year, month, Math.min(dayOf(date), daysInMonth(year, month)));
+  const month = monthNumber(date) + 1 + months;
+  const day = dayOf(date);
+  return dateFrom(0, month, day > 28 ? Math.min(day, daysInMonth(0, month)) : day);
 }
 
 /** Never negative, unlike `%`. */

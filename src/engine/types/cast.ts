@@ -1,4 +1,5 @@
 import { dateOf, isFiniteTimestamp, timeOf, validTimestamp } from "./calendar.ts";
+import { ClosureCache, typeKey } from "./closure-cache.ts";
 import { SqlError } from "./errors.ts";
 import {
   divideExact,
@@ -27,12 +28,15 @@ export interface Conversion {
   attempt(value: NonNullValue): Value;
   /** Never fails. */
   readonly total: boolean;
+  /** A greater value never gives a lesser one. */
+  readonly increasing?: boolean;
 }
 
 /** Gives null for a value that the target cannot hold. */
 interface Route {
   readonly attempt: (value: never) => Value;
   readonly total?: boolean;
+  readonly increasing?: boolean;
 }
 
 const UNCHANGED: Route = { attempt: (value) => value, total: true };
@@ -58,7 +62,7 @@ function exactToExact(from: SqlType, to: SqlType): Route {
   const source = exactRange(from);
   const target = exactRange(to);
   const total = rescale(source.min) >= target.min && rescale(source.max) <= target.max;
-  return total ? { attempt: rescale, total } : checked(to, rescale);
+  return { attempt: total ? rescale : checked(to, rescale).attempt, total, increasing: true };
 }
 
 function floatingToExact(from: SqlType, to: SqlType): Route {
@@ -135,7 +139,7 @@ function fromText(to: SqlType): Route | undefined {
 
 const TEMPORAL_ROUTES: Partial<Record<string, Route>> = {
   "date timestamp": { attempt: (date: number) => validTimestamp(date, 0) },
-  "timestamp date": { attempt: dateOf, total: true },
+  "timestamp date": { attempt: dateOf, total: true, increasing: true },
   "timestamp time": { attempt: (timestamp: Exact) => (isFiniteTimestamp(timestamp) ? timeOf(timestamp) : null) },
 };
 
@@ -167,9 +171,16 @@ function failure(value: NonNullValue, from: SqlType, to: SqlType): never {
 }
 
 /** Between types that have no cast, such as DATE and INTEGER, every value fails, and only NULL passes. */
-export function castFor(from: SqlType, to: SqlType): Conversion {
+function conversion(from: SqlType, to: SqlType): Conversion {
   const route = routeFor(from, to);
   const attempt = (route?.attempt ?? (() => null)) as Conversion["attempt"];
-  if (route?.total) return { convert: attempt, attempt, total: true };
-  return { convert: (value) => attempt(value) ?? failure(value, from, to), attempt, total: false };
+  const total = route?.total ?? false;
+  const convert: Conversion["convert"] = total ? attempt : (value) => attempt(value) ?? failure(value, from, to);
+  return { convert, attempt, total, increasing: route?.increasing };
+}
+
+const conversions = new ClosureCache<Conversion>();
+
+export function castFor(from: SqlType, to: SqlType): Conversion {
+  return conversions.get(`${typeKey(from)} ${typeKey(to)}`, () => conversion(from, to));
 }

@@ -5,7 +5,6 @@ import {
   dayOf,
   isFiniteDate,
   MICROS_PER_HOUR,
-  MICROS_PER_MINUTE,
   MICROS_PER_SECOND,
   monthOf,
   timeOf,
@@ -33,23 +32,6 @@ function decimalFormatter(precision: number, scale: number): (value: Exact) => s
     // A type with no digits before the point is written without the leading zero.
     const whole = precision > scale ? divideExact(size, power) : "";
     return `${value < 0 ? "-" : ""}${whole}.${zeroPadded(remainderExact(size, power), scale)}`;
-  };
-}
-
-const REMEMBERED_DAYS = 4096;
-
-/** A column's dates are few and close together, so their text is written once and looked up after that. */
-export function rememberedByDay(write: (date: number) => string): (date: number) => string {
-  const dates: number[] = [];
-  const texts: string[] = [];
-  return (date) => {
-    if (dates.length === 0) dates.length = texts.length = REMEMBERED_DAYS;
-    const slot = date & (REMEMBERED_DAYS - 1);
-    if (dates[slot] !== date) {
-      dates[slot] = date;
-      texts[slot] = write(date);
-    }
-    return texts[slot];
   };
 }
 
@@ -81,22 +63,36 @@ function formatFloat(value: number): string {
   return formatDouble(value);
 }
 
-function writeDate(date: number): string {
-  if (!isFiniteDate(date)) return date > 0 ? "infinity" : "-infinity";
-  const year = yearOf(date);
-  const monthAndDay = `${zeroPadded(monthOf(date), 2)}-${zeroPadded(dayOf(date), 2)}`;
-  return year > 0 ? `${zeroPadded(year, 4)}-${monthAndDay}` : `${zeroPadded(1 - year, 4)}-${monthAndDay} (BC)`;
+const [ZERO, DASH, COLON] = [48, 45, 58];
+
+function tens(value: number): number {
+  return ZERO + ((value / 10) | 0);
 }
 
-export const formatDate = rememberedByDay(writeDate);
+function ones(value: number): number {
+  return ZERO + ((value | 0) % 10);
+}
+
+/** Text made from its characters in one call is several times quicker than text joined from parts. */
+export function formatDate(date: number): string {
+  if (!isFiniteDate(date)) return date > 0 ? "infinity" : "-infinity";
+  const year = yearOf(date);
+  const month = monthOf(date);
+  const day = dayOf(date);
+  const monthAndDay = String.fromCharCode(DASH, tens(month), ones(month), DASH, tens(day), ones(day));
+  return year > 0 ? zeroPadded(year, 4) + monthAndDay : `${zeroPadded(1 - year, 4)}${monthAndDay} (BC)`;
+}
 
 function formatTime(micros: Exact): string {
   const hours = divideExact(micros, MICROS_PER_HOUR);
   const rest = Number(remainderExact(micros, MICROS_PER_HOUR));
-  const minutes = Math.floor(rest / MICROS_PER_MINUTE);
-  const seconds = Math.floor(rest / MICROS_PER_SECOND) % 60;
-  const fraction = rest % MICROS_PER_SECOND;
-  const clock = `${zeroPadded(hours, 2)}:${zeroPadded(minutes, 2)}:${zeroPadded(seconds, 2)}`;
+  const allSeconds = (rest / MICROS_PER_SECOND) | 0;
+  const minutes = (allSeconds / 60) | 0;
+  const seconds = allSeconds % 60;
+  const fraction = rest - allSeconds * MICROS_PER_SECOND;
+  const clock =
+    zeroPadded(hours, 2) +
+    String.fromCharCode(COLON, tens(minutes), ones(minutes), COLON, tens(seconds), ones(seconds));
   return fraction === 0 ? clock : `${clock}.${zeroPadded(fraction, 6).replace(/0+$/, "")}`;
 }
 

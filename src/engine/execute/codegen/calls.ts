@@ -3,44 +3,59 @@ import type { ScalarOverload } from "../../functions/definition.ts";
 import type { Call, Cast } from "../../logical/expression.ts";
 import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { castFor } from "../../types/cast.ts";
-import { type Span, SqlError } from "../../types/errors.ts";
+import type { Span } from "../../types/errors.ts";
 import { exactRange } from "../../types/exact.ts";
 import { isExact, isInteger, type SqlType, sameType, scaleOf } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { anyNull, boundsOfType, boxed, constantOperand, magnitude, type Operand, unboxed } from "./operand.ts";
+import type { Row } from "./row.ts";
+import { emitTabulatedCall, resultsAt, soleVarying } from "./tabulate.ts";
 
 type Operator = NonNullable<ScalarOverload["operator"]>;
 
-export function emitCall(kernel: Kernel, { name, overload, type, span }: Call, args: readonly Operand[]): Operand {
-  const native = overload.operator && emitOperator(kernel, overload.operator, type, args);
-  const bounds = overload.bounds ?? monotoneBounds(overload, args);
-  return native || emitInvocation(kernel, name, { ...overload, returns: type, bounds }, args, span);
+export function emitCall(row: Row, { name, overload, type, span }: Call, args: readonly Operand[]): Operand {
+  const native = overload.operator && emitOperator(row.kernel, overload.operator, type, args);
+  return native || emitEvaluation(row, name, { ...overload, returns: type }, args, span);
+}
+
+export function emitCast(row: Row, { type, lenient, span }: Cast, operand: Operand): Operand {
+  if (operand.type.kind === "null") return constantOperand(row.kernel, null, type);
+  if (sameType(operand.type, type)) return operand;
+  const { convert, attempt, total, increasing } = castFor(operand.type, type);
+  const overload = {
+    parameters: [operand.type],
+    returns: type,
+    evaluate: (lenient ? attempt : convert) as ScalarOverload["evaluate"],
+    givesNull: lenient,
+    total: total || lenient,
+    increasesWith: increasing ? 0 : undefined,
+  };
+  const name = `${operand.type.kind}To${type.kind}`;
+  return emitRescaling(row.kernel, operand, type) ?? emitEvaluation(row, name, overload, [operand], span);
+}
+
+function emitEvaluation(
+  row: Row,
+  name: string,
+  overload: ScalarOverload,
+  args: readonly Operand[],
+  span?: Span,
+): Operand {
+  const tabulated = emitTabulatedCall(row, overload, args);
+  if (tabulated) return tabulated;
+  const bounds = monotoneBounds(overload, args);
+  const narrowed = bounds ? { ...overload, bounds, givesNull: false, total: true } : overload;
+  return emitInvocation(row.kernel, name, narrowed, args, span);
 }
 
 /** A function that rises with one argument has its extremes where that argument has, if the others are fixed. */
-function monotoneBounds({ increasesWith, evaluate }: ScalarOverload, args: readonly Operand[]): Bounds | undefined {
-  const range = increasesWith === undefined ? undefined : args[increasesWith].bounds;
-  if (!range || args.some((arg, i) => i !== increasesWith && arg.constant === undefined)) return undefined;
-  try {
-    const [min, max] = [range.min, range.max].map((end) =>
-      evaluate(...args.map((arg, i) => (i === increasesWith ? end : (arg.constant ?? null)))),
-    );
-    return typeof min === "number" && typeof max === "number" ? { min, max } : undefined;
-  } catch (error) {
-    if (error instanceof SqlError) return undefined;
-    throw error;
-  }
-}
-
-export function emitCast(kernel: Kernel, { type, lenient, span }: Cast, operand: Operand): Operand {
-  if (operand.type.kind === "null") return constantOperand(kernel, null, type);
-  if (sameType(operand.type, type)) return operand;
-  const { convert, attempt, total } = castFor(operand.type, type);
-  const evaluate = (lenient ? attempt : convert) as ScalarOverload["evaluate"];
-  const overload = { parameters: [operand.type], returns: type, evaluate, givesNull: lenient, total: total || lenient };
-  const name = `${operand.type.kind}To${type.kind}`;
-  return emitRescaling(kernel, operand, type) ?? emitInvocation(kernel, name, overload, [operand], span);
+function monotoneBounds(overload: ScalarOverload, args: readonly Operand[]): Bounds | undefined {
+  const position = soleVarying(args);
+  const range = position === overload.increasesWith ? args[position].bounds : undefined;
+  const [min, max] = (range && resultsAt(overload, args, position, [range.min, range.max])) ?? [];
+  // Adding zero turns -0 into 0.
+  return typeof min === "number" && typeof max === "number" ? { min: min + 0, max: max + 0 } : undefined;
 }
 
 function isExactNumber(type: SqlType): boolean {

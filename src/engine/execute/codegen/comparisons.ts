@@ -1,5 +1,5 @@
 import type { ComparisonOperator } from "../../logical/expression.ts";
-import { comparatorFor, identityKey } from "../../types/compare.ts";
+import { comparatorFor, identityKey, ordersNatively } from "../../types/compare.ts";
 import { BOOLEAN, isFloating } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
 import type { Code, Kernel } from "./kernel.ts";
@@ -19,8 +19,11 @@ function emitEquality(kernel: Kernel, a: Operand, b: Operand): Code {
 
 function emitOrdering(kernel: Kernel, operator: Code, a: Operand, b: Operand): Code {
   const { type } = a;
-  if (!isFloating(type) && type.kind !== "varchar" && type.kind !== "interval")
-    return `${a.value} ${operator} ${b.value}`;
+  const isNative =
+    type.kind === "varchar"
+      ? [a, b].some(({ constant }) => typeof constant === "string" && ordersNatively(constant))
+      : !isFloating(type) && type.kind !== "interval";
+  if (isNative) return `${a.value} ${operator} ${b.value}`;
   // Text from a dictionary is undefined where it is NULL.
   const isNull = type.kind === "varchar" ? anyNull(kernel, [a, b]) : undefined;
   const compare = kernel.argument(comparatorFor(type), `compare${type.kind}`);

@@ -25,8 +25,8 @@ export function emitExpression(row: Row, expression: Expression): Operand {
   return chain.reduceRight(
     (value, step) =>
       step.kind === "cast"
-        ? emitCast(row.kernel, step, value)
-        : emitCall(row.kernel, step, [value, ...step.args.slice(1).map((arg) => emitExpression(row, arg))]),
+        ? emitCast(row, step, value)
+        : emitCall(row, step, [value, ...step.args.slice(1).map((arg) => emitExpression(row, arg))]),
     operand ?? emitComposite(row, first),
   );
 }
@@ -56,7 +56,7 @@ function emitComposite(row: Row, expression: Expression): Operand {
   const { kernel } = row;
   switch (expression.kind) {
     case "call":
-      return emitCall(kernel, expression, []);
+      return emitCall(row, expression, []);
     case "comparison":
       return emitComparison(
         kernel,

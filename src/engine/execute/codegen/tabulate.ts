@@ -1,15 +1,22 @@
 import { columnOf, storeColumn } from "../../catalog/column-builder.ts";
 import type { Dictionary } from "../../catalog/dictionary.ts";
+import type { ScalarOverload } from "../../functions/definition.ts";
 import { evaluateConstant } from "../../logical/evaluate.ts";
 import type { ColumnRef, Expression } from "../../logical/expression.ts";
 import { operandsOf } from "../../logical/expression-tree.ts";
+import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { SqlError } from "../../types/errors.ts";
+import { multiplyExact } from "../../types/exact.ts";
+import type { SqlType } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
-import type { Operand } from "./operand.ts";
+import type { Code } from "./kernel.ts";
+import { anyNull, type Operand } from "./operand.ts";
 import type { Row } from "./row.ts";
 
 /** Evaluating while compiling is slower than in generated code, so there must be this many rows for each entry. */
 const ROWS_PER_ENTRY = 8;
+/** A range may be mostly values that no row has, and each row saves less. */
+const ROWS_PER_STEP = 16;
 const DEEPEST_SEARCH = 6;
 
 /** The one column that a stable expression reads; null if it reads none, undefined if it does not qualify. */
@@ -33,13 +40,21 @@ export function tabulate(
   rows: number,
 ): Value[] | undefined {
   if (entries.length * ROWS_PER_ENTRY > rows) return undefined;
+  return unlessAnyFails(withNull ? [...entries, null] : entries, (input) => evaluateConstant(expression, () => input));
+}
+
+function unlessAnyFails(inputs: readonly Value[], compute: (input: Value) => Value): Value[] | undefined {
   try {
-    return (withNull ? [...entries, null] : entries).map((input) => evaluateConstant(expression, () => input));
+    return inputs.map(compute);
   } catch (error) {
     // The value that fails may be one that no row brings this far.
     if (error instanceof SqlError) return undefined;
     throw error;
   }
+}
+
+function emitLookup(row: Row, type: SqlType, results: readonly Value[], index: Code): Operand {
+  return row.load({ cursor: { index }, vector: { column: storeColumn(columnOf(type, results)) } });
 }
 
 /** Works out an expression of one dictionary column once for each distinct value, and looks the results up. */
@@ -52,5 +67,56 @@ export function emitTabulated(row: Row, expression: Expression): Operand | undef
   const index = isNull
     ? row.kernel.define(`${isNull} ? ${row.kernel.literal(results.length - 1)} : ${coded.code}`)
     : coded.code;
-  return row.load({ cursor: { index }, vector: { column: storeColumn(columnOf(expression.type, results)) } });
+  return emitLookup(row, expression.type, results, index);
+}
+
+/** The position of the only argument that is not a constant, or -1. */
+export function soleVarying(args: readonly Operand[]): number {
+  const varies = (arg: Operand): boolean => arg.constant === undefined;
+  const position = args.findIndex(varies);
+  return position === args.findLastIndex(varies) ? position : -1;
+}
+
+/** A function's result with each of the inputs at one position among its constant arguments. */
+export function resultsAt(
+  { evaluate }: ScalarOverload,
+  args: readonly Operand[],
+  position: number,
+  inputs: readonly Value[],
+): Value[] | undefined {
+  const values = args.map((arg) => arg.constant ?? null);
+  return unlessAnyFails(inputs, (input) => {
+    values[position] = input;
+    return evaluate(...values);
+  });
+}
+
+/**
+ * Works out a call once for each day, or each number, within the bounds of its one varying argument. That pays for
+ * the calendar and for making text, whose results then have a dictionary. Other arithmetic is as quick as a lookup.
+ */
+export function emitTabulatedCall(row: Row, overload: ScalarOverload, args: readonly Operand[]): Operand | undefined {
+  const position = soleVarying(args);
+  if (position < 0 || overload.volatile || overload.acceptsNull) return undefined;
+  const { type, value, isNull, bounds } = args[position];
+  const byDay = overload.byDay && type.kind === "timestamp";
+  // A function that can fail may make text of any length.
+  const pays = byDay || type.kind === "date" || (overload.returns.kind === "varchar" && overload.total);
+  if (!bounds || !pays) return undefined;
+  const step = byDay ? MICROS_PER_DAY : 1;
+  const first = Math.floor(bounds.min / step);
+  const length = Math.floor(bounds.max / step) - first + 1;
+  if (length * ROWS_PER_STEP > row.likelyRows) return undefined;
+  const inputs = Array.from({ length }, (_, i) => multiplyExact(first + i, step));
+  const results = resultsAt(overload, args, position, inputs);
+  if (!results) return undefined;
+  const { kernel } = row;
+  const offset = `${byDay ? `Math.floor(${value} / ${step})` : value} - ${kernel.literal(first)} | 0`;
+  const found = emitLookup(
+    row,
+    overload.returns,
+    results,
+    kernel.define(isNull ? `${isNull} ? 0 : ${offset}` : offset),
+  );
+  return { ...found, isNull: anyNull(kernel, [args[position], found]) };
 }

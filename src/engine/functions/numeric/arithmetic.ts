@@ -122,6 +122,7 @@ function exactDivision(
   const known = typeof divisor.constant === "number" || typeof divisor.constant === "bigint";
   return overload(types, result, evaluate, {
     operator: operation === remainderExact ? "%" : undefined,
+    increasesWith: operation === divideExact && known && Number(divisor.constant) > 0 ? 0 : undefined,
     givesNull: !known || divisor.constant === 0,
     total: overflowing === undefined || (known && divisor.constant !== -1),
   });

@@ -47,12 +47,13 @@ function integerRounder({ divide }: Direction, type: SqlType): (value: Exact, di
 
 function decimalRounding({ divide }: Direction, parameters: readonly SqlType[], digits: number): ScalarOverload {
   const { precision, scale } = asDecimal(parameters[0]);
-  if (digits >= scale) return overload(parameters, parameters[0], (value: Exact) => value, TOTAL);
+  const traits = { total: true, increasesWith: 0 };
+  if (digits >= scale) return overload(parameters, parameters[0], (value: Exact) => value, traits);
   const returns = decimal(precision, Math.max(digits, 0));
   if (digits < 0 && -digits >= precision - scale) return overload(parameters, returns, () => 0, TOTAL);
   const divisor = powerOfTen(scale - digits);
   const factor = powerOfTen(Math.max(-digits, 0));
-  return overload(parameters, returns, (value: Exact) => multiplyExact(divide(value, divisor), factor), TOTAL);
+  return overload(parameters, returns, (value: Exact) => multiplyExact(divide(value, divisor), factor), traits);
 }
 
 function constantDigits({ type, constant }: Argument): number {

@@ -24,7 +24,7 @@ import {
 import { DAYS_PER_MONTH, validInterval } from "../../types/interval.ts";
 import { BIGINT, DATE, DOUBLE, INTEGER, INTERVAL, TIME, TIMESTAMP } from "../../types/sql-type.ts";
 import type { Exact, Interval } from "../../types/value.ts";
-import { form, invalidInput, swapped, TOTAL } from "../declare.ts";
+import { type Form, form, invalidInput, overload, swapped, TOTAL, tailored } from "../declare.ts";
 
 const SECONDS_PER_DAY = MICROS_PER_DAY / MICROS_PER_SECOND;
 
@@ -91,11 +91,22 @@ function scaleInterval(interval: Interval, scale: (field: number) => number): In
   return intervalFrom(Math.trunc(months), wholeDays, wholeToExact(micros));
 }
 
+const INCREASING = { increasesWith: 0 };
+
+/** Adding months is not increasing: the end of January 30 and the start of the 31st both land on February 28. */
+function timestampShift(sign: 1 | -1): Form {
+  return tailored([TIMESTAMP, INTERVAL], ([, { type, constant }], parameters) => {
+    const increases = type.kind === "interval" && constant && (constant as Interval).months === 0;
+    const evaluate = (timestamp: Exact, by: Interval): Exact => shiftTimestamp(timestamp, by, sign);
+    return overload(parameters, TIMESTAMP, evaluate, increases ? INCREASING : undefined);
+  });
+}
+
 const shifts = [
-  form([DATE, INTEGER], DATE, addDays),
+  form([DATE, INTEGER], DATE, addDays, INCREASING),
   form([DATE, INTERVAL], TIMESTAMP, (date: number, by: Interval) => shiftTimestamp(timestampFrom(date, 0), by, 1)),
   form([DATE, TIME], TIMESTAMP, timestampFrom),
-  form([TIMESTAMP, INTERVAL], TIMESTAMP, (timestamp: Exact, by: Interval) => shiftTimestamp(timestamp, by, 1)),
+  timestampShift(1),
   form([TIME, INTERVAL], TIME, (time: number, by: Interval) => shiftTime(time, by.micros), TOTAL),
 ];
 
@@ -103,10 +114,10 @@ export const temporalAddition = [...shifts, ...shifts.map(swapped), form([INTERV
 
 export const temporalSubtraction = [
   form([DATE, DATE], BIGINT, (end: number, start: number) => end - start, { operator: "-", total: true }),
-  form([DATE, INTEGER], DATE, (date: number, days: number) => addDays(date, -days)),
+  form([DATE, INTEGER], DATE, (date: number, days: number) => addDays(date, -days), INCREASING),
   form([DATE, INTERVAL], TIMESTAMP, (date: number, by: Interval) => shiftTimestamp(timestampFrom(date, 0), by, -1)),
   form([TIMESTAMP, TIMESTAMP], INTERVAL, subtractTimestamps),
-  form([TIMESTAMP, INTERVAL], TIMESTAMP, (timestamp: Exact, by: Interval) => shiftTimestamp(timestamp, by, -1)),
+  timestampShift(-1),
   form([TIME, INTERVAL], TIME, (time: number, by: Interval) => shiftTime(time, -by.micros), TOTAL),
   form([INTERVAL, INTERVAL], INTERVAL, subtractIntervals),
   form([INTERVAL], INTERVAL, (interval: Interval) => multiplyInterval(interval, -1)),

@@ -74,7 +74,7 @@ function epochForms(convert: (micros: Exact) => Exact): Form[] {
       whenFinite(DATE, (date) => sinceEpoch(multiplyExact(date, MICROS_PER_DAY))),
       { givesNull: true },
     ),
-    form([TIMESTAMP], BIGINT, whenFinite(TIMESTAMP, sinceEpoch), { givesNull: true }),
+    form([TIMESTAMP], BIGINT, whenFinite(TIMESTAMP, sinceEpoch), { givesNull: true, increasesWith: 0 }),
     form([TIME], BIGINT, sinceEpoch, TOTAL),
     form([INTERVAL], BIGINT, ofInterval),
   ];

@@ -16,6 +16,7 @@ import { UNITS } from "../../types/interval.ts";
 import { BIGINT, DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact, Interval } from "../../types/value.ts";
 import { entry, type Form, form, overload, prepared, tailored } from "../declare.ts";
+import type { ScalarOverload } from "../definition.ts";
 import { microsBetween, temporalAddition } from "./arithmetic.ts";
 import { isInfinite, lacksPart, type PartName, partNamed } from "./parts.ts";
 import { unitOf } from "./truncate.ts";
@@ -33,7 +34,8 @@ function age(end: Exact, start: Exact): Interval {
     const { months, days, micros } = age(start, end);
     return { months: -months, days: -days, micros: -micros };
   }
-  const [from, to] = [dateOf(start), dateOf(end)];
+  const from = dateOf(start);
+  const to = dateOf(end);
   const micros = timeOf(end) - timeOf(start);
   const days = dayOf(to) - dayOf(from) - (micros < 0 ? 1 : 0);
   return {
@@ -102,6 +104,11 @@ function differenceForms(counterFor: (part: PartName, type: SqlType) => Counter)
   );
 }
 
+function ageToday(): ScalarOverload {
+  const today = timestampFrom(dateOf(Date.now() * 1000), 0);
+  return overload([TIMESTAMP], INTERVAL, (start: Exact) => finiteAge(today, start), { givesNull: true, total: true });
+}
+
 export const differenceFunctions = [
   entry("date_add", "date_add(value, interval)", "The same as value + interval.", temporalAddition),
   entry(
@@ -118,12 +125,6 @@ export const differenceFunctions = [
   ),
   entry("age", "age([end, ]start)", "The years, months, days and time from start to end, or to the start of today.", [
     form([TIMESTAMP, TIMESTAMP], INTERVAL, finiteAge, { givesNull: true, total: true }),
-    tailored([TIMESTAMP], (_, parameters) => {
-      const today = timestampFrom(dateOf(Date.now() * 1000), 0);
-      return overload(parameters, INTERVAL, (start: Exact) => finiteAge(today, start), {
-        givesNull: true,
-        total: true,
-      });
-    }),
+    { parameters: [TIMESTAMP], resolve: ageToday },
   ]),
 ];

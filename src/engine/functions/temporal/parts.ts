@@ -84,12 +84,13 @@ interface Part {
   readonly interval?: (interval: Interval) => Exact;
   /** For all types but INTERVAL. A part without bounds is a DOUBLE. */
   readonly bounds?: Bounds;
+  readonly byDay?: boolean;
 }
 
 const MAX_YEAR = 6_000_000;
 
 function calendarPart(min: number, max: number, date: (date: number) => number, interval?: Part["interval"]): Part {
-  return { date, timestamp: (timestamp) => date(dateOf(timestamp)), interval, bounds: { min, max } };
+  return { date, timestamp: (timestamp) => date(dateOf(timestamp)), interval, bounds: { min, max }, byDay: true };
 }
 
 /** Centuries and millennia start with year 1, and there is none numbered 0. */
@@ -190,7 +191,7 @@ const INCREASING_PARTS: readonly PartName[] = ["millennium", "century", "decade"
 function partOverload(name: PartName, type: SqlType): ScalarOverload {
   const part = PARTS[name];
   const returns = part.bounds ? BIGINT : DOUBLE;
-  const read = part[type.kind as Exclude<keyof Part, "bounds">] as ((value: Value) => Value) | undefined;
+  const read = part[type.kind as Exclude<keyof Part, "bounds" | "byDay">] as ((value: Value) => Value) | undefined;
   const givesNull = type.kind === "date" || type.kind === "timestamp";
   const evaluate = read ?? (() => lacksPart(type, name));
   const bounds = type.kind === "interval" ? undefined : part.bounds;
@@ -198,6 +199,7 @@ function partOverload(name: PartName, type: SqlType): ScalarOverload {
     givesNull,
     bounds,
     total: !!read,
+    byDay: part.byDay,
     increasesWith: givesNull && INCREASING_PARTS.includes(name) ? 0 : undefined,
   });
 }
@@ -239,7 +241,7 @@ export const DAY_NAMES = "Sunday Monday Tuesday Wednesday Thursday Friday Saturd
 
 /** Forms of a function of the day, for dates and for timestamps. */
 export function dayForms(returns: SqlType, read: (date: number) => Value, total = true): Form[] {
-  const traits = { givesNull: true, total };
+  const traits = { givesNull: true, total, byDay: true };
   return [
     form([DATE], returns, whenFinite(DATE, read), traits),
     form(

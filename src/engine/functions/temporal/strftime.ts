@@ -15,7 +15,7 @@ import {
   yearOf,
 } from "../../types/calendar.ts";
 import { SqlError } from "../../types/errors.ts";
-import { formatDate, rememberedByDay, zeroPadded } from "../../types/format.ts";
+import { formatDate, zeroPadded } from "../../types/format.ts";
 import { DATE, type SqlType, TIMESTAMP, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact } from "../../types/value.ts";
 import { entry, type Form, invalidInput, overload, swapped, TOTAL, tailored } from "../declare.ts";
@@ -124,13 +124,9 @@ function strftimeForm(type: SqlType): Form {
       for (const writer of writers) text += writer(date, time);
       return text;
     };
-    const writeDay = rememberedByDay((date) => write(date, 0));
-    if (type === DATE) return overload(parameters, VARCHAR, writeDay, TOTAL);
-    const showsTime = items.some((item) => typeof item !== "string" && TIME_LETTERS.includes(item.letter));
-    const evaluate = showsTime
-      ? (value: Exact) => write(dateOf(value), timeOf(value))
-      : (value: Exact) => writeDay(dateOf(value));
-    return overload(parameters, VARCHAR, evaluate, TOTAL);
+    if (type === DATE) return overload(parameters, VARCHAR, (date: number) => write(date, 0), TOTAL);
+    const byDay = items.every((item) => typeof item === "string" || !TIME_LETTERS.includes(item.letter));
+    return overload(parameters, VARCHAR, (value: Exact) => write(dateOf(value), timeOf(value)), { total: true, byDay });
   });
 }
 

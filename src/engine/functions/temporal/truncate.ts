@@ -61,7 +61,8 @@ function timestampTruncator(part: PartName): (timestamp: Exact) => Exact {
     return (timestamp) => timestampFrom(truncate(dateOf(timestamp)), 0);
   }
   const { size } = UNITS[unitOf(part, TIMESTAMP)];
-  return (timestamp) => (isFiniteTimestamp(timestamp) ? subtractExact(timestamp, timeOf(timestamp) % size) : timestamp);
+  return (timestamp) =>
+    isFiniteTimestamp(timestamp) ? subtractExact(timestamp, modulo(timeOf(timestamp), size)) : timestamp;
 }
 
 /** A constant part of a day or more gives a DATE, whatever the argument's type. */
@@ -77,12 +78,13 @@ function truncationForm(type: SqlType): Form {
       return overload(parameters, DATE, (_: string, timestamp: Exact) => truncate(dateOf(timestamp)), {
         total: true,
         increasesWith: 1,
+        byDay: true,
       });
     }
     const truncatorOf = prepared(name, (text) => timestampTruncator(partNamed(text)));
-    return overload(parameters, TIMESTAMP, (text: string, value: number) =>
-      truncatorOf(text)(type === DATE ? timestampFrom(value, 0) : value),
-    );
+    const evaluate = (text: string, value: number): Exact =>
+      truncatorOf(text)(type === DATE ? timestampFrom(value, 0) : value);
+    return overload(parameters, TIMESTAMP, evaluate, { increasesWith: 1 });
   });
 }
 
@@ -139,7 +141,7 @@ export const truncatingFunctions = [
     "time_bucket(width, value[, origin or offset])",
     "The start of the bucket that holds a date or timestamp.",
     [
-      form([INTERVAL, TIMESTAMP], TIMESTAMP, bucket),
+      form([INTERVAL, TIMESTAMP], TIMESTAMP, bucket, { increasesWith: 1 }),
       form([INTERVAL, TIMESTAMP, TIMESTAMP], TIMESTAMP, bucket, { givesNull: true }),
       form([INTERVAL, TIMESTAMP, INTERVAL], TIMESTAMP, shiftedBucket),
       form([INTERVAL, DATE], DATE, dateBucket),

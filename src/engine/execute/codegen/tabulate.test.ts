@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { rows } from "../../testing/sql.ts";
+
+/** Forty days around 1970 in rows enough to tabulate, with the same values as text, which hides their bounds. */
+const EVENTS = `
+  CREATE TABLE events AS
+  SELECT t, t::DATE AS d, n, t::VARCHAR AS written, n || '.' || repeat('0', i) AS digits
+  FROM (SELECT i, nullif(i % 9 - 4, 3) AS n,
+               CASE WHEN i % 7 > 0 THEN TIMESTAMP '1969-12-10' + to_minutes(i * 29) END AS t FROM range(2000) r(i));`;
+
+test.each([
+  "year(t)",
+  "week(d)",
+  "hour(t)",
+  "dayname(t)",
+  "date_trunc('month', t)",
+  "date_trunc('hour', t)",
+  "strftime(t, '%Y-%m')",
+  "strftime('%d %H', t)",
+  "d + INTERVAL 1 MONTH",
+  "t + INTERVAL 1 MONTH",
+  "INTERVAL 5 HOUR + t",
+  "d::VARCHAR",
+  "n::VARCHAR",
+  "n // 2",
+])("%s is the same whether or not its argument has bounds", async (call) => {
+  const hidden = { t: "written::TIMESTAMP", d: "written::DATE", n: "digits::BIGINT" };
+  const unbounded = call.replace(/(?<!%)\b[tdn]\b/, (column) => hidden[column]);
+  const counts = (key) => rows(`${EVENTS} SELECT ${key}, count(*) FROM events GROUP BY 1 ORDER BY 1`);
+  const expected = await counts(unbounded);
+  expect(expected.length).toBeGreaterThan(2);
+  expect(await counts(call)).toEqual(expected);
+});
+
+test("a day within the bounds that no row reaches cannot fail the query", async () => {
+  const days = "CREATE TABLE days AS SELECT DATE '5881580-07-10' - (i % 9)::INTEGER AS d, i FROM range(900) r(i);";
+  expect(await rows(`${days} SELECT max(d + 5) FROM days WHERE i % 9 > 4`)).toEqual([["5881580-07-10"]]);
+});
