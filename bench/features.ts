@@ -19,6 +19,7 @@ export function featureTables(rows: number): string {
     FROM (SELECT i, (i * 48271 + 11) * (i % 1009 + 7919) % 2147483647 AS mixed FROM range(${rows}) r(i));
     CREATE TABLE people AS
     SELECT i::INTEGER AS id, (i // 3)::INTEGER AS boss, 'team ' || i % 40 AS team FROM range(${rows / 10}) r(i);
+    CREATE TABLE visits AS SELECT url || '' AS url, sparse, wide, kind FROM events ORDER BY score, id;
     CREATE TABLE bands AS SELECT i * 100 AS low, i * 100 + 100 AS high FROM range(100) r(i)`;
 }
 
@@ -47,7 +48,7 @@ export const FEATURE_QUERIES: Record<string, string> = {
   union: "SELECT count(*) FROM (SELECT person, kind FROM events UNION SELECT skewed, kind FROM events)",
   "except all": "SELECT count(*) FROM (SELECT person FROM events EXCEPT ALL SELECT skewed FROM events)",
   intersect:
-    "SELECT count(*) FROM (SELECT url FROM events WHERE kind < 15 INTERSECT SELECT url FROM events WHERE kind > 5)",
+    "SELECT count(*) FROM (SELECT url FROM events WHERE kind < 15 INTERSECT SELECT url FROM visits WHERE kind > 5)",
   "recursion wide": `WITH RECURSIVE below AS (SELECT 1 AS id, 0 AS depth UNION ALL
     SELECT p.id, depth + 1 FROM people p JOIN below b ON p.boss = b.id) SELECT depth, count(*) FROM below GROUP BY depth`,
   "recursion deep": `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n
@@ -65,10 +66,11 @@ export const FEATURE_QUERIES: Record<string, string> = {
   "group long text": "SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM events GROUP BY url)",
   "group sparse": "SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM events GROUP BY sparse)",
   "group 64-bit": "SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM events GROUP BY wide)",
+  "group two keys": "SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM events GROUP BY person, happened)",
   "group nulls": "SELECT rare, count(*), sum(rare), max(happened) FROM events GROUP BY rare",
-  "join long text": "SELECT count(*), sum(b.kind) FROM events a JOIN events b USING (url) WHERE a.kind < 12",
-  "join sparse": "SELECT count(*), sum(b.kind) FROM events a JOIN events b USING (sparse) WHERE a.kind < 12",
-  "join 64-bit": "SELECT count(*), sum(b.kind) FROM events a JOIN events b USING (wide) WHERE a.kind < 12",
+  "join long text": "SELECT count(*), sum(b.kind) FROM events a JOIN visits b USING (url) WHERE a.kind < 12",
+  "join sparse": "SELECT count(*), sum(b.kind) FROM events a JOIN visits b USING (sparse) WHERE a.kind < 12",
+  "join 64-bit": "SELECT count(*), sum(b.kind) FROM events a JOIN visits b USING (wide) WHERE a.kind < 12",
   "join skewed": "SELECT team, sum(amount) FROM events e JOIN people p ON p.id = e.skewed GROUP BY team",
   "join full": "SELECT count(e.id), count(p.id) FROM events e FULL JOIN people p ON p.id = e.rare",
   "join bands": "SELECT low, count(*) FROM events JOIN bands ON amount >= low AND amount < high GROUP BY low",

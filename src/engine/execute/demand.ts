@@ -1,8 +1,7 @@
 import type { Assignment, ColumnId, ColumnRef, Expression } from "../logical/expression.ts";
 import { columnsRead } from "../logical/expression-tree.ts";
+import { underlyingColumn } from "../logical/properties.ts";
 import type { PhysicalNode } from "../physical/node.ts";
-import { castFor } from "../types/cast.ts";
-import { isInteger } from "../types/sql-type.ts";
 import type { KeySet } from "./runtime/key-set.ts";
 
 /** A join further on drops every row whose value in the column is not one of the keys. */
@@ -32,16 +31,6 @@ export function demandFor(
 
 export function demanded({ columns }: Demand, offered: readonly ColumnRef[]): ColumnRef[] {
   return offered.filter(({ id }) => columns.has(id));
-}
-
-/** The column whose run-time values the expression has, if there is one. */
-export function underlyingColumn(expression: Expression): ColumnId | undefined {
-  if (expression.kind === "column") return expression.id;
-  if (expression.kind !== "cast") return undefined;
-  const { type, operand } = expression;
-  return isInteger(type) && isInteger(operand.type) && castFor(operand.type, type).total
-    ? underlyingColumn(operand)
-    : undefined;
 }
 
 /** The filters on assigned columns, in terms of the columns that those are copies of. */

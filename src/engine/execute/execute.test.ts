@@ -89,8 +89,24 @@ describe("joins", () => {
   });
 
   test("the keys of a build side spare the probe side's scan its other zones", async () => {
-    const { stats, rows } = await run("SELECT s.item FROM sale s JOIN item i ON s.id = i.id WHERE shelf = 3");
+    const sql = "SELECT s.shop FROM sale s JOIN item i ON s.id = i.id WHERE shelf = 3 AND s.item >= 0";
+    const { stats, rows } = await run(sql);
     expect([rows.rowCount, stats.rowsScanned]).toEqual([100, 1000 + 2048]);
+  });
+
+  test("a table whose key counts up is looked into, not scanned", async () => {
+    const sql = "SELECT count(s.id), sum(s.item) FROM item i LEFT JOIN sale s ON s.id = nullif(i.id, 1) * 200 - 1000";
+    expect(await rows(sql, {}, catalog)).toEqual([["500", "200000"]]);
+    expect((await run(sql)).stats.rowsScanned).toBe(2000);
+  });
+
+  test.each(KEYS)("keys like %s are numbered alike by the batch and by the row", async (key) => {
+    const table = (name, step) =>
+      `CREATE TABLE ${name} AS SELECT ${key.replace("@", `nullif(i % 9000 * ${step}::HUGEINT, 6)::INTEGER::HUGEINT`)} AS k FROM range(18000) r(i);`;
+    const script = `${table("a", 2)} ${table("b", 3)}`;
+    const counts = await rows(`${script} SELECT (SELECT count(*) FROM a JOIN b USING (k)),
+      (SELECT count(*) FROM a JOIN b ON a.k IS NOT DISTINCT FROM b.k), (SELECT count(*) FROM (SELECT k FROM a GROUP BY k))`);
+    expect(counts).toEqual([["11996", "12000", "9000"]]);
   });
 });
 

@@ -1,7 +1,7 @@
 import type { PipelineProfile, ProducerProfile, Profile } from "../explain/views.ts";
 import type { CteId } from "../logical/node.ts";
 import { walkTree } from "../logical/tree.ts";
-import { childrenOf, type PhysicalNode, type Producer } from "../physical/node.ts";
+import { childrenOf, type PhysicalNode, type Producer, type Scan } from "../physical/node.ts";
 
 type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
@@ -14,11 +14,30 @@ export interface Timing {
 
 /** Collects the measurements of one run. */
 export class Recorder {
-  rowsScanned = 0;
+  #rowsScanned = 0;
+  readonly #lookups = new Map<Scan, PhysicalNode>();
   readonly #narrowings = new Map<PhysicalNode, Set<PhysicalNode>>();
   readonly #rows: Record<number, number> = {};
   readonly #timings = new Map<PhysicalNode, Timing>();
   readonly #producers = new Map<Producer, Mutable<ProducerProfile>>();
+
+  get rowsScanned(): number {
+    return [...this.#lookups].reduce((rows, lookup) => rows + this.#rowsLookedUp(...lookup), this.#rowsScanned);
+  }
+
+  addScanned(rows: number): void {
+    this.#rowsScanned += rows;
+  }
+
+  /** A table is not scanned, because its key says where the match of each row of `probe` is. */
+  addLookups(table: Scan, join: PhysicalNode, probe: PhysicalNode): void {
+    this.#lookups.set(table, probe);
+    this.addNarrowing(table, join);
+  }
+
+  #rowsLookedUp({ logical }: Scan, probe: PhysicalNode): number {
+    return Math.min(logical.table.data.rowCount, this.#rows[probe.id] ?? 0);
+  }
 
   addRows(node: PhysicalNode, rows: number): void {
     this.#rows[node.id] = (this.#rows[node.id] ?? 0) + rows;
@@ -53,6 +72,7 @@ export class Recorder {
 
   profileOf(root: PhysicalNode): Profile {
     const parents = parentsOf(root);
+    for (const [table, probe] of this.#lookups) this.#rows[table.id] = this.#rowsLookedUp(table, probe);
     const pipelines: PipelineProfile[] = [];
     for (const [last, { nodes, startMs, ms, code }] of this.#timings) {
       if (startMs !== undefined)

@@ -1,5 +1,5 @@
 import { castFor } from "../types/cast.ts";
-import { typeName } from "../types/sql-type.ts";
+import { isInteger, typeName } from "../types/sql-type.ts";
 import { branchesOf, definedBy } from "./copy.ts";
 import type { ColumnId, Expression } from "./expression.ts";
 import { operandsOf, someExpression, walkExpression } from "./expression-tree.ts";
@@ -148,4 +148,14 @@ export function expressionKey(root: Expression, columnKey: (id: ColumnId) => str
     for (let i = 0; i < operands.length; i++) key += (i === 0 ? "(" : ",") + operands[i];
     return `${key})`;
   });
+}
+
+/** The column whose run-time values the expression has, if there is one. */
+export function underlyingColumn(expression: Expression): ColumnId | undefined {
+  if (expression.kind === "column") return expression.id;
+  if (expression.kind !== "cast") return undefined;
+  const { type, operand } = expression;
+  return isInteger(type) && isInteger(operand.type) && castFor(operand.type, type).total
+    ? underlyingColumn(operand)
+    : undefined;
 }

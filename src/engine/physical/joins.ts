@@ -1,6 +1,6 @@
 import { and, conjuncts } from "../logical/build.ts";
-import { estimateRows } from "../logical/estimates/index.ts";
 import type { Comparison, Expression } from "../logical/expression.ts";
+import { buildsLeft } from "../logical/join-sides.ts";
 import type { Join, LogicalNode } from "../logical/node.ts";
 import { isVolatile, outputIds, readsAny } from "../logical/properties.ts";
 import { isExact, isFloating } from "../types/sql-type.ts";
@@ -9,17 +9,14 @@ import type { BlockingJoin, JoinBound, JoinKey, PhysicalNode, StreamingJoin } fr
 /** Whether a plan gives other rows in each round of a recursion. */
 export type Varies = (plan: LogicalNode) => boolean;
 
-/** An index this small is built at once, so the inputs keep their sides and the rows their order. */
-const TRIVIAL_BUILD_ROWS = 64;
-
 export function planJoin(
   id: number,
   logical: Join,
   [left, right]: readonly PhysicalNode[],
   varies: Varies,
 ): StreamingJoin | BlockingJoin {
-  const buildsLeft = prefersBuildingLeft(logical, varies);
-  const [probe, build] = buildsLeft ? [right, left] : [left, right];
+  const isLeftBuilt = prefersBuildingLeft(logical, varies);
+  const [probe, build] = isLeftBuilt ? [right, left] : [left, right];
   const sides: Sides = [probe.logical, build.logical];
   const { keys, rest } = splitKeys(logical.condition, sides);
   const test = logical.mark && splitKeys(logical.mark.test, sides);
@@ -29,19 +26,17 @@ export function planJoin(
   const join = { id, logical, probe, build, keys, range, residual: and(rest), reusesBuild };
 
   const mode = logical.type === "right" ? "left" : logical.type;
-  const keepsBuildRows = buildsLeft !== (logical.type === "right");
+  const keepsBuildRows = isLeftBuilt !== (logical.type === "right");
   if (mode === "full" || (keepsBuildRows && mode !== "inner" && mode !== "mark")) {
     return { ...join, kind: "blockingJoin", mode };
   }
   return { ...join, kind: "streamingJoin", mode, markKeys };
 }
 
-function prefersBuildingLeft({ type, left, right, ordered }: Join, varies: Varies): boolean {
-  if (type === "mark" || ordered) return false;
-  if (varies(left) !== varies(right)) return varies(right);
-  const [leftRows, rightRows] = [estimateRows(left), estimateRows(right)];
-  if (type === "right") return leftRows <= Math.max(TRIVIAL_BUILD_ROWS, rightRows);
-  return rightRows > Math.max(TRIVIAL_BUILD_ROWS, leftRows);
+/** In a recursion, the side that stays the same is indexed, once. */
+function prefersBuildingLeft(join: Join, varies: Varies): boolean {
+  const isFree = join.type !== "mark" && !join.ordered;
+  return isFree && varies(join.left) !== varies(join.right) ? varies(join.right) : buildsLeft(join);
 }
 
 type Sides = readonly [probe: LogicalNode, build: LogicalNode];

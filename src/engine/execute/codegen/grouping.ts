@@ -5,16 +5,18 @@ import { packIntoWords, WORD_RANGE, type Word } from "../runtime/key-words.ts";
 import type { Account } from "../runtime/memory.ts";
 import { RowStore } from "../runtime/row-store.ts";
 import { scratch } from "../runtime/scratch.ts";
-import { ValueNumbers } from "../runtime/value-numbers.ts";
+import { valueNumbersFor } from "../runtime/value-numbers.ts";
 import { type Collected, emitCollection } from "./collector.ts";
 import type { Code, Kernel } from "./kernel.ts";
-import { boxed, type Operand } from "./operand.ts";
+import { emitNumbering } from "./numbering.ts";
 import type { Binding, Row, Stored } from "./row.ts";
 
 /** A key, or part of one, as a whole number from 0 to below `size`. */
 interface Part {
   readonly code: Code;
   readonly size: number;
+  /** The codes count up in order of arrival, as groups do. */
+  readonly isGroup?: boolean;
 }
 
 const SMALL_ARRAY = 1 << 10;
@@ -23,6 +25,8 @@ const LARGE_ARRAY = 1 << 24;
 /** A way to find the number of the current row's group, counting from 0 in order of arrival. */
 interface Grouping {
   readonly mostGroups: number;
+  /** The only key, if it is sorted. */
+  readonly runKey?: Code;
   /** `count` is the variable that counts the groups, and `startGroup` emits the code that makes it rise. */
   emitLookup(count: Code, startGroup: () => void): Code;
 }
@@ -31,10 +35,11 @@ export function groupingBy(row: Row, given: readonly Binding[], account: Account
   const { kernel, sourceRows } = row;
   const keys = withoutDependents(given);
   if (keys.length === 1 && isSorted(keys[0])) {
-    return { mostGroups: sourceRows, emitLookup: (...how) => emitRunLookup(kernel, row.load(keys[0]).value, ...how) };
+    const runKey = row.load(keys[0]).value;
+    return { mostGroups: sourceRows + 1, runKey, emitLookup: (...how) => emitRunLookup(kernel, runKey, ...how) };
   }
   const expected = Math.min(estimate, row.likelyRows);
-  const parts = keys.flatMap((key) => partsOf(row, row.load(key), account, keys.length === 1 ? expected : 0));
+  const parts = keys.flatMap((key) => partsOf(row, key, account, keys.length === 1 ? expected : 0));
   const words = packIntoWords(parts.map((part) => part.size));
   const codes = words.map((word) =>
     emitWord(
@@ -43,6 +48,10 @@ export function groupingBy(row: Row, given: readonly Binding[], account: Account
       parts.map((part) => part.code),
     ),
   );
+  if (parts.length === 1 && parts[0].isGroup) {
+    const mostGroups = row.mostRows;
+    return { mostGroups, emitLookup: (...how) => emitNumbered(kernel, codes[0], ...how) };
+  }
   const size = words.reduce((product, word) => product * word.size, 1);
   const isDirect = size <= Math.max(SMALL_ARRAY, Math.min(LARGE_ARRAY, 4 * sourceRows, 16 * row.likelyRows));
   return {
@@ -66,6 +75,12 @@ export function emitGroups(
   const grouping = groupingBy(row, keys, account, estimate);
   const store = new RowStore(account, Math.max(1, grouping.mostGroups));
   const count = kernel.attach(store);
+  if (grouping.runKey && kept.every(([, binding]) => isStored(binding))) {
+    // Short runs would mispredict a branch, so every row is written as the next group's first, until one is.
+    const firstRows = emitCollection(kernel, store, count, kept);
+    kernel.line(`${count} += ${emitRunStart(kernel, grouping.runKey, count)};`);
+    return { store, current: kernel.evaluate(`${count} - 1`, "group"), firstRows };
+  }
   let firstRows: Collected;
   const current = grouping.emitLookup(count, () => {
     firstRows = emitCollection(kernel, store, count, kept);
@@ -106,16 +121,17 @@ function withoutDependents(keys: readonly Binding[]): readonly Binding[] {
   });
 }
 
-function partsOf(row: Row, operand: Operand, account: Account, expected: number): Part[] {
+function partsOf(row: Row, key: Binding, account: Account, expected: number): Part[] {
   const { kernel } = row;
+  const operand = row.load(key);
   const { type, isNull, coded } = operand;
   const bounds = storedBounds({ type, bounds: operand.bounds, dictionary: coded?.dictionary });
-  if (!bounds || bounds.max - bounds.min >= Number.MAX_SAFE_INTEGER - 1) {
-    const code = kernel.evaluate(
-      `${kernel.argument(new ValueNumbers(account, expected), "numbers")}.add(${boxed(operand)})`,
-      "code",
-    );
-    return [{ code, size: Math.min(WORD_RANGE, Math.max(1, row.mostRows)) }];
+  // A lone key that needs a hash table anyway is numbered, which can be done a batch at a time.
+  const widest = expected > 0 && !coded ? Math.max(LARGE_ARRAY, 4 * row.sourceRows) : Number.MAX_SAFE_INTEGER - 1;
+  if (!bounds || bounds.max - bounds.min >= widest) {
+    const number = emitNumbering(row, key, valueNumbersFor(type, account, expected), "add");
+    const code = kernel.evaluate(isNull ? `${isNull} ? 0 : ${number} + 1` : number, "code");
+    return [{ code, size: Math.min(WORD_RANGE, row.mostRows + 1), isGroup: !isNull }];
   }
   const values = bounds.max - bounds.min + 1;
   const offset =
@@ -132,12 +148,16 @@ function partsOf(row: Row, operand: Operand, account: Account, expected: number)
 
 /** Sorted keys arrive in runs, so a group ends when the key changes. */
 function emitRunLookup(kernel: Kernel, key: Code, count: Code, startGroup: () => void): Code {
-  const previous = kernel.persistent("previous");
-  kernel.block(`if (${key} !== ${previous} || ${count} === 0)`, () => {
-    kernel.line(`${previous} = ${key};`);
-    startGroup();
-  });
+  kernel.block(`if (${emitRunStart(kernel, key, count)})`, startGroup);
   return kernel.evaluate(`${count} - 1`, "group");
+}
+
+/** 1 for the first row of a run, and else 0. */
+function emitRunStart(kernel: Kernel, key: Code, count: Code): Code {
+  const previous = kernel.persistent("previous");
+  const starts = kernel.evaluate(`(${key} !== ${previous}) | (${count} === 0)`, "starts");
+  kernel.line(`${previous} = ${key};`);
+  return starts;
 }
 
 function emitDirectLookup(
@@ -165,10 +185,11 @@ function emitHashLookup(
   count: Code,
   startGroup: () => void,
 ): Code {
-  const group = kernel.evaluate(
-    `${kernel.argument(table, "table")}.add(${emitKeyArguments(kernel, table, words)})`,
-    "group",
-  );
+  const group = `${kernel.argument(table, "table")}.add(${emitKeyArguments(kernel, table, words)})`;
+  return emitNumbered(kernel, kernel.evaluate(group, "group"), count, startGroup);
+}
+
+function emitNumbered(kernel: Kernel, group: Code, count: Code, startGroup: () => void): Code {
   kernel.block(`if (${group} === ${count})`, startGroup);
   return group;
 }

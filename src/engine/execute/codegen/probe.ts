@@ -3,14 +3,15 @@ import type { Expression } from "../../logical/expression.ts";
 import { type BlockingJoin, type JoinBound, type JoinKey, keysOf, type StreamingJoin } from "../../physical/node.ts";
 import { RankedBitmap } from "../runtime/bitmap.ts";
 import type { JoinIndex } from "../runtime/join-index.ts";
-import type { KeyDomain } from "../runtime/key-domain.ts";
+import type { KeyCoding } from "../runtime/key-domain.ts";
 import type { RangeIndex } from "../runtime/range-index.ts";
 import type { Relation } from "../runtime/relation.ts";
-import { emitExpression, emitRequirement } from "./expression.ts";
+import type { ValueNumbers } from "../runtime/value-numbers.ts";
+import { bindExpression, emitExpression, emitRequirement } from "./expression.ts";
 import { emitKeyArguments, emitWord } from "./grouping.ts";
 import type { Code } from "./kernel.ts";
-import type { Operand } from "./operand.ts";
-import type { Row } from "./row.ts";
+import { emitNumbering } from "./numbering.ts";
+import type { Binding, Row } from "./row.ts";
 
 /** The build side of a join, ready to be probed. */
 export interface Build {
@@ -48,7 +49,7 @@ export function emitChain(row: Row, join: StreamingJoin | BlockingJoin, { relati
 
 export function emitLookup(row: Row, relation: Relation, index: JoinIndex, keys: readonly JoinKey[]): Chain {
   const { kernel } = row;
-  const codes = keys.map((key, i) => emitCode(row, emitExpression(row, key.probe), index.domains[i]));
+  const codes = keys.map((key, i) => emitCode(row, bindExpression(row, key.probe), index.domains[i]));
   const match = kernel.variable("-1", "match");
   kernel.enclose(() => {
     if (codes.length > 0) kernel.open(`if ((${codes.join(" | ")}) >= 0)`);
@@ -61,7 +62,7 @@ export function emitLookup(row: Row, relation: Relation, index: JoinIndex, keys:
       slot = kernel.evaluate(`${kernel.argument(slots, isBitmap ? "bitmap" : "table")}.find(${key})`, "slot");
       kernel.open(`if (${slot} >= 0)`);
     }
-    kernel.line(`${match} = ${kernel.argument(index.heads)}[${slot}] - 1;`);
+    kernel.line(`${match} = ${index.heads ? `${kernel.argument(index.heads)}[${slot}] - 1` : slot};`);
   });
   return {
     relation,
@@ -72,9 +73,9 @@ export function emitLookup(row: Row, relation: Relation, index: JoinIndex, keys:
 }
 
 /** The value's code in the build side's domain, or -1. */
-function emitCode(row: Row, operand: Operand, { coding, nullCode }: KeyDomain): Code {
+function emitCode(row: Row, key: Binding, { coding, nullCode }: KeyCoding): Code {
   const { kernel } = row;
-  const { value, isNull, bounds, coded } = operand;
+  const { value, isNull, bounds, coded } = row.load(key);
   let code: Code;
   if (coding.kind === "range") {
     const { min, max } = coding.bounds;
@@ -85,12 +86,20 @@ function emitCode(row: Row, operand: Operand, { coding, nullCode }: KeyDomain): 
       : `${value} >= ${kernel.literal(min)} && ${value} <= ${kernel.literal(max)} ? ${offset} : -1`;
   } else if (coded?.dictionary === coding.values) {
     code = coded.code;
-  } else if (coded && coded.dictionary.entries.length * 2 <= row.likelyRows) {
-    code = `${kernel.argument(Int32Array.from(coded.dictionary.entries, (entry) => coding.values.find(entry)))}[${coded.code}]`;
+  } else if (coded && coded.dictionary.entries.length <= 2 * row.likelyRows) {
+    code = `${kernel.argument(codesIn(coding.values, coded.dictionary))}[${coded.code}]`;
+  } else if (coding.values instanceof Dictionary) {
+    code = `${kernel.argument(coding.values, "dictionary")}.find(${value})`;
   } else {
-    code = `${kernel.argument(coding.values, coding.values instanceof Dictionary ? "dictionary" : "numbers")}.find(${value})`;
+    code = emitNumbering(row, key, coding.values, "find");
   }
   return kernel.define(isNull ? `${isNull} ? ${nullCode < 0 ? -1 : kernel.literal(nullCode)} : ${code}` : code, "code");
+}
+
+function codesIn(build: Dictionary | ValueNumbers, probe: Dictionary): Int32Array {
+  return build instanceof Dictionary
+    ? probe.codesIn(build)
+    : Int32Array.from(probe.entries, (text) => build.find(text));
 }
 
 /** The header of a loop over the chain, for as long as `also` holds. */

@@ -9,7 +9,7 @@ export interface Cursor {
   readonly index: Code;
   /** The position may be -1, where an outer join found no match. */
   readonly padded?: boolean;
-  /** Positions only ever rise. */
+  /** It is the source's, so positions only ever rise. */
   readonly rising?: boolean;
 }
 
@@ -26,6 +26,10 @@ export class Row {
   readonly bindings = new Map<ColumnId, Binding>();
   /** The most rows that one source row can have become. */
   fanOut = 1;
+  /** Every row of a batch gets this far. */
+  hasAllRows = true;
+  /** Called with the source rows of each batch, before the kernel. */
+  readonly preparations: ((rows: Int32Array) => void)[] = [];
 
   constructor(
     readonly kernel: Kernel,

@@ -1,12 +1,15 @@
-import { outputIds } from "../../logical/properties.ts";
+import { estimateRows } from "../../logical/estimates/index.ts";
+import { denseKeyOf } from "../../logical/join-sides.ts";
+import { outputIds, underlyingColumn } from "../../logical/properties.ts";
 import { type BlockingJoin, keysOf, type StreamingJoin } from "../../physical/node.ts";
 import type { Build } from "../codegen/probe.ts";
-import { type Demand, type KeyFilter, underlyingColumn } from "../demand.ts";
-import { materializeWith } from "../pipeline/drive.ts";
+import type { Demand, KeyFilter } from "../demand.ts";
+import { materializeWith, storedRows } from "../pipeline/drive.ts";
 import type { Run } from "../run.ts";
-import { indexRows } from "../runtime/join-index.ts";
+import { RankedBitmap } from "../runtime/bitmap.ts";
+import { denseIndex, indexRows } from "../runtime/join-index.ts";
 import { type KeyDomain, keyDomain } from "../runtime/key-domain.ts";
-import { keySetOf } from "../runtime/key-set.ts";
+import { type KeySet, keySetOf } from "../runtime/key-set.ts";
 import type { Account } from "../runtime/memory.ts";
 import { RangeIndex } from "../runtime/range-index.ts";
 import { flatten, type Relation, take, type Vector } from "../runtime/relation.ts";
@@ -31,6 +34,8 @@ export async function prepareBuild(run: Run, join: Join, demand: Demand): Promis
   if (reused) return reused;
   const indexed = [...keysOf(join), join.range.low, join.range.high].flatMap((key) => key?.build ?? []);
   const filters = join.reusesBuild ? [] : buildFilters(join, demand.filters);
+  const ready = withoutIndexing(run, join, filters);
+  if (ready) return ready;
   const ofBuild = { columns: demand.columns, filters };
   const { relation, values } = await materializeWith(run, join.build, ofBuild, join, indexed);
   const index = keysOf(join).length > 0 ? indexKeys : indexRange;
@@ -38,6 +43,26 @@ export async function prepareBuild(run: Run, join: Join, demand: Demand): Promis
   const build = await run.complete(timing, index(join, relation, values, run.accountOf(join)));
   if (join.reusesBuild) run.reusedBuilds.set(join, build);
   return build;
+}
+
+/** A table that is its own index is neither scanned nor indexed. Filters are worth that only to a larger probe side. */
+function withoutIndexing(run: Run, join: Join, filters: readonly KeyFilter[]): PreparedBuild | undefined {
+  const { build, probe } = join;
+  const hasOneKey = join.kind === "streamingJoin" && join.keys.length === 1 && join.markKeys.length === 0;
+  if (build.kind !== "scan" || !hasOneKey) return undefined;
+  const bounds = denseKeyOf(build.logical, join.logical);
+  if (!bounds || (filters.length > 0 && estimateRows(probe.logical) > estimateRows(build.logical))) return undefined;
+  run.recorder.addLookups(build, join, probe);
+  const probeFilters = probeFiltersOf(join, () => bounds);
+  return { relation: storedRows(build.logical), index: denseIndex(bounds), probeFilters, matchesNothing: false };
+}
+
+function probeFiltersOf(join: Join, setOf: (key: number) => KeySet | undefined): KeyFilter[] {
+  return (dropsUnmatchedProbeRows(join) ? keysOf(join) : []).flatMap(({ probe }, key) => {
+    const column = underlyingColumn(probe);
+    const keys = column === undefined ? undefined : setOf(key);
+    return column !== undefined && keys ? [{ column, keys, join }] : [];
+  });
 }
 
 function dropsUnmatchedProbeRows({ kind, mode }: Join): boolean {
@@ -70,15 +95,17 @@ function* indexKeys(join: Join, relation: Relation, values: readonly Vector[], a
   const domains: KeyDomain[] = [];
   for (const [i, key] of keys.entries()) domains.push(yield* keyDomain(values[i], key.nullSafe, account));
   const index = indexRows(relation.length, domains, account);
-  const drops = dropsUnmatchedProbeRows(join);
-  const probeFilters = (drops ? keys : []).flatMap(({ probe }, i) => {
-    const column = underlyingColumn(probe);
-    const set = column === undefined ? undefined : keySetOf(domains[i]);
-    return column !== undefined && set ? [{ column, keys: set, join }] : [];
-  });
+  const bits = keys.length === 1 && index.slots instanceof RankedBitmap ? index.slots.bits : undefined;
+  const probeFilters = probeFiltersOf(join, (key) => keySetOf(domains[key], bits));
   const candidates =
     keys.length > join.keys.length ? markCandidates(relation.length, domains, join.keys.length, account) : undefined;
-  return { relation, index, candidates, probeFilters, matchesNothing: drops && index.longestChain === 0 };
+  return {
+    relation,
+    index,
+    candidates,
+    probeFilters,
+    matchesNothing: dropsUnmatchedProbeRows(join) && index.longestChain === 0,
+  };
 }
 
 function markCandidates(

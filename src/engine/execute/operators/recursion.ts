@@ -8,7 +8,7 @@ import { KeyTable } from "../runtime/key-table.ts";
 import type { Account } from "../runtime/memory.ts";
 import { flatten, type Relation, rename, take, vectorOf } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
-import { ValueNumbers } from "../runtime/value-numbers.ts";
+import { type ValueNumbers, valueNumbersFor } from "../runtime/value-numbers.ts";
 
 /** Gives each round as a piece, so that a LIMIT can end a recursion that would not end by itself. */
 export async function* recursion(run: Run, node: Recursion): Stream {
@@ -47,15 +47,17 @@ class SeenRows {
     readonly columns: readonly ColumnRef[],
     account: Account,
   ) {
-    this.#numbers = columns.map(() => new ValueNumbers(account));
+    this.#numbers = columns.map(({ type }) => valueNumbersFor(type, account));
     this.#table = new KeyTable(columns.length, account);
   }
 
   keepNew(relation: Relation): Relation {
     const table = this.#table;
     const columns = this.columns.map((column) => flatten(vectorOf(relation, column)));
-    const word = (i: number, row: number): number =>
-      i < columns.length ? this.#numbers[i].add(valueAt(columns[i], row)) : 0;
+    const word = (i: number, row: number): number => {
+      const value = i < columns.length ? valueAt(columns[i], row) : null;
+      return value === null ? -1 : this.#numbers[i].add(value);
+    };
     const kept = scratch(Int32Array, relation.length);
     const before = table.count;
     for (let row = 0; row < relation.length; row++) {

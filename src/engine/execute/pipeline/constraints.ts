@@ -1,9 +1,9 @@
 import { type Column, storedBounds } from "../../catalog/column.ts";
 import type { ColumnId, ComparisonOperator, Expression } from "../../logical/expression.ts";
+import { underlyingColumn } from "../../logical/properties.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
 import type { Bounds } from "../../types/value.ts";
 import { soleColumn, tabulate } from "../codegen/tabulate.ts";
-import { underlyingColumn } from "../demand.ts";
 import { bitmapOf } from "../runtime/bitmap.ts";
 import type { Relation, Vector } from "../runtime/relation.ts";
 

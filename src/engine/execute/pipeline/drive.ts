@@ -62,7 +62,7 @@ function sourceRows(run: Run, { source, last, demand }: OpenPipeline): Relation 
   return source.kind === "scan" ? storedRows(source.logical) : run.materialize(source, demand);
 }
 
-function storedRows({ table, columns, positions }: Scan): Relation {
+export function storedRows({ table, columns, positions }: Scan): Relation {
   return relationOf(
     table.data.rowCount,
     columns,
@@ -117,7 +117,7 @@ function withoutLoop(
     );
   }
   const isScan = source.kind === "scan" && demand !== undefined;
-  if (isScan) run.recorder.rowsScanned += rows.length;
+  if (isScan) run.recorder.addScanned(rows.length);
   for (const node of isScan ? [source, ...stages] : stages) run.recorder.addRows(node, rows.length);
   return relation;
 }

@@ -1,3 +1,4 @@
+import { conjuncts } from "../../logical/build.ts";
 import type { PhysicalNode, StreamingJoin } from "../../physical/node.ts";
 import { located } from "../../types/errors.ts";
 import { compileKernel } from "../codegen/compile.ts";
@@ -51,6 +52,7 @@ export class Loop {
         const most = (to - from) * row.fanOut;
         const room = kernel.resumable ? Math.min(most, to - from + ROUNDS_PER_PAUSE) : most;
         for (const store of kernel.stores) store.makeRoom(room, progress);
+        for (const prepare of row.preparations) prepare(feed.scanner.rowsOf(from, to));
         const task = compiled(kernel.args, state, from, to);
         let unrecorded = rowsRead;
         while (task && !task.next().done) {
@@ -74,7 +76,10 @@ export class Loop {
     for (const [position, stage] of feed.stages.entries()) {
       if (position === 0 && stage.kind === "filter") emitRequirement(row, feed.scanner.predicate);
       else emitStage(row, stage, (join) => this.#buildOf(join));
-      if (hasDropped || (stage.kind !== "project" && stage.kind !== "sequence")) counter = row.kernel.countRows();
+      const keepsAll = stage.kind === "project" || stage.kind === "sequence";
+      const isSieved = position === 0 && stage.kind === "filter" && conjuncts(feed.scanner.predicate).length === 0;
+      row.hasAllRows &&= keepsAll || isSieved;
+      if (hasDropped || !keepsAll) counter = row.kernel.countRows();
       this.#counters.set(stage, counter);
       hasDropped = false;
     }
@@ -89,7 +94,7 @@ export class Loop {
   /** A consumer may stop at any yield, so the counts are handed over before each. */
   #record(recorder: Recorder, rowsRead: number, state: Float64Array): void {
     const { node } = this.feed;
-    if (node.kind === "scan") recorder.rowsScanned += rowsRead;
+    if (node.kind === "scan") recorder.addScanned(rowsRead);
     if (node.kind === "scan" || node.kind === "series") recorder.addRows(node, rowsRead);
     for (const [stage, slot] of this.#counters) recorder.addRows(stage, slot === undefined ? rowsRead : state[slot]);
     for (const slot of this.#counters.values()) if (slot !== undefined) state[slot] = 0;

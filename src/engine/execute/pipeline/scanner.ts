@@ -5,7 +5,7 @@ import type { Expression } from "../../logical/expression.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
 import type { KeyFilter } from "../demand.ts";
 import { hasBitWithin } from "../runtime/bitmap.ts";
-import { flatten, type Relation } from "../runtime/relation.ts";
+import { consecutiveRows, flatten, type Relation } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { STRETCH_ROWS } from "../sieve/loops.ts";
 import { LARGEST_TABLE, type Mesh, MOST_SETS, Sieve } from "../sieve/sieve.ts";
@@ -90,6 +90,11 @@ export class Scanner {
       selected = rowsRead = 0;
     }
     if (rowsRead > 0) yield* inZones(selected, rowsRead, 1);
+  }
+
+  /** The rows of a batch. */
+  rowsOf(from: number, to: number): Int32Array {
+    return this.selection?.subarray(from, to) ?? consecutiveRows(from, to);
   }
 
   #isWorthReading(from: number): boolean {

@@ -40,7 +40,6 @@ export class RankedBitmap {
     const before = scratch(Int32Array, bits.length);
     let count = 0;
     for (let i = 0; i < bits.length; i++) {
-      if (bits[i] === 0) continue;
       before[i] = count;
       count += countBits(bits[i]);
     }

@@ -1,5 +1,6 @@
+import type { Bounds } from "../../types/value.ts";
 import { bitmapOf, RankedBitmap } from "./bitmap.ts";
-import type { KeyDomain } from "./key-domain.ts";
+import type { KeyCoding, KeyDomain } from "./key-domain.ts";
 import { KeyTable } from "./key-table.ts";
 import { packIntoWords, type Word } from "./key-words.ts";
 import type { Account } from "./memory.ts";
@@ -7,12 +8,12 @@ import { scratch } from "./scratch.ts";
 
 /** Finds the build rows that have a key. Those with the same key form a chain. */
 export interface JoinIndex {
-  readonly domains: readonly KeyDomain[];
+  readonly domains: readonly KeyCoding[];
   readonly words: readonly Word[];
   /** Gives a key its slot. Absent when the key's only word is the slot. */
   readonly slots?: RankedBitmap | KeyTable;
-  /** For each slot, its first row plus one. */
-  readonly heads: Int32Array;
+  /** For each slot, its first row plus one. Absent when the slot is the row. */
+  readonly heads?: Int32Array;
   /** For each row, the next in its chain or -1. Absent when no key occurs twice. */
   readonly next?: Int32Array;
   readonly longestChain: number;
@@ -22,6 +23,12 @@ const SMALL_ARRAY = 1 << 14;
 
 export function isWorthABitmap(size: number, rows: number): boolean {
   return size <= Math.max(1 << 23, 64 * rows);
+}
+
+/** The index of a key that counts up one by one, which takes no work. */
+export function denseIndex(bounds: Bounds): JoinIndex {
+  const words = packIntoWords([bounds.max - bounds.min + 1]);
+  return { domains: [{ coding: { kind: "range", bounds }, nullCode: -1 }], words, longestChain: 1 };
 }
 
 /** Chains list rows in their order, except that any rows flagged in `early` come first. */
@@ -37,12 +44,11 @@ export function indexRows(
   if (words.length === 1 && size <= Math.max(SMALL_ARRAY, 4 * rows)) {
     return { domains, words, ...chain(keys[0], size, account, early) };
   }
+  const ranks = words.length === 1 && isWorthABitmap(size, rows) && new RankedBitmap(bitmapOf(keys[0], size), account);
+  if (ranks && isRising(keys[0])) return { domains, words, slots: ranks, longestChain: Math.min(1, rows) };
   account(4 * rows);
   const slotOfRow = scratch(Int32Array, rows);
-  const slots =
-    words.length === 1 && isWorthABitmap(size, rows)
-      ? rankKeys(keys[0], size, slotOfRow, account)
-      : hashKeys(keys, slotOfRow, account);
+  const slots = ranks ? rankKeys(keys[0], ranks, slotOfRow) : hashKeys(keys, slotOfRow, account);
   return { domains, words, slots, ...chain(slotOfRow, slots.count, account, early) };
 }
 
@@ -59,8 +65,13 @@ function wordOfRows({ parts }: Word, domains: readonly KeyDomain[], rows: number
   return word;
 }
 
-function rankKeys(keys: Int32Array, size: number, slotOfRow: Int32Array, account: Account): RankedBitmap {
-  const bitmap = new RankedBitmap(bitmapOf(keys, size), account);
+/** Whether each row has a greater code than the one before, and so the rank of its own position. */
+function isRising(codes: Int32Array): boolean {
+  for (let row = 1; row < codes.length; row++) if (codes[row] <= codes[row - 1]) return false;
+  return !(codes[0] < 0);
+}
+
+function rankKeys(keys: Int32Array, bitmap: RankedBitmap, slotOfRow: Int32Array): RankedBitmap {
   for (let row = 0; row < keys.length; row++) slotOfRow[row] = keys[row] < 0 ? -1 : bitmap.find(keys[row]);
   return bitmap;
 }
@@ -86,6 +97,7 @@ function chain(
   account: Account,
   early: Uint8Array | undefined,
 ): Pick<JoinIndex, "heads" | "next" | "longestChain"> {
+  if (slots === slotOfRow.length && isRising(slotOfRow)) return { longestChain: Math.min(1, slots) };
   account(4 * slots + 8 * slotOfRow.length);
   const heads = scratch(Int32Array, slots);
   const next = scratch(Int32Array, slotOfRow.length);

@@ -1,27 +1,30 @@
-import { type Column, type NumberArray, storedBounds, valueAt } from "../../catalog/column.ts";
+import { type Column, type NumberArray, storedBounds, ZONE_ROWS } from "../../catalog/column.ts";
 import { boundsOf, orZero } from "../../catalog/column-builder.ts";
 import type { Dictionary } from "../../catalog/dictionary.ts";
 import type { Bounds } from "../../types/value.ts";
 import { WORD_RANGE } from "./key-words.ts";
 import type { Account } from "./memory.ts";
-import { flatten, type Vector } from "./relation.ts";
+import { consecutiveRows, flatten, type Vector } from "./relation.ts";
 import { scratch } from "./scratch.ts";
 import { inChunks, type Task } from "./task.ts";
-import { ValueNumbers } from "./value-numbers.ts";
+import { type ValueNumbers, valueNumbersFor, WordNumbers } from "./value-numbers.ts";
 
 /** How a value becomes a code: by its distance from the least value, or by looking it up. */
 type Coding =
   | { readonly kind: "range"; readonly bounds: Bounds }
   | { readonly kind: "lookup"; readonly values: Dictionary | ValueNumbers };
 
-/** One key column of a join's build side, as small codes. */
-export interface KeyDomain {
+export interface KeyCoding {
   readonly coding: Coding;
+  /** The code of NULL, or -1. */
+  readonly nullCode: number;
+}
+
+/** One key column of a join's build side, as small codes. */
+export interface KeyDomain extends KeyCoding {
   /** For each build row; -1 for a NULL that matches nothing. */
   readonly codes: Int32Array;
   readonly size: number;
-  /** The code of NULL, or -1. */
-  readonly nullCode: number;
 }
 
 export function* keyDomain(vector: Vector, nullSafe: boolean, account: Account): Task<KeyDomain> {
@@ -47,10 +50,14 @@ function* encode(column: Column, account: Account): Task<Omit<KeyDomain, "nullCo
     writeOffsets(values, min, codes);
     return { coding: { kind: "range", bounds: { min, max } }, codes, size: max - min + 1 };
   }
-  const numbers = new ValueNumbers(account, length);
-  yield* inChunks(length, (from, to) => {
-    for (let row = from; row < to; row++) codes[row] = numbers.add(valueAt(column, row));
-  });
+  const numbers = valueNumbersFor(column.type, account, length);
+  const addRows = (from: number, to: number): void => {
+    if (numbers instanceof WordNumbers)
+      numbers.numberRows(column, consecutiveRows(from, to), true, codes.subarray(from));
+    else
+      for (let row = from; row < to; row++) if (!nulls?.[row]) codes[row] = numbers.add(column.values[row] as string);
+  };
+  yield* inChunks(length, addRows, ZONE_ROWS);
   return { coding: { kind: "lookup", values: numbers }, codes, size: numbers.count };
 }
 

@@ -9,9 +9,10 @@ export interface KeySet extends Bounds {
   readonly bits?: Int32Array;
 }
 
-export function keySetOf({ coding, codes, size, nullCode }: KeyDomain): KeySet | undefined {
+/** `known` is the bitmap of the codes, if there is one already. */
+export function keySetOf({ coding, codes, size, nullCode }: KeyDomain, known?: Int32Array): KeySet | undefined {
   if (coding.kind !== "range" || nullCode >= 0) return undefined;
   return size > 1 && isWorthABitmap(size, codes.length)
-    ? { ...coding.bounds, bits: bitmapOf(codes, size) }
+    ? { ...coding.bounds, bits: known ?? bitmapOf(codes, size) }
     : coding.bounds;
 }

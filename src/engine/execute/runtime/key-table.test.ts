@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { DOUBLE, HUGEINT, INTERVAL } from "../../types/sql-type.ts";
 import { bitmapOf, RankedBitmap } from "./bitmap.ts";
 import { KeyTable } from "./key-table.ts";
-import { ValueNumbers } from "./value-numbers.ts";
+import { valueNumbersFor } from "./value-numbers.ts";
 
 const free = () => {};
 
@@ -24,8 +25,16 @@ test("a ranked bitmap numbers its codes in order", () => {
 });
 
 test("values that SQL finds equal get one number", () => {
-  const numbers = new ValueNumbers(free);
-  const values = [0, -0, Number.NaN, Number.NaN, null, 2n ** 60n, 2n ** 60n, 2n ** 60n + 1n, -(2n ** 60n)];
-  expect(values.map((value) => numbers.add(value))).toEqual([0, 0, 1, 1, 2, 3, 3, 4, 5]);
-  expect(numbers.add({ months: 1, days: 0, micros: 0 })).toBe(numbers.add({ months: 0, days: 30, micros: 0 }));
+  const numbered = (type, values) => {
+    const numbers = valueNumbersFor(type, free);
+    return values.map((value) => numbers.add(value));
+  };
+  expect(numbered(DOUBLE, [0, -0, Number.NaN, Number.NaN, 0.5])).toEqual([0, 0, 1, 1, 2]);
+  const wholes = [0, -0, -1, 2 ** 32 - 1, 2n ** 60n, 2n ** 60n, -(2n ** 60n), 2n ** 64n, 2n ** 64n, 2n ** 64n - 1n];
+  expect(numbered(HUGEINT, wholes)).toEqual([0, 0, 1, 2, 3, 3, 4, 5, 5, 6]);
+  const months = [
+    { months: 1, days: 0, micros: 0 },
+    { months: 0, days: 30, micros: 0 },
+  ];
+  expect(numbered(INTERVAL, months)).toEqual([0, 0]);
 });

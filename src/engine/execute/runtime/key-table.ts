@@ -1,33 +1,42 @@
+import { ZONE_ROWS } from "../../catalog/column.ts";
 import type { Account } from "./memory.ts";
 import { scratch } from "./scratch.ts";
 
-const GOLDEN = 0x9e3779b1 | 0;
-
+/** The high bits of the result are the best mixed. */
 function mix(hash: number, word: number): number {
-  const product = Math.imul(hash ^ word, GOLDEN);
-  return product ^ (product >>> 15);
+  return Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1);
+}
+
+function hashOf(a: number, b: number): number {
+  return mix(Math.imul(a, 0x85ebca6b), b);
 }
 
 const KEYS_BEFORE_BELIEVING = 1 << 11;
 const MOST_BELIEVED_KEYS = 1 << 21;
+/** Up to here a table is kept a quarter full rather than half, since a collision is a mispredicted branch. */
+const MOST_CACHED_KEYS = 1 << 19;
 
-/** Enough slots to stay at most half full. */
-function bitsFor(keys: number): number {
-  return Math.max(3, 33 - Math.clz32(Math.max(1, keys - 1)));
+/** All ones, unless the word is zero. A comparison would become a branch. */
+function unlessZero(word: number): number {
+  return (word | (0 - word)) >> 31;
 }
 
+const UNSETTLED = new Int32Array(ZONE_ROWS);
+
 /**
- * Numbers distinct keys from 0 in order of arrival. A key is `width` 32-bit words: two are passed
- * as arguments, and any others are first written to `rest`. Each slot holds its number plus one and
- * then its key, so that a lookup touches one cache line.
+ * Numbers distinct keys from 0 in order of arrival. A key is `width` 32-bit words: two are passed as
+ * arguments, and any others are first written to `rest`. A slot is one word, so that a million of them
+ * stay in the cache: the key's number plus one, and above it as much more of its hash as fits.
  */
 export class KeyTable {
   count = 0;
   readonly rest: Int32Array;
-  readonly #stride: number;
+  readonly #width: number;
+  /** The words of each key, in order of arrival. */
+  #keys = new Int32Array(0);
   #slots = new Int32Array(0);
-  #shift = 32;
-  #mostKeys = 0;
+  /** There are 2 ** bits slots. */
+  #bits = 1;
 
   constructor(
     width: number,
@@ -35,71 +44,103 @@ export class KeyTable {
     /** A guess, which is believed only once the table has some thousands of keys. */
     readonly expected = 0,
   ) {
-    this.rest = new Int32Array(Math.max(0, width - 2));
-    this.#stride = 3 + this.rest.length;
-    this.#resize(bitsFor(Math.min(expected, KEYS_BEFORE_BELIEVING)));
+    this.#width = Math.max(2, width);
+    this.rest = new Int32Array(this.#width - 2);
+    this.#makeRoom(Math.min(expected, KEYS_BEFORE_BELIEVING));
   }
 
   /** The key's number, or -1. */
   find(a: number, b: number): number {
-    return this.#slots[this.#locate(a, b)] - 1;
+    return this.#lookUp(a, b, false);
   }
 
-  /** The key's number, which is `fresh` if the key is new. */
-  add(a: number, b: number, fresh = this.count): number {
-    const at = this.#locate(a, b);
-    const known = this.#slots[at];
-    if (known !== 0) return known - 1;
-    this.#write(at, fresh + 1, a, b);
-    if (++this.count > this.#mostKeys) this.#grow();
-    return fresh;
+  add(a: number, b: number): number {
+    return this.#lookUp(a, b, true);
   }
 
-  /** Where the key is, or the free slot where it would go. */
-  #locate(a: number, b: number): number {
+  /**
+   * Looks up at most a zone of keys of two words. Their first slots are read ahead, and settle most
+   * searches, in loops that have no branch on what they load, so that the waits for memory overlap.
+   */
+  lookUpAll(pairs: Int32Array, count: number, adds: boolean, numbers: Int32Array): void {
     const slots = this.#slots;
+    const keys = this.#keys;
+    const bits = this.#bits;
+    const mask = slots.length - 1;
+    const open = UNSETTLED;
+    for (let i = 0; i < count; i++) numbers[i] = slots[hashOf(pairs[2 * i], pairs[2 * i + 1]) >>> (32 - bits)];
+    if (adds) {
+      for (let i = 0; i < count; i++) numbers[i] = this.add(pairs[2 * i], pairs[2 * i + 1]);
+      return;
+    }
+    let left = 0;
+    for (let i = 0; i < count; i++) {
+      const slot = numbers[i];
+      const a = pairs[2 * i];
+      const b = pairs[2 * i + 1];
+      const candidate = ((slot & mask) - 1) | unlessZero((slot & ~mask) ^ (hashOf(a, b) << bits));
+      const first = (candidate << 1) & ~(candidate >> 31);
+      const number = candidate | unlessZero((keys[first] ^ a) | (keys[first + 1] ^ b));
+      numbers[i] = number;
+      open[left] = i;
+      left += (unlessZero(slot) & number) >>> 31;
+    }
+    for (let j = 0; j < left; j++) numbers[open[j]] = this.find(pairs[2 * open[j]], pairs[2 * open[j] + 1]);
+  }
+
+  #lookUp(a: number, b: number, adds: boolean): number {
+    const slots = this.#slots;
+    const keys = this.#keys;
     const rest = this.rest;
-    const stride = this.#stride;
-    let hash = mix(mix(0, a), b);
+    const mask = slots.length - 1;
+    let hash = hashOf(a, b);
     for (let i = 0; i < rest.length; i++) hash = mix(hash, rest[i]);
-    for (
-      let at = (Math.imul(hash, GOLDEN) >>> this.#shift) * stride;
-      ;
-      at = at + stride < slots.length ? at + stride : 0
-    ) {
-      if (slots[at] === 0) return at;
-      if (slots[at + 1] !== a || slots[at + 2] !== b) continue;
+    const tag = hash << this.#bits;
+    for (let at = hash >>> (32 - this.#bits); ; at = (at + 1) & mask) {
+      const slot = slots[at];
+      if (slot === 0) return adds ? this.#insert(at, tag, a, b) : -1;
+      if ((slot & ~mask) !== tag) continue;
+      const number = (slot & mask) - 1;
+      const first = number * this.#width;
+      if (keys[first] !== a || keys[first + 1] !== b) continue;
       let same = 0;
-      while (same < rest.length && slots[at + 3 + same] === rest[same]) same++;
-      if (same === rest.length) return at;
+      while (same < rest.length && keys[first + 2 + same] === rest[same]) same++;
+      if (same === rest.length) return number;
     }
   }
 
-  #write(at: number, numberPlusOne: number, a: number, b: number): void {
-    const slots = this.#slots;
-    slots[at] = numberPlusOne;
-    slots[at + 1] = a;
-    slots[at + 2] = b;
-    for (let i = 0; i < this.rest.length; i++) slots[at + 3 + i] = this.rest[i];
+  #insert(at: number, tag: number, a: number, b: number): number {
+    const keys = this.#keys;
+    const number = this.count++;
+    const first = number * this.#width;
+    this.#slots[at] = tag | this.count;
+    keys[first] = a;
+    keys[first + 1] = b;
+    for (let i = 0; i < this.rest.length; i++) keys[first + 2 + i] = this.rest[i];
+    if (first + this.#width === keys.length) this.#grow();
+    return number;
   }
 
   #grow(): void {
-    const believed = this.count > KEYS_BEFORE_BELIEVING ? Math.min(this.expected, MOST_BELIEVED_KEYS) : 0;
-    this.#resize(bitsFor(Math.max(believed, (this.count - 1) * (this.count < 1 << 16 ? 4 : 2))));
+    const believed = this.count >= KEYS_BEFORE_BELIEVING ? Math.min(this.expected, MOST_BELIEVED_KEYS) : 0;
+    this.#makeRoom(believed > this.count ? believed : this.count * (this.count < 1 << 16 ? 4 : 2));
   }
 
-  #resize(bits: number): void {
-    const old = this.#slots;
-    const { rest } = this;
-    const length = 2 ** bits * this.#stride;
-    this.account(4 * length - old.byteLength);
-    this.#slots = scratch(Int32Array, length);
-    this.#shift = 32 - bits;
-    this.#mostKeys = 1 << (bits - 1);
-    for (let at = 0; at < old.length; at += this.#stride) {
-      if (old[at] === 0) continue;
-      for (let i = 0; i < rest.length; i++) rest[i] = old[at + 3 + i];
-      this.#write(this.#locate(old[at + 1], old[at + 2]), old[at], old[at + 1], old[at + 2]);
+  #makeRoom(wanted: number): void {
+    const width = this.#width;
+    const keyBits = 32 - Math.clz32(Math.max(4, wanted - 1));
+    const bits = keyBits + (wanted <= MOST_CACHED_KEYS ? 2 : 1);
+    this.account(4 * (2 ** bits + 2 ** keyBits * width - this.#slots.length - this.#keys.length));
+    const slots = scratch(Int32Array, 2 ** bits);
+    const keys = scratch(Int32Array, 2 ** keyBits * width);
+    keys.set(this.#keys);
+    for (let number = 0; number < this.count; number++) {
+      let hash = hashOf(keys[number * width], keys[number * width + 1]);
+      for (let i = 2; i < width; i++) hash = mix(hash, keys[number * width + i]);
+      let at = hash >>> (32 - bits);
+      while (slots[at] !== 0) at = (at + 1) & (slots.length - 1);
+      slots[at] = (hash << bits) | (number + 1);
     }
+    [this.#slots, this.#keys, this.#bits] = [slots, keys, bits];
   }
 }

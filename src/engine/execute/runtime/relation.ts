@@ -1,4 +1,4 @@
-import { type Column, isNumberArray } from "../../catalog/column.ts";
+import { type Column, isNumberArray, ZONE_ROWS } from "../../catalog/column.ts";
 import { columnOf } from "../../catalog/column-builder.ts";
 import { bytesOfColumn, concatenate, gather } from "../../catalog/column-ops.ts";
 import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
@@ -84,6 +84,14 @@ export function rowRange(from: number, to: number): Int32Array {
   const rows = scratch(Int32Array, Math.max(0, to - from));
   for (let i = 0; i < rows.length; i++) rows[i] = from + i;
   return rows;
+}
+
+const zoneOfRows = new Int32Array(ZONE_ROWS);
+
+/** At most a zone of rows, which are valid until the next call. */
+export function consecutiveRows(from: number, to: number): Int32Array {
+  for (let i = 0; i < to - from; i++) zoneOfRows[i] = from + i;
+  return zoneOfRows.subarray(0, to - from);
 }
 
 export function slice(relation: Relation, from: number, to: number): Relation {

@@ -1,61 +1,125 @@
+import { type Column, ZONE_ROWS } from "../../catalog/column.ts";
+import { Dictionary } from "../../catalog/dictionary.ts";
 import { identityKey } from "../../types/compare.ts";
+import { exactRange, INT64, inRange } from "../../types/exact.ts";
 import { overLimit } from "../../types/limits.ts";
-import type { Value } from "../../types/value.ts";
+import { isFloating, type SqlType } from "../../types/sql-type.ts";
+import type { NonNullValue } from "../../types/value.ts";
 import { KeyTable } from "./key-table.ts";
 import type { Account } from "./memory.ts";
 
-const double = new Float64Array(1);
-const long = new BigInt64Array(double.buffer);
-const halves = new Int32Array(double.buffer);
+/** Numbers the distinct values of one type from 0, so that they can be parts of keys. */
+export interface ValueNumbers {
+  readonly count: number;
+  /** The value's number, or -1. */
+  find(value: NonNullValue): number;
+  add(value: NonNullValue): number;
+}
 
-/** As many as a Map can hold. */
-const MOST_OBJECTS = 2 ** 24;
+export function valueNumbersFor(type: SqlType, account: Account, expected = 0): ValueNumbers {
+  return type.kind === "varchar" ? new TextNumbers(account) : new WordNumbers(type, account, expected);
+}
+
 const BYTES_PER_ENTRY = 64;
 
-/** Numbers the distinct values of any one type from 0, so that they can be parts of keys. */
-export class ValueNumbers {
+class TextNumbers implements ValueNumbers {
   count = 0;
-  #doubles: KeyTable | undefined;
-  #longs: KeyTable | undefined;
-  readonly #others = new Map<unknown, number>();
+  readonly #texts = new Dictionary();
+
+  constructor(readonly account: Account) {}
+
+  find(text: string): number {
+    return this.#texts.find(text);
+  }
+
+  add(text: string): number {
+    const number = this.#texts.add(text);
+    if (number < this.count) return number;
+    this.account(BYTES_PER_ENTRY + text.length);
+    return this.count++;
+  }
+}
+
+/** The 64 bits of each key of a batch. */
+const doubles = new Float64Array(ZONE_ROWS);
+const longs = new BigInt64Array(doubles.buffer);
+const halves = new Int32Array(doubles.buffer);
+
+/** The high word of the keys that stand for other values than their own 64 bits. */
+const STAND_IN = -(2 ** 31);
+const [UNKNOWN, NULL] = [-1, -2];
+
+/** As many as a Map can hold. */
+const MOST_STAND_INS = 2 ** 24;
+
+/** For anything but text. A value is two words of a hash table's key. */
+export class WordNumbers implements ValueNumbers {
+  readonly #table: KeyTable;
+  readonly #standIns = new Map<unknown, number>();
+  readonly #isFloating: boolean;
+  readonly #mayBeWider: boolean;
 
   constructor(
+    type: SqlType,
     readonly account: Account,
-    readonly expected = 0,
-  ) {}
-
-  /** The value's number, or -1. */
-  find(value: Value): number {
-    const key = identityKey(value);
-    return this.#tableFor(key)?.find(halves[0], halves[1]) ?? this.#others.get(key) ?? -1;
+    expected: number,
+  ) {
+    this.#table = new KeyTable(2, account, expected);
+    this.#isFloating = isFloating(type);
+    this.#mayBeWider = exactRange(type).max > INT64.max;
   }
 
-  add(value: Value): number {
-    const key = identityKey(value);
-    const number = this.#tableFor(key)?.add(halves[0], halves[1], this.count) ?? this.#addOther(key);
-    if (number === this.count) this.count++;
-    return number;
+  get count(): number {
+    return this.#table.count;
   }
 
-  /** For a key of 64 bits, which it leaves in `halves`. NaN has many bit patterns, so it is not one. */
-  #tableFor(key: unknown): KeyTable | undefined {
-    if (typeof key === "number" && !Number.isNaN(key)) {
-      double[0] = key + 0;
-      this.#doubles ??= new KeyTable(2, this.account, this.#longs ? 0 : this.expected);
-      return this.#doubles;
+  find(value: NonNullValue): number {
+    this.#split(value, 0, false);
+    return this.#table.find(halves[0], halves[1]);
+  }
+
+  add(value: NonNullValue): number {
+    this.#split(value, 0, true);
+    return this.#table.add(halves[0], halves[1]);
+  }
+
+  /** Writes the numbers of at most a zone of rows. NULL counts as one more value. */
+  numberRows({ values, nulls }: Column, rows: Int32Array, adds: boolean, numbers: Int32Array): void {
+    for (let i = 0; i < rows.length; i++) {
+      if (nulls !== undefined && nulls[rows[i]] === 1) writeStandIn(NULL, i);
+      else this.#split(values[rows[i]] as NonNullValue, i, adds);
     }
-    if (typeof key !== "bigint" || BigInt.asIntN(64, key) !== key) return undefined;
-    long[0] = key;
-    this.#longs ??= new KeyTable(2, this.account, this.expected);
-    return this.#longs;
+    this.#table.lookUpAll(halves, rows.length, adds, numbers);
   }
 
-  #addOther(key: unknown): number {
-    const known = this.#others.get(key);
-    if (known !== undefined) return known;
-    if (this.#others.size === MOST_OBJECTS) throw overLimit("The number of distinct text keys", MOST_OBJECTS);
-    this.account(BYTES_PER_ENTRY + (typeof key === "string" ? key.length : 0));
-    this.#others.set(key, this.count);
-    return this.count;
+  /** Writes the value's words at a place in the batch. NaN has many bit patterns, so it takes a stand-in. */
+  #split(value: NonNullValue, at: number, adds: boolean): void {
+    if (typeof value === "bigint" && !(this.#mayBeWider && !inRange(value, INT64))) {
+      longs[at] = value;
+    } else if (typeof value !== "number" || Number.isNaN(value)) {
+      halves[2 * at + 1] = STAND_IN;
+    } else if (this.#isFloating) {
+      doubles[at] = value + 0;
+    } else {
+      const high = Math.floor(value / 2 ** 32);
+      halves[2 * at] = (value - high * 2 ** 32) >>> 0;
+      halves[2 * at + 1] = high;
+    }
+    if (halves[2 * at + 1] === STAND_IN) writeStandIn(this.#standInFor(identityKey(value), adds), at);
   }
+
+  #standInFor(key: unknown, adds: boolean): number {
+    const { size } = this.#standIns;
+    const known = this.#standIns.get(key);
+    if (known !== undefined || !adds) return known ?? UNKNOWN;
+    if (size === MOST_STAND_INS) throw overLimit("The number of distinct keys", MOST_STAND_INS);
+    this.account(BYTES_PER_ENTRY);
+    this.#standIns.set(key, size);
+    return size;
+  }
+}
+
+function writeStandIn(low: number, at: number): void {
+  halves[2 * at] = low;
+  halves[2 * at + 1] = STAND_IN;
 }

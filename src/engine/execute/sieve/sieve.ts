@@ -1,18 +1,7 @@
 import type { NumberArray } from "../../catalog/column.ts";
 import type { Bounds } from "../../types/value.ts";
 import { assemble, type Definition } from "./assembler.ts";
-import {
-  type Form,
-  listRows,
-  MASK,
-  maskRows,
-  POSITIONS,
-  ROWS,
-  STRETCH_ROWS,
-  TABLES,
-  thinList,
-  VALUES,
-} from "./loops.ts";
+import { type Form, listRows, MASK, maskRows, POSITIONS, ROWS, TABLES, thinList, VALUES } from "./loops.ts";
 
 /** Lets through the values within its bounds. */
 export interface Mesh extends Bounds {

@@ -2,6 +2,7 @@ import { conjuncts } from "../../logical/build.ts";
 import { PER_ROW, planCost } from "../../logical/cost.ts";
 import { estimateOf, estimateRows } from "../../logical/estimates/index.ts";
 import type { Assignment, ColumnId, Expression } from "../../logical/expression.ts";
+import { buildsLeft } from "../../logical/join-sides.ts";
 import type { Join, LogicalNode } from "../../logical/node.ts";
 import { inputsOf } from "../../logical/node-tree.ts";
 import { outputIds } from "../../logical/properties.ts";
@@ -93,13 +94,14 @@ function filtersBelow(node: LogicalNode, filters: readonly KeyFilter[]): (readon
   }
 }
 
-/** The smaller input is indexed first, and its keys filter the other, unless that one's rows are all kept. */
-function filtersIntoJoin({ left, right, type, condition }: Join, filters: readonly KeyFilter[]): KeyFilter[][] {
+/** One input is indexed first, and its keys filter the other, unless that one's rows are all kept. */
+function filtersIntoJoin(join: Join, filters: readonly KeyFilter[]): KeyFilter[][] {
+  const { left, right, type, condition } = join;
   const sides = [left, right].map((plan) => ({
     plan,
     filters: filters.filter(({ column }) => outputIds(plan).has(column)),
   }));
-  const probesLeft = type === "mark" || estimateRows(right) <= estimateRows(left);
+  const probesLeft = !buildsLeft(join);
   const [probe, build] = probesLeft ? sides : sides.toReversed();
   const drops = type === "inner" || type === "semi" || (type !== "full" && probesLeft === (type === "right"));
   const buildRows = estimateRows(build.plan) * shareOf(build.filters);
