@@ -8,13 +8,28 @@ import { pairText } from "./report.ts";
 const COLUMNS = ["id", "person", "amount", "day", "page", "url"];
 const TABLE = "t (id INTEGER, person INTEGER, amount DOUBLE, day DATE, page VARCHAR, url VARCHAR)";
 
-function makeRows(count: number): (string | number)[][] {
+type Row = (string | number)[];
+
+function makeRows(count: number): Row[] {
   return Array.from({ length: count }, (_, id) => {
     const mixed = (id * 48271 + 11) % 2147483647;
     const day = new Date(864e5 * (18_000 + (mixed % 1500))).toISOString().slice(0, 10);
     return [id, mixed % 9973, (mixed % 100_000) / 100, day, `page-${mixed % 500}`, `https://example.com/item/${mixed}`];
   });
 }
+
+const CITIES = ["Zürich", "東京", "Москва", "São Paulo", "Łódź", "Cork"];
+
+/** Other kinds of CSV line, made from the same rows. */
+const CSV_KINDS: Record<string, (row: Row, id: number) => string> = {
+  quoted: (row, id) => `${row.map((value, i) => `"${value}${i === 4 && id % 4 === 0 ? ', ""new""' : ""}"`)}\r`,
+  Unicode: (row, id) => `${row.slice(0, 4)},${CITIES[id % 6]},${CITIES[id % 5]} ${row[2]}`,
+  NULLs: (row) => `${row.map((value, i) => ((Number(row[1]) >> i) & 1 && i > 0 ? "" : value))}`,
+  times: ([id, person, amount]) => {
+    const at = new Date(16e11 + Number(id) * 7919).toISOString();
+    return `${at.slice(0, 10)} ${at.slice(11, 19)},${at.slice(0, -1)},${at.slice(11, 19)},${Number(person) % 3 === 0},${Number(amount) / 7},${id}`;
+  },
+};
 
 function bytesOf(lines: readonly string[]): Uint8Array {
   return new TextEncoder().encode(lines.join("\n"));
@@ -27,14 +42,18 @@ export async function loadingReport(rounds: number): Promise<string> {
   const connection = await duckDb.connect();
   await connection.query("SET autoinstall_known_extensions = false; SET autoload_known_extensions = false");
   const lines = ["ms                 |    ours  DuckDB   ratio"];
+  const raceCsv = async (label: string, csv: Uint8Array): Promise<void> => {
+    const file = `${lines.length}.csv`;
+    await duckDb.registerFileBuffer(file, csv.slice());
+    const readCsv = (): Promise<unknown> => connection.query(`CREATE OR REPLACE TABLE t AS FROM '${file}'`);
+    const times = await medians(rounds, () => new Database().importFile("t", csv, file), readCsv);
+    lines.push(`${label.padEnd(18)} | ${pairText(times)}`);
+    await duckDb.dropFile(file);
+  };
   for (const count of [10_000, 100_000, 1_000_000]) {
     const label = (name: string): string => `${name} ${count / 1000}k`.padEnd(18);
     const rows = makeRows(count);
-    const csv = bytesOf([COLUMNS, ...rows].map((row) => row.join()));
-    await duckDb.registerFileBuffer(`${count}.csv`, csv.slice());
-    const readCsv = (): Promise<unknown> => connection.query(`CREATE OR REPLACE TABLE t AS FROM '${count}.csv'`);
-    const csvTimes = await medians(rounds, () => new Database().importFile("t", csv, "t.csv"), readCsv);
-    lines.push(`${label("CSV")} | ${pairText(csvTimes)}`);
+    await raceCsv(label("CSV"), bytesOf([COLUMNS, ...rows].map((row) => row.join())));
 
     const json = bytesOf(
       rows.map((row) => JSON.stringify(Object.fromEntries(COLUMNS.map((name, i) => [name, row[i]])))),
@@ -55,5 +74,14 @@ export async function loadingReport(rounds: number): Promise<string> {
       )}`,
     );
   }
+  const rows = makeRows(300_000);
+  for (const [kind, lineOf] of Object.entries(CSV_KINDS)) {
+    await raceCsv(`CSV ${kind} 300k`, bytesOf([...rows.map(lineOf), ""]));
+  }
+  const wide = Array.from(
+    { length: 5000 },
+    (_, i) => `${rows.slice(50 * i, 50 * i + 50).map((row) => row.slice(0, 5))}`,
+  );
+  await raceCsv("CSV 250 columns 5k", bytesOf(wide));
   return lines.join("\n");
 }

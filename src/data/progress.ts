@@ -11,12 +11,15 @@ const SLICE_MS = 30;
 /** Lets a long load report its progress, and be cancelled, between slices of work. */
 export class Progress {
   #sliceStart = performance.now();
+  /** A reader may go over its file more than once. */
+  #furthest = 0;
 
   constructor(private readonly control: LoadControl) {}
 
   async reach(fraction: number): Promise<void> {
+    this.#furthest = Math.max(this.#furthest, fraction);
     if (performance.now() - this.#sliceStart >= SLICE_MS) {
-      this.control.onProgress?.(fraction);
+      this.control.onProgress?.(this.#furthest);
       await new Promise((resume) => setTimeout(resume));
       this.#sliceStart = performance.now();
     }

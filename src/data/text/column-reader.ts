@@ -1,5 +1,5 @@
-import { arrayFor, type Column, storedBounds } from "../../engine/catalog/column.ts";
-import { storeColumn, workingColumn } from "../../engine/catalog/column-builder.ts";
+import type { Column } from "../../engine/catalog/column.ts";
+import { compactColumn, storeColumn, workingColumn } from "../../engine/catalog/column-builder.ts";
 import { concatenate } from "../../engine/catalog/column-ops.ts";
 import { Dictionary, type Spans } from "../../engine/catalog/dictionary.ts";
 import { VARCHAR } from "../../engine/types/sql-type.ts";
@@ -11,6 +11,7 @@ const MISSING = /^(?:|null|na|n\/a|#n\/a|none|\\N|-)$/i;
 
 const MOST_REMEMBERED = 1 << 14;
 
+/** A piece is read into this, and copied to a narrower array once its range is known. */
 let scratch = new Float64Array(0);
 
 /** Reads one column, piece by piece, in the first reading that fits all its cells; failing that, as text. */
@@ -79,27 +80,23 @@ export class ColumnReader {
     const numbers = scratch.subarray(0, bounds.length / 2);
     if (reading.readPlain) reading.readPlain(cells, numbers);
     else numbers.fill(Number.NaN);
-    let nulls: Uint8Array | undefined;
+    let nulls = cells.nulls?.slice();
     let wide: Value[] | undefined;
     for (let row = 0; row < numbers.length; row++) {
-      if (!Number.isNaN(numbers[row]) && (this.settled || !reading.doubt)) continue;
-      const value = cells.nulls?.[row] ? null : this.#recall(text, bounds[2 * row], bounds[2 * row + 1], reading);
+      if (this.settled || !reading.doubt) row = nextUnread(numbers, nulls, row);
+      if (row === numbers.length) break;
+      const value = nulls?.[row] ? null : this.#recall(text, bounds[2 * row], bounds[2 * row + 1], reading);
       if (value === undefined) return undefined;
       if (value === null) {
         nulls ??= new Uint8Array(numbers.length);
         nulls[row] = 1;
       }
-      if (typeof value === "bigint") wide ??= Array.from(numbers);
+      if (typeof value === "bigint") wide ??= Array.from(numbers, (number) => number || 0);
       if (wide) wide[row] = value ?? 0;
       else numbers[row] = Number(value);
     }
     this.#hasValue ||= nulls ? nulls.includes(0) : numbers.length > 0;
-    const piece = workingColumn(reading.type, wide ?? numbers, nulls);
-    if (wide) return piece;
-    const range = storedBounds(piece);
-    const values = range ? arrayFor(range, numbers.length) : new Float64Array(numbers.length);
-    for (let row = 0; row < numbers.length; row++) values[row] = numbers[row];
-    return { ...piece, values };
+    return wide ? workingColumn(reading.type, wide, nulls) : compactColumn(reading.type, numbers, nulls);
   }
 
   #recall(text: string, from: number, to: number, reading: Reading): Value | undefined {
@@ -122,4 +119,14 @@ export class ColumnReader {
     if (rival === undefined) this.settled = true;
     else if (!Object.is(assumed, rival)) this.doubtful ??= text;
   }
+}
+
+/** The first row from `from` on that is neither NULL nor plain. The NULLs on the way become 0. */
+function nextUnread(numbers: Float64Array, nulls: Uint8Array | undefined, from: number): number {
+  for (let row = from; row < numbers.length; row++) {
+    if (!Number.isNaN(numbers[row])) continue;
+    if (!nulls?.[row]) return row;
+    numbers[row] = 0;
+  }
+  return numbers.length;
 }

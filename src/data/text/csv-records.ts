@@ -16,7 +16,6 @@ const QUOTE = 34;
 const TILDE = 126;
 /** Stands for a separator that is not ASCII. UTF-8 has no such byte. */
 const WIDE_SEPARATOR = 255;
-const IN_EACH_BYTE = 0x01010101;
 
 /** Finds where the fields of CSV text start and end. Making a string of each would take longer than all the rest. */
 export class Records {
@@ -43,12 +42,8 @@ export class Records {
   split(utf8: Uint8Array, more: boolean): number {
     const text = decodeText(utf8);
     const { length } = text;
-    if (this.#firsts.length < length + 8) {
-      this.#firsts = new Int32Array(length + 4096);
-      this.#bounds = new Int32Array(2 * this.#firsts.length);
-      this.#column = new Int32Array(2 * this.#firsts.length);
-      this.#bytes = new DataView(new ArrayBuffer(2 * this.#firsts.length));
-    }
+    // Unescaped values may double the text.
+    if (this.#bytes.byteLength < 2 * length + 4) this.#bytes = new DataView(new ArrayBuffer(2 * length + 4096));
     const bytes = new Uint8Array(this.#bytes.buffer);
     writeBytes(utf8, length, bytes);
     bytes[length] = LINE_FEED;
@@ -70,12 +65,13 @@ export class Records {
 
   #records(more: boolean): number {
     const bytes = this.#bytes;
-    const bounds = this.#bounds;
+    let bounds = this.#bounds;
     const separator = this.#separator;
     const { length } = this.#text;
     const { padded } = this.dialect;
     let recordStart = 0;
     for (let at = 0, used = 0; recordStart < length; ) {
+      if (used === bounds.length) bounds = this.#grow();
       if (bytes.getUint8(at) === QUOTE) {
         at = this.#quoted(at + 1, used);
         if (at < 0) {
@@ -86,7 +82,6 @@ export class Records {
       } else {
         bounds[used] = at;
         at = nextStop(bytes, at, separator);
-        while (!this.#endsField(at)) at = nextStop(bytes, at + 1, separator);
         bounds[used + 1] = at;
       }
       used += 2;
@@ -100,6 +95,16 @@ export class Records {
       }
     }
     return recordStart;
+  }
+
+  #grow(): Int32Array<ArrayBuffer> {
+    const [bounds, firsts] = [this.#bounds, this.#firsts];
+    this.#bounds = new Int32Array(Math.max(1024, 2 * bounds.length));
+    this.#bounds.set(bounds);
+    this.#firsts = new Int32Array(this.#bounds.length / 2 + 1);
+    this.#firsts.set(firsts);
+    this.#column = new Int32Array(this.#bounds.length);
+    return this.#bounds;
   }
 
   /** Notes the bounds of a quoted value, and gives the end of its field, or -1 if it has none. */
@@ -183,14 +188,11 @@ export class Records {
   }
 }
 
-/** The position of the next byte that is the one wanted, or is a control character up to RETURN. It tests four at once. */
+/** The position of the next line end or byte that is `wanted`. */
 function nextStop(bytes: DataView, from: number, wanted: number): number {
-  for (let at = from; ; at += 4) {
-    const word = bytes.getInt32(at, true);
-    const differences = word ^ Math.imul(wanted, IN_EACH_BYTE);
-    const borrows = ((differences - IN_EACH_BYTE) & ~differences) | ((word - (RETURN + 1) * IN_EACH_BYTE) & ~word);
-    const found = borrows & (IN_EACH_BYTE << 7);
-    if (found !== 0) return at + ((31 - Math.clz32(found & -found)) >> 3);
+  for (let at = from; ; at++) {
+    const byte = bytes.getUint8(at);
+    if (byte === wanted || (byte <= RETURN && (byte === LINE_FEED || byte === RETURN))) return at;
   }
 }
 

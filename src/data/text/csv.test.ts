@@ -83,6 +83,39 @@ describe("types", () => {
   });
 });
 
+describe("fields", () => {
+  test.each([",", "\t", "§"])(
+    "keep their quotes, line ends and characters of any width between %j",
+    async (separator) => {
+      const values = ['say "hi"', "Zürich", "東京😀", `a${separator}b`, "two\nlines", '😀"'];
+      const lines = values.map((value, i) => `"${value.replaceAll('"', '""')}" ${separator}${i}\n`).join("");
+      const text = `sep=${separator}\ns${separator}n\n${lines.repeat(5000)}`.replaceAll("\n", "\r\n");
+      const repeated = (cells) => Array(5000).fill(cells).flat();
+      expect(await csv(text)).toEqual({ "s VARCHAR": repeated(values), "n BIGINT": repeated([..."012345"]) });
+    },
+  );
+
+  test("may be longer than a batch", async () => {
+    const long = "é,\n".repeat(200_000);
+    expect(await csv(`n,s\n1,x\n2,"${long}"\n3,y`)).toEqual({
+      "n BIGINT": ["1", "2", "3"],
+      "s VARCHAR": ["x", long, "y"],
+    });
+  });
+
+  test.each([
+    ["DOUBLE", ["0.1", "-12.25", "123456789012345.0", "0.30000000000000004"]],
+    ["BIGINT", ["999999999999999", "-9007199254740993", "7"]],
+    ["DATE", ["1899-12-31", "1900-01-01", "2000-02-29", "2199-12-31", "2200-01-01"]],
+    ["TIMESTAMP", ["1900-01-01 00:00:00.000001", "2199-12-31 23:59:59.999999", "9999-12-31 23:59:59.5"]],
+    ["TIME", ["00:00:00", "23:59:59.25", "24:00:00"]],
+    ["VARCHAR", ["2024-01-31", "1900-02-29"]],
+    ["VARCHAR", ["10:00:00", "10:60:00"]],
+  ])("are read exactly as %s: %j", async (type, cells) => {
+    expect(await csv(`x\n${cells.join("\n")}`)).toEqual({ [`x ${type}`]: cells });
+  });
+});
+
 describe("headers", () => {
   test.each([
     ["1,x\n2,y", ["column0 BIGINT", "column1 VARCHAR"]],
@@ -137,6 +170,7 @@ describe("a file that cannot be read gets its cause", () => {
     ["a,b\n1,2,3\n4,5,6", /row 2.* has 3 fields/],
     ["a,b\n1,2\n3,4\nEnd of report", /row 4.* has one field/],
     ['a,b\n1,2\n3,"x\n5,6', /row 3 has a quoted value that is never closed/],
+    ['a,b\n1,2\n3,"x"y\n5,6', /row 3 has a quoted value with text after its closing quote/],
   ])("%j", async (text, message) => {
     await expect(csv(text)).rejects.toThrow(message);
   });

@@ -20,6 +20,21 @@ test.each([
   });
 });
 
+test("the last record of a long file can add a key or change a column's type", async () => {
+  const text = `${'{"day": "2024-01-31", "s": "é", "n": null}\n'.repeat(20_000)}{"day": "soon", "s": 1, "n": 2, "new": "x"}`;
+  const table = await importText(text, "t.jsonl");
+  expect(Object.entries(table).map(([name, values]) => [name, values.length, values[0], values.at(-1)])).toEqual([
+    ["day VARCHAR", 20_001, "2024-01-31", "soon"],
+    ["s VARCHAR", 20_001, "é", "1"],
+    ["n BIGINT", 20_001, null, "2"],
+    ["new VARCHAR", 20_001, null, "x"],
+  ]);
+});
+
+test("a line that is a bare integer keeps every digit", async () => {
+  expect(await importText("9007199254740993\n1", "t.jsonl")).toEqual({ "value BIGINT": ["9007199254740993", "1"] });
+});
+
 test("__proto__ is a column like any other", async () => {
   expect(await importText('[{"__proto__": 1}]', "t.json")).toEqual({ "__proto__ BIGINT": ["1"] });
   expect(await importText('[{"__proto__": 12345678901234567}]', "t.json")).toEqual({
@@ -34,5 +49,6 @@ test("dates that could be either way round are asked about", async () => {
 test("a fault is given its line", async () => {
   await expect(importText('[\n{"a": 1},\n{"a": 2,}\n]', "t.json")).rejects.toThrow(/line 3 is not valid JSON/);
   await expect(importText('{"a": 1}\n\n{"a": ', "t.jsonl")).rejects.toThrow(/line 3 is not valid JSON/);
+  await expect(importText('{"a": 1}\n{"a": 2}, {"a": 3}', "t.jsonl")).rejects.toThrow(/line 2 is not valid JSON/);
   await expect(importText("[]", "t.json")).rejects.toThrow(/no records/);
 });

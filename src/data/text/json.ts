@@ -13,52 +13,81 @@ import { type CellSource, inferColumns } from "./infer-columns.ts";
 import { isObject, jsonBatches } from "./json-records.ts";
 import { temporalReadings } from "./readings.ts";
 
+/** The values of one key. Strings are joined at once, so that the collector need not move each of them. */
+type Field = Spans | unknown[];
+
+interface Batch {
+  readonly fields: ReadonlyMap<string, Field>;
+  readonly rowCount: number;
+  readonly fraction: number;
+}
+
 export async function readJson(
   bytes: Uint8Array,
   fileName: string,
   options: ImportOptions,
   progress: Progress,
 ): Promise<TableContents> {
-  const fields = await gatherFields(bytes, fileName, progress);
-  if (fields.size === 0) throw unreadable("it has no records, and so no columns");
-  const texts = [...fields].filter(([, values]) =>
-    values.every((value) => value === null || typeof value === "string"),
-  );
+  const batches: Batch[] = [];
+  const keys = new Set<string>();
+  for (const { records, fraction } of jsonBatches(bytes, fileName)) {
+    batches.push({ fields: fieldsOf(records, keys), rowCount: records.length, fraction });
+    await progress.reach(fraction);
+  }
+  if (keys.size === 0) throw unreadable("it has no records, and so no columns");
+  const names = [...keys].filter((key) => batches.every(({ fields }) => !Array.isArray(fields.get(key))));
   const source: CellSource = {
-    names: texts.map(([name]) => name),
+    names,
     readings: temporalReadings,
-    pieces: () => [{ cells: (position) => spansOf(texts[position][1] as (string | null)[]), fraction: 1 }],
+    pieces: () =>
+      batches.map((batch) => ({
+        cells: (position) => field(batch, names[position]) as Spans,
+        fraction: batch.fraction,
+      })),
   };
   const inferred = await inferColumns(source, options, progress);
-  const byName = new Map(source.names.map((name, position) => [name, inferred[position]]));
+  const byName = new Map(names.map((name, position) => [name, inferred[position]]));
+  const valuesUnder = (key: string): unknown[] =>
+    ([] as unknown[]).concat(...batches.map((batch) => valuesOf(field(batch, key))));
   return contentsOf(
-    [...fields.keys()],
-    [...fields].map(([name, values]) => byName.get(name) ?? typedColumn(values)),
+    [...keys],
+    [...keys].map((key) => byName.get(key) ?? typedColumn(valuesUnder(key))),
   );
 }
 
-/** The values of each key, in order of first appearance, with null where a record lacks it. */
-async function gatherFields(bytes: Uint8Array, fileName: string, progress: Progress): Promise<Map<string, unknown[]>> {
+/** The values of each key, with null where a record lacks it. New keys are added to `keys`. */
+function fieldsOf(records: readonly unknown[], keys: Set<string>): Map<string, Field> {
   const fields = new Map<string, unknown[]>();
-  let rows = 0;
-  for (const { records, fraction } of jsonBatches(bytes, fileName)) {
-    for (const record of records) {
-      const object = isObject(record) ? record : { value: record };
-      for (const key in object) {
-        let values = fields.get(key);
-        if (!values) {
-          values = [];
-          refuseWideTable(fields.set(key, values).size);
-        }
-        while (values.length < rows) values.push(null);
-        values.push(object[key]);
+  for (let row = 0; row < records.length; row++) {
+    const record = records[row];
+    const object = isObject(record) ? record : { value: record };
+    for (const key in object) {
+      let values = fields.get(key);
+      if (!values) {
+        refuseWideTable(keys.add(key).size);
+        values = new Array(records.length).fill(null);
+        fields.set(key, values);
       }
-      rows++;
+      values[row] = object[key];
     }
-    await progress.reach(fraction);
   }
-  for (const values of fields.values()) while (values.length < rows) values.push(null);
-  return fields;
+  return new Map([...fields].map(([key, values]) => [key, values.every(isText) ? spansOf(values) : values]));
+}
+
+function isText(value: unknown): value is string | null {
+  return value === null || typeof value === "string";
+}
+
+function field({ fields, rowCount }: Batch, key: string): Field {
+  return fields.get(key) ?? spansOf(new Array(rowCount).fill(null));
+}
+
+function valuesOf(field: Field): unknown[] {
+  if (Array.isArray(field)) return field;
+  const { text, bounds, nulls } = field;
+  return Array.from({ length: bounds.length / 2 }, (_, row) =>
+    nulls?.[row] ? null : text.slice(bounds[2 * row], bounds[2 * row + 1]),
+  );
 }
 
 /** Lists, objects and values of mixed kinds become text. */
@@ -79,7 +108,7 @@ function typedColumn(values: readonly unknown[]): Column {
   }
   return encodeColumn(
     VARCHAR,
-    values.map((value) => (value === null || typeof value === "string" ? value : (stringify(value) ?? null))),
+    values.map((value) => (isText(value) ? value : (stringify(value) ?? null))),
   );
 }
 
@@ -90,7 +119,8 @@ function spansOf(texts: readonly (string | null)[]): Spans {
     const text = texts[row];
     if (text === null) nulls[row] = 1;
     bounds[2 * row] = at;
-    bounds[2 * row + 1] = at += text?.length ?? 0;
+    at += text?.length ?? 0;
+    bounds[2 * row + 1] = at;
   }
   const text = texts.join("");
   const bytes = new DataView(new ArrayBuffer(text.length + 4));

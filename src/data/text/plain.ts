@@ -4,7 +4,7 @@
  */
 
 import type { Spans } from "../../engine/catalog/dictionary.ts";
-import { MICROS_PER_DAY, MICROS_PER_SECOND, validDate } from "../../engine/types/calendar.ts";
+import { dateFrom, MICROS_PER_DAY, MICROS_PER_SECOND } from "../../engine/types/calendar.ts";
 
 const SPACE = 32;
 const MINUS = 45;
@@ -14,6 +14,10 @@ const COLON = 58;
 const LETTER_T = 84;
 const LETTER_Z = 90;
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+
+/** Three centuries, in which every timestamp is below 2^53. */
+const FIRST_YEAR = 1900;
+const MONTH_STARTS = Int32Array.from({ length: 300 * 12 + 1 }, (_, month) => dateFrom(FIRST_YEAR, month + 1, 1));
 
 /** Without a decimal mark, integers only. */
 export function plainNumbers(cells: Spans, values: Float64Array, mark = ""): void {
@@ -67,39 +71,42 @@ function plainTimestamp(bytes: DataView, from: number, to: number): number {
   const between = bytes.getUint8(from + 10);
   if (between !== SPACE && between !== LETTER_T) return Number.NaN;
   const time = plainTime(bytes, from + 11, bytes.getUint8(to - 1) === LETTER_Z ? to - 1 : to);
-  const micros = dateAt(bytes, from) * MICROS_PER_DAY + time;
-  return Number.isSafeInteger(micros) ? micros : Number.NaN;
+  return dateAt(bytes, from) * MICROS_PER_DAY + time;
 }
 
 function dateAt(bytes: DataView, at: number): number {
   if (bytes.getUint8(at + 4) !== MINUS || bytes.getUint8(at + 7) !== MINUS) return Number.NaN;
-  const year = digitsAt(bytes, at, 4);
-  return year < 0
-    ? Number.NaN
-    : (validDate(year, digitsAt(bytes, at + 5, 2), digitsAt(bytes, at + 8, 2)) ?? Number.NaN);
+  const century = twoDigits(bytes, at);
+  const year = twoDigits(bytes, at + 2);
+  const month = twoDigits(bytes, at + 5);
+  const day = twoDigits(bytes, at + 8);
+  const months = (century * 100 + year - FIRST_YEAR) * 12 + month - 1;
+  if (year < 0 || month < 1 || month > 12 || day < 1 || months < 0 || months + 1 >= MONTH_STARTS.length)
+    return Number.NaN;
+  const date = MONTH_STARTS[months] + day - 1;
+  return date < MONTH_STARTS[months + 1] ? date : Number.NaN;
 }
 
 function plainTime(bytes: DataView, from: number, to: number): number {
   if (to - from < 8 || bytes.getUint8(from + 2) !== COLON || bytes.getUint8(from + 5) !== COLON) return Number.NaN;
-  const hour = digitsAt(bytes, from, 2);
-  const minute = digitsAt(bytes, from + 3, 2);
-  const second = digitsAt(bytes, from + 6, 2);
+  const hour = twoDigits(bytes, from);
+  const minute = twoDigits(bytes, from + 3);
+  const second = twoDigits(bytes, from + 6);
   if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) return Number.NaN;
-  const micros = ((hour * 60 + minute) * 60 + second) * MICROS_PER_SECOND;
+  let micros = ((hour * 60 + minute) * 60 + second) * MICROS_PER_SECOND;
   if (to - from === 8) return micros;
-  const places = to - from - 9;
-  const fraction =
-    bytes.getUint8(from + 8) === POINT && places > 0 && places <= 6 ? digitsAt(bytes, from + 9, places) : -1;
-  return fraction < 0 ? Number.NaN : micros + fraction * POWERS_OF_TEN[6 - places];
+  if (bytes.getUint8(from + 8) !== POINT || to - from === 9 || to - from > 15) return Number.NaN;
+  for (let at = from + 9; at < to; at++) {
+    const digit = bytes.getUint8(at) - ZERO;
+    if (digit < 0 || digit > 9) return Number.NaN;
+    micros += digit * POWERS_OF_TEN[from + 14 - at];
+  }
+  return micros;
 }
 
-/** -1 unless all are digits. */
-function digitsAt(bytes: DataView, from: number, count: number): number {
-  let value = 0;
-  for (let at = from; at < from + count; at++) {
-    const digit = bytes.getUint8(at) - ZERO;
-    if (digit < 0 || digit > 9) return -1;
-    value = value * 10 + digit;
-  }
-  return value;
+/** -1 unless both are digits. */
+function twoDigits(bytes: DataView, at: number): number {
+  const tens = bytes.getUint8(at) ^ ZERO;
+  const ones = bytes.getUint8(at + 1) ^ ZERO;
+  return tens > 9 || ones > 9 ? -1 : tens * 10 + ones;
 }

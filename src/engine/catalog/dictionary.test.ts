@@ -4,8 +4,11 @@ import { Dictionary } from "./dictionary.ts";
 function spansOf(texts) {
   const text = texts.join("");
   const bytes = Uint8Array.from(`${text}...`.split(""), (unit) => Math.min(unit.charCodeAt(0), 255));
-  let end = 0;
-  const bounds = Int32Array.from(texts.flatMap(({ length }) => [end, (end += length)]));
+  const bounds = new Int32Array(2 * texts.length);
+  for (const [i, { length }] of texts.entries()) {
+    const start = bounds[2 * i - 1] ?? 0;
+    bounds.set([start, start + length], 2 * i);
+  }
   return { text, bytes: new DataView(bytes.buffer), bounds };
 }
 

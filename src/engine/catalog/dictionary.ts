@@ -91,15 +91,15 @@ export class Dictionary {
     return codes;
   }
 
-  /** The code of each text, or 0 for NULL. */
-  addAll(texts: readonly string[], nulls?: Uint8Array): Int32Array {
+  /** The same for strings. */
+  addAll(texts: readonly string[], nulls?: Uint8Array, share = 1): Int32Array {
     const codes = new Int32Array(texts.length);
     for (let first = 0; first < codes.length; first += BATCH) {
       const end = Math.min(first + BATCH, codes.length);
       for (let row = first; row < end; row++) {
         hashes[row - first] = nulls?.[row] ? 0 : hashOf(texts[row], 0, texts[row].length);
       }
-      this.#prepare(end - first, end / codes.length);
+      this.#prepare(end - first, (share * end) / codes.length);
       for (let row = first; row < end; row++) {
         if (!nulls?.[row]) codes[row] = this.#intern(hashes[row - first], texts[row], 0, texts[row].length);
       }
@@ -156,7 +156,8 @@ export class Dictionary {
     const old = this.#slots;
     if (4 * count <= old.length) return;
     this.#shift = Math.clz32(count - 1) - 1;
-    const slots = new Int32Array(2 ** (33 - this.#shift));
+    // A fresh page that is read before it is written faults twice.
+    const slots = new Int32Array(2 ** (33 - this.#shift)).fill(0);
     this.#slots = slots;
     for (let from = 0; from < old.length; from += 2) {
       if (old[from] === 0) continue;
