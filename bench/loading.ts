@@ -2,7 +2,7 @@ import { AsyncDuckDB, VoidLogger } from "@duckdb/duckdb-wasm";
 import workerUrl from "@duckdb/duckdb-wasm/dist/duckdb-browser-eh.worker.js?url";
 import moduleUrl from "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url";
 import { Database } from "../src/library/index.ts";
-import { medians, timed } from "./contest.ts";
+import { medians } from "./contest.ts";
 import { pairText } from "./report.ts";
 
 const COLUMNS = ["id", "person", "amount", "day", "page", "url"];
@@ -58,7 +58,8 @@ export async function loadingReport(rounds: number): Promise<string> {
     const json = bytesOf(
       rows.map((row) => JSON.stringify(Object.fromEntries(COLUMNS.map((name, i) => [name, row[i]])))),
     );
-    const [jsonMs] = await timed(() => new Database().importFile("t", json, "t.jsonl"));
+    const readJson = (): Promise<void> => new Database().importFile("t", json, "t.jsonl");
+    const [jsonMs] = await medians(rounds, readJson, async () => {});
     lines.push(`${label("JSON Lines")} | ${jsonMs.toFixed(1).padStart(7)}`);
 
     if (count > 100_000) continue;

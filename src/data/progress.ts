@@ -1,3 +1,4 @@
+import { nextTurnOfEventLoop } from "../engine/execute/clock.ts";
 import { SqlError } from "../engine/types/errors.ts";
 
 export interface LoadControl {
@@ -20,7 +21,7 @@ export class Progress {
     this.#furthest = Math.max(this.#furthest, fraction);
     if (performance.now() - this.#sliceStart >= SLICE_MS) {
       this.control.onProgress?.(this.#furthest);
-      await new Promise((resume) => setTimeout(resume));
+      await nextTurnOfEventLoop();
       this.#sliceStart = performance.now();
     }
     if (this.control.signal?.aborted) throw new SqlError("cancelled", "Loading was cancelled");

@@ -1,5 +1,5 @@
 import type { Spans } from "../../engine/catalog/dictionary.ts";
-import { decodeText, encodeText, lineEnd, unreadable, writeBytes } from "./decode.ts";
+import { decodeText, encodeText, lineEnd, unreadable, writeBytes, writeText } from "./decode.ts";
 
 export type Fields = string[];
 
@@ -58,7 +58,7 @@ export class Records {
     const read = this.#records(more);
     if (this.#unescaped.length > 0) {
       this.#text = [text, ...this.#unescaped].join("");
-      writeBytes(encodeText(this.#text.slice(length)), this.#textEnd - length, bytes.subarray(length));
+      writeText(this.#unescaped.join(""), bytes.subarray(length));
     }
     return encodeText(text.slice(read)).length;
   }

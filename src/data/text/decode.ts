@@ -39,3 +39,9 @@ export function writeBytes(utf8: Uint8Array, length: number, target: Uint8Array)
     if (byte >= 0xf0) target[to] = byte;
   }
 }
+
+/** The same, from the text itself. */
+export function writeText(text: string, target: Uint8Array): void {
+  const { read, written } = new TextEncoder().encodeInto(text, target);
+  if (read < text.length || written > read) writeBytes(encodeText(text), text.length, target);
+}

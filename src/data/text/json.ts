@@ -8,7 +8,7 @@ import type { Exact, Value } from "../../engine/types/value.ts";
 import { contentsOf, refuseWideTable, type TableContents } from "../contents.ts";
 import type { ImportOptions } from "../import-options.ts";
 import type { Progress } from "../progress.ts";
-import { encodeText, unreadable, writeBytes } from "./decode.ts";
+import { unreadable, writeText } from "./decode.ts";
 import { type CellSource, inferColumns } from "./infer-columns.ts";
 import { isObject, jsonBatches } from "./json-records.ts";
 import { temporalReadings } from "./readings.ts";
@@ -124,6 +124,6 @@ function spansOf(texts: readonly (string | null)[]): Spans {
   }
   const text = texts.join("");
   const bytes = new DataView(new ArrayBuffer(text.length + 4));
-  writeBytes(encodeText(text), text.length, new Uint8Array(bytes.buffer));
+  writeText(text, new Uint8Array(bytes.buffer));
   return { text, bytes, bounds, nulls: nulls.includes(1) ? nulls : undefined };
 }

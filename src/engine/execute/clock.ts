@@ -14,7 +14,7 @@ export interface Controls {
 const MS_BETWEEN_PAUSES = 20;
 
 /** A message comes back sooner than the shortest timer. */
-function nextTurnOfEventLoop(): Promise<void> {
+export function nextTurnOfEventLoop(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => {
