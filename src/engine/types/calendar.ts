@@ -12,29 +12,39 @@ export const MICROS_PER_DAY = 24 * MICROS_PER_HOUR;
 export const DATE_INFINITY = 2 ** 31 - 1;
 const TIMESTAMP_INFINITY = INT64.max;
 
-const DAYS_PER_ERA = 146_097;
 /** Counting from 0000-03-01 puts each leap day at the end of a year. */
 const DAYS_BEFORE_1970 = 719_468;
 
 const DAYS_SINCE_MARCH = [0, 31, 61, 92, 122, 153, 184, 214, 245, 275, 306, 337];
 
-/** The date as `year * 512 + month * 32 + day`, so that taking it apart allocates nothing. */
+/** Each day of a year that starts in March, packed as below. January and February are in the year after. */
+const PACKED_SINCE_MARCH = Uint16Array.from({ length: 366 }, (_, day) => {
+  const months = DAYS_SINCE_MARCH.findLastIndex((start) => start <= day);
+  return (months < 10 ? (months + 3) * 32 : 512 + (months - 9) * 32) + day - DAYS_SINCE_MARCH[months] + 1;
+});
+
+/** Rounds down. Once inlined with a literal divisor, the first case is a multiplication, and several times quicker. */
+function quotient(value: number, divisor: number): number {
+  return value >>> 0 === value ? ((value >>> 0) / divisor) >>> 0 : Math.floor(value / divisor);
+}
+
+/**
+ * The date as `year * 512 + month * 32 + day`, so that taking it apart allocates nothing.
+ * An era of 400 years has 146,097 days, and four years have 1,461.
+ */
 function packedDate(date: number): number {
   const days = date + DAYS_BEFORE_1970;
-  const era = Math.floor(days / DAYS_PER_ERA);
-  const quarterDays = 4 * ((days - era * DAYS_PER_ERA) | 0) + 3;
-  const century = (quarterDays / DAYS_PER_ERA) | 0;
-  const inCentury = (quarterDays - century * DAYS_PER_ERA) | 3;
+  const era = quotient(days, 146_097);
+  const quarterDays = (((days - era * 146_097) | 0) << 2) | 3;
+  const century = (quarterDays / 146_097) | 0;
+  const inCentury = (quarterDays - century * 146_097) | 3;
   const yearOfCentury = (inCentury / 1461) | 0;
   const sinceMarch = (inCentury - yearOfCentury * 1461) >> 2;
-  const month = ((5 * sinceMarch + 461) / 153) | 0;
-  const day = sinceMarch - (((153 * month - 457) / 5) | 0) + 1;
-  const year = era * 400 + century * 100 + yearOfCentury;
-  return (month > 12 ? (year + 1) * 512 + (month - 12) * 32 : year * 512 + month * 32) + day;
+  return (era * 400 + century * 100 + yearOfCentury) * 512 + PACKED_SINCE_MARCH[sinceMarch];
 }
 
 export function yearOf(date: number): number {
-  return Math.floor(packedDate(date) / 512);
+  return quotient(packedDate(date), 512);
 }
 
 export function monthOf(date: number): number {
@@ -48,16 +58,16 @@ export function dayOf(date: number): number {
 /** Months since the start of year 0. */
 export function monthNumber(date: number): number {
   const packed = packedDate(date);
-  return Math.floor(packed / 512) * 12 + ((packed >> 5) & 15) - 1;
+  return quotient(packed, 512) * 12 + ((packed >> 5) & 15) - 1;
 }
 
 /** A month or a day past its end runs on into the next. */
 export function dateFrom(year: number, month: number, day: number): number {
-  const extraYears = Math.floor((month - 3) / 12);
+  const extraYears = quotient(month + 9, 12) - 1;
   const marchYear = year + extraYears;
   const sinceMarch = DAYS_SINCE_MARCH[month - 3 - 12 * extraYears] + day - 1;
-  const centuries = Math.floor(marchYear / 100);
-  const leapDays = Math.floor(marchYear * 0.25) - centuries + Math.floor(centuries * 0.25);
+  const centuries = quotient(marchYear, 100);
+  const leapDays = quotient(marchYear, 4) - centuries + quotient(centuries, 4);
   return marchYear * 365 + leapDays + sinceMarch - DAYS_BEFORE_1970;
 }
 

@@ -115,11 +115,20 @@ export function exactToDouble(value: Exact, scale: number): number {
   return Number(divideExact(value, power)) + Number(remainderExact(value, power)) / DOUBLE_POWERS_OF_TEN[scale];
 }
 
+/** Adding a whole half would carry this very number up to 1. */
+const NEARLY_HALF = 0.49999999999999994;
+
+/** `Math.round` branches on the fraction, which no processor can predict. */
 export function roundHalfAway(value: number): number {
-  return value < 0 ? -Math.round(-value) : Math.round(value);
+  if (value > 0) return Math.trunc(value + NEARLY_HALF);
+  return value < 0 ? Math.trunc(value - NEARLY_HALF) : value;
 }
 
+/** From this size on, doubles have no fraction. */
+const ALL_WHOLE = 2 ** 52;
+
+/** Addition itself rounds halves to even. */
 export function roundHalfEven(value: number): number {
-  const rounded = Math.round(value);
-  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+  if (!(Math.abs(value) < ALL_WHOLE)) return value;
+  return value < 0 ? value - ALL_WHOLE + ALL_WHOLE : value + ALL_WHOLE - ALL_WHOLE;
 }

@@ -31,7 +31,8 @@ function decimalFormatter(precision: number, scale: number): (value: Exact) => s
     const size = absExact(value);
     // A type with no digits before the point is written without the leading zero.
     const whole = precision > scale ? divideExact(size, power) : "";
-    return `${value < 0 ? "-" : ""}${whole}.${zeroPadded(remainderExact(size, power), scale)}`;
+    const digits = `${whole}.${zeroPadded(remainderExact(size, power), scale)}`;
+    return value < 0 ? `-${digits}` : digits;
   };
 }
 
@@ -66,7 +67,7 @@ function formatFloat(value: number): string {
 const [ZERO, DASH, COLON] = [48, 45, 58];
 
 function tens(value: number): number {
-  return ZERO + ((value / 10) | 0);
+  return ZERO + (((value | 0) / 10) | 0);
 }
 
 function ones(value: number): number {
@@ -76,11 +77,19 @@ function ones(value: number): number {
 /** Text made from its characters in one call is several times quicker than text joined from parts. */
 export function formatDate(date: number): string {
   if (!isFiniteDate(date)) return date > 0 ? "infinity" : "-infinity";
-  const year = yearOf(date);
+  const signedYear = yearOf(date);
+  const year = signedYear > 0 ? signedYear : 1 - signedYear;
+  const century = ((year / 100) | 0) % 100;
   const month = monthOf(date);
   const day = dayOf(date);
-  const monthAndDay = String.fromCharCode(DASH, tens(month), ones(month), DASH, tens(day), ones(day));
-  return year > 0 ? zeroPadded(year, 4) + monthAndDay : `${zeroPadded(1 - year, 4)}${monthAndDay} (BC)`;
+  // biome-ignore format: one line for each field
+  const text = String.fromCharCode(
+    tens(century), ones(century), tens(year % 100), ones(year), DASH,
+    tens(month), ones(month), DASH,
+    tens(day), ones(day),
+  );
+  const whole = year > 9999 ? Math.floor(year / 10_000) + text : text;
+  return signedYear > 0 ? whole : `${whole} (BC)`;
 }
 
 function formatTime(micros: Exact): string {

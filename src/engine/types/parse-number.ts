@@ -1,6 +1,6 @@
 /** Numbers and booleans from text. Each parser gives null for text that it cannot read. */
 
-import { divideRounded, multiplyExact, powerOfTen } from "./exact.ts";
+import { divideRounded, doublePowerOfTen, multiplyExact, powerOfTen } from "./exact.ts";
 import { negativeNaN } from "./negative-nan.ts";
 import { type Exact, toExact } from "./value.ts";
 
@@ -28,7 +28,7 @@ export function parseScaled(text: string, scale: number): Exact | null {
 
 /** The quick way, for at most 15 digits that need no rounding. */
 function parsePlain(text: string, scale: number): Exact | undefined {
-  const start = text.startsWith("-") ? 1 : 0;
+  const start = text.length > 0 && text[0] === "-" ? 1 : 0;
   if (text.length === start || text.length > 15) return undefined;
   let value = 0;
   let places = 0;
@@ -63,6 +63,11 @@ export function parseInteger(text: string): Exact | null {
 }
 
 export function parseDouble(text: string): number | null {
+  const point = text.indexOf(".");
+  const places = point < 0 ? 0 : text.length - point - 1;
+  const scaled = parsePlain(text, places);
+  // Both are exact as doubles, so their quotient is correctly rounded.
+  if (scaled !== undefined) return Number(scaled) / doublePowerOfTen(places);
   if (NUMBER.test(text)) return Number(withoutSeparators(text));
   const match = NOT_FINITE.exec(text);
   if (!match) return null;

@@ -17,7 +17,7 @@ import type { Exact } from "./value.ts";
 const SPECIAL_DATE = /^[ \t-\r]*(-?)(?:(epoch)|infinity|inf)[ \t-\r]*$/i;
 const BEFORE_CHRIST = /[ \t-\r]\(bc\)/iy;
 const ZONE = /(?:Z|[+-]\d\d(?::\d\d:\d\d|:?(?:\d\d)?)| (?:[uU][tT][cC])?)?[ \t-\r]*$/y;
-const DATE_SEPARATORS = ["-", "/", " ", "\\"];
+const DATE_SEPARATORS = "-/ \\";
 const OPENING_BRACKET = 40;
 
 function readSpecialDate(cursor: TextCursor): number | null {
@@ -32,7 +32,7 @@ function readDate(cursor: TextCursor): number | null {
   const negative = cursor.take("-");
   const year = cursor.digits(text.length);
   if (year < 0) return readSpecialDate(cursor);
-  const separator = DATE_SEPARATORS.find((character) => cursor.take(character));
+  const separator = cursor.takeAny(DATE_SEPARATORS);
   const month = cursor.digits(2);
   if (separator === undefined || !cursor.take(separator)) return null;
   const day = cursor.digits(2);

@@ -3,6 +3,7 @@ import type { AggregateCall, SortKey } from "../../logical/expression.ts";
 import { comparatorFor } from "../../types/compare.ts";
 import { isFloating } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
+import { scratch } from "./scratch.ts";
 
 type Tuple = readonly Value[];
 
@@ -51,7 +52,7 @@ export function effectiveOrder({ overload, orderBy }: Pick<AggregateCall, "overl
 export function accumulatorFactory(call: Pick<AggregateCall, "overload" | "orderBy">): () => Accumulator {
   const { overload } = call;
   const keys = effectiveOrder(call);
-  if (keys.length === 0) return overload.create;
+  if (keys.length === 0) return () => overload.create((length) => scratch(Float64Array, length));
   const compare = tupleComparator(keys, overload.parameters.length);
   return () => new OrderedAccumulator(overload, compare);
 }

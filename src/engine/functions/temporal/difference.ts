@@ -11,7 +11,7 @@ import {
   timestampFrom,
   yearOf,
 } from "../../types/calendar.ts";
-import { divideExact, divideFloor, multiplyExact, subtractExact } from "../../types/exact.ts";
+import { divideExact, divideFloor, multiplyExact } from "../../types/exact.ts";
 import { UNITS } from "../../types/interval.ts";
 import { BIGINT, DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact, Interval } from "../../types/value.ts";
@@ -53,14 +53,19 @@ function finiteAge(end: Exact, start: Exact): Interval | null {
 function wholeMonths(start: Exact, end: Exact): number {
   if (start > end) return -wholeMonths(end, start);
   const last = dateOf(end);
-  const excess = dayOf(last) === monthLength(last) ? Math.max(0, dayOf(dateOf(start)) - dayOf(last)) : 0;
-  return age(end, subtractExact(start, excess * MICROS_PER_DAY)).months;
+  const first = dateOf(start);
+  const days = dayOf(last) - dayOf(first);
+  const isSameDay = days === 0 || (days < 0 && dayOf(last + 1) === 1);
+  const fallsShort = isSameDay ? timeOf(end) < timeOf(start) : days < 0;
+  return monthNumber(last) - monthNumber(first) - Number(fallsShort);
 }
 
 function calendarBoundaries(part: PartName, type: SqlType): (start: number, end: number) => number {
   const { field, size } = UNITS[unitOf(part, type)];
   if (field === "days") return (start, end) => Math.trunc((end - start) / size);
   if (part === "isoyear") return (start, end) => isoYear(end) - isoYear(start);
+  if (size === 1) return (start, end) => monthNumber(end) - monthNumber(start);
+  if (size === 12) return (start, end) => yearOf(end) - yearOf(start);
   const period = (date: number): number =>
     Math.trunc(size < 12 ? monthNumber(date) / size : yearOf(date) / (size / 12));
   return (start, end) => period(end) - period(start);

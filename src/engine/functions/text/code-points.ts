@@ -3,22 +3,28 @@
 import { MAX_PATTERN_LENGTH, MAX_TEXT_LENGTH, overLimit } from "../../types/limits.ts";
 
 const SURROGATE = /[\ud800-\udbff]/;
-const NOT_ASCII = /[^\0-\x7f]/;
+const ASCII = /^[\0-\x7f]*$/;
 
 export function isAscii(text: string): boolean {
-  return !NOT_ASCII.test(text);
+  return ASCII.test(text);
 }
 
-export function countCodePoints(text: string): number {
-  if (!SURROGATE.test(text)) return text.length;
+export function countCodePoints(text: string, end = text.length): number {
+  if (!SURROGATE.test(text)) return end;
   let count = 0;
-  for (let offset = 0; offset < text.length; offset = advance(text, offset, 1)) count++;
+  for (let offset = 0; offset < end; offset = advance(text, offset, 1)) count++;
   return count;
+}
+
+/** Ruling out surrogates takes no time in Latin-1 text, but a pass over any other, so a short walk is not worth it. */
+function canSkipWalk(text: string, steps: number): boolean {
+  return steps > 6 && text.length < 32 * steps && !SURROGATE.test(text);
 }
 
 /** The offset that lies `count` code points after `offset`, or the end of the text. */
 export function advance(text: string, offset: number, count: number): number {
   if (offset + count >= text.length) return text.length;
+  if (canSkipWalk(text, count)) return offset + count;
   let end = offset;
   for (let i = 0; i < count && end < text.length; i++) end += (text.charCodeAt(end) & 0xfc00) === 0xd800 ? 2 : 1;
   return end;
@@ -26,8 +32,16 @@ export function advance(text: string, offset: number, count: number): number {
 
 /** Like `slice` with positions that are not negative, but in code points. */
 export function sliceCodePoints(text: string, start: number, end: number): string {
+  if (canSkipWalk(text, Math.min(end, text.length))) return text.slice(start, end);
   const offset = advance(text, 0, start);
   return text.slice(offset, advance(text, offset, end - start));
+}
+
+/** `startsWith` takes 2 ns a character. Texts that share a start mostly differ by the end of the prefix. */
+export function hasPrefix(text: string, prefix: string): boolean {
+  const last = prefix.length - 1;
+  if (last < 0) return true;
+  return last < text.length && text.charCodeAt(last) === prefix.charCodeAt(last) && text.slice(0, last + 1) === prefix;
 }
 
 /** Call before building a text whose length the user controls. */

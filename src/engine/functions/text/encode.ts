@@ -3,6 +3,8 @@ import { BIGINT, HUGEINT, INTEGER, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact } from "../../types/value.ts";
 import { type Entry, entry, type Form, form, invalidInput, TOTAL } from "../declare.ts";
 import { digests } from "../libraries.ts";
+import { isAscii } from "./code-points.ts";
+import { digitsInBase } from "./number-style.ts";
 
 const utf8 = new TextEncoder();
 
@@ -26,7 +28,7 @@ function inBase(base: number): Form[] {
   const byteWidth = 8 / Math.log2(base);
   const ofByte = (byte: number): string => byte.toString(base).toUpperCase().padStart(byteWidth, "0");
   const ofInteger = (bits: number, value: Exact): string =>
-    BigInt.asUintN(bits, BigInt(value)).toString(base).toUpperCase();
+    digitsInBase(value < 0 ? BigInt.asUintN(bits, BigInt(value)) : value, base).toUpperCase();
   return [
     form([VARCHAR], VARCHAR, (text: string) => Array.from(utf8.encode(text), ofByte).join(""), TOTAL),
     form([BIGINT], VARCHAR, (value: Exact) => ofInteger(64, value), TOTAL),
@@ -38,7 +40,7 @@ function toBase(value: Exact, base: number, width = 0): string {
   if (value < 0) invalidInput("to_base takes no negative numbers");
   if (base < 2 || base > 36) invalidInput("The base must be between 2 and 36");
   if (width < 0 || width > 64) invalidInput("The width must be between 0 and 64");
-  return BigInt(value).toString(base).toUpperCase().padStart(width, "0");
+  return digitsInBase(value, base).toUpperCase().padStart(width, "0");
 }
 
 function urlEncode(text: string): string {
@@ -55,7 +57,7 @@ function urlDecode(text: string): string {
 
 /** One character for each byte of UTF-8: DuckDB measures distances in bytes. */
 function asBytes(text: string): string {
-  return Array.from(utf8.encode(text), (byte) => String.fromCharCode(byte)).join("");
+  return isAscii(text) ? text : Array.from(utf8.encode(text), (byte) => String.fromCharCode(byte)).join("");
 }
 
 export const encodingFunctions = [

@@ -1,7 +1,7 @@
 import { BIGINT, BOOLEAN, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact } from "../../types/value.ts";
 import { domainError, type Entry, entry, type Form, form, overload, TOTAL, tailored } from "../declare.ts";
-import { advance, countCodePoints, sliceCodePoints } from "./code-points.ts";
+import { advance, countCodePoints, hasPrefix, isAscii, sliceCodePoints } from "./code-points.ts";
 import { graphemes } from "./compose.ts";
 
 const MAX_POSITION = 2 ** 32 - 1;
@@ -47,10 +47,18 @@ function nthPart(text: string, separator: string, position: number): string {
   return text.slice(start, end < 0 ? text.length : end);
 }
 
+function countParts(text: string, separator: string): number {
+  let count = 1;
+  for (let found = text.indexOf(separator); found >= 0; found = text.indexOf(separator, found + separator.length))
+    count++;
+  return count;
+}
+
 function splitPart(text: string, separator: string, position: Exact): string {
-  if (position > 0 && separator !== "") return nthPart(text, separator, Number(position));
-  const parts = separator === "" ? [...text] : text.split(separator);
-  return position === 0 ? "" : (parts.at(Number(position) - (position > 0 ? 1 : 0)) ?? "");
+  let nth = Number(position);
+  if (nth < 0) nth += 1 + (separator === "" ? countCodePoints(text) : countParts(text, separator));
+  if (nth <= 0) return "";
+  return separator === "" ? sliceCodePoints(text, nth - 1, nth) : nthPart(text, separator, nth);
 }
 
 function isSpace(code: number): boolean {
@@ -86,11 +94,12 @@ function trimming(name: string, place: string, trim: (text: string, characters?:
 
 function position(text: string, part: string): number {
   const offset = text.indexOf(part);
-  return offset <= 0 ? offset + 1 : countCodePoints(text.slice(0, offset)) + 1;
+  return offset <= 0 ? offset + 1 : countCodePoints(text, offset) + 1;
 }
 
 function byteLength(text: string): number {
   let bytes = text.length;
+  if (isAscii(text)) return bytes;
   for (let i = 0; i < text.length; i++) {
     const unit = text.charCodeAt(i);
     if (unit > 0x7f) bytes += unit < 0x800 || (unit & 0xf800) === 0xd800 ? 1 : 2;
@@ -113,7 +122,7 @@ export const extractingFunctions = [
     "length len char_length character_length",
     "length(text)",
     "The number of code points.",
-    measure(countCodePoints),
+    measure((text) => countCodePoints(text)),
   ),
   entry(
     "length_grapheme",
@@ -134,12 +143,7 @@ export const extractingFunctions = [
     "Whether part occurs in the text.",
     search((text, part) => text.includes(part)),
   ),
-  entry(
-    "starts_with prefix ^@",
-    "starts_with(text, part)",
-    "Whether the text starts with part.",
-    search((text, part) => text.startsWith(part)),
-  ),
+  entry("starts_with prefix ^@", "starts_with(text, part)", "Whether the text starts with part.", search(hasPrefix)),
   entry(
     "ends_with suffix",
     "ends_with(text, part)",

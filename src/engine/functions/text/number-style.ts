@@ -2,6 +2,7 @@
 
 import { formatterFor } from "../../types/format.ts";
 import { DOUBLE } from "../../types/sql-type.ts";
+import type { Exact } from "../../types/value.ts";
 
 /** The value times 10^shift, rounded half to even from its exact binary form, as C does and `toFixed` does not. */
 function scaledDigits(value: number, shift: number): string {
@@ -21,7 +22,9 @@ function withPoint(digits: string, places: number): string {
 }
 
 function fixed(value: number, places: number): string {
-  return withPoint(scaledDigits(value, places), places);
+  const isHalfway = (value * 2 ** (places + 1)) % 2 === 1;
+  const isNative = !isHalfway && value < 1e21 && places <= 100;
+  return isNative ? value.toFixed(places) : withPoint(scaledDigits(value, places), places);
 }
 
 function exponentOf(value: number, places: number): number {
@@ -46,6 +49,11 @@ export function styleDouble(value: number, letter: string, precision: number | u
   if (!Number.isFinite(value) || (letter === "" && precision === undefined)) return formatterFor(DOUBLE)(value);
   if (letter === "f") return fixed(value, precision ?? 6);
   return letter === "e" ? scientific(value, precision ?? 6) : general(value, precision ?? 6);
+}
+
+/** `toString` of a number is inexact or slow in other bases unless it is a small integer. */
+export function digitsInBase(value: Exact, radix: number): string {
+  return radix === 10 ? `${value}` : (value < 2 ** 31 ? value : BigInt(value)).toString(radix);
 }
 
 /** Separates the thousands of the digits that start the text. */

@@ -1,10 +1,11 @@
+import { absExact } from "../../types/exact.ts";
 import { formatterFor } from "../../types/format.ts";
 import { MAX_FORMAT_PRECISION, overLimit } from "../../types/limits.ts";
 import { DOUBLE, isInteger, isNumeric, type SqlType, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact, NonNullValue } from "../../types/value.ts";
 import { entry, invalidInput, overload, prepared, type Resolver } from "../declare.ts";
 import { checkLength, countCodePoints, sliceCodePoints } from "./code-points.ts";
-import { grouped, styleDouble } from "./number-style.ts";
+import { digitsInBase, grouped, styleDouble } from "./number-style.ts";
 
 /** A place for a value in a template, with its parts as written. */
 interface Slot {
@@ -74,10 +75,11 @@ const BASES: Partial<Record<string, readonly [radix: number, prefix: string]>> =
   b: [2, "0b"],
 };
 
-function padded(text: string, { width, fill = " ", align }: Slot, defaultAlign: string): string {
+function padded(text: string, width: number, fill: string, side: string): string {
+  if (width <= 0) return text;
   checkLength(width);
-  const missing = Math.max(0, width - countCodePoints(text));
-  const side = align ?? defaultAlign;
+  const missing = width - countCodePoints(text);
+  if (missing <= 0) return text;
   const before = side === ">" ? missing : side === "^" ? missing >> 1 : 0;
   return fill.repeat(before) + text + fill.repeat(missing - before);
 }
@@ -86,66 +88,86 @@ function mismatch({ letter }: Slot, what: string): never {
   return invalidInput(`The specifier "${letter}" does not apply to ${what}`);
 }
 
-function magnitude(value: Exact, type: SqlType, slot: Slot): readonly [prefix: string, digits: string] {
+type Writer<T = NonNullValue> = (value: T) => string;
+
+/** The prefix of the base, and how to write a number that is not negative. */
+function magnitudeWriter(type: SqlType, slot: Slot): readonly [prefix: string, write: Writer<Exact>] {
   const { precision = 0, flags } = slot;
   const letter = slot.letter.toLowerCase();
   if (precision > MAX_FORMAT_PRECISION) throw overLimit("The precision in a format", MAX_FORMAT_PRECISION);
   if (type === DOUBLE) {
-    return [
-      "",
-      "feg".includes(letter)
-        ? styleDouble(Math.abs(Number(value)), letter, slot.precision)
-        : mismatch(slot, "a fraction"),
-    ];
+    if (!"feg".includes(letter)) mismatch(slot, "a fraction");
+    return ["", (size) => styleDouble(Math.abs(Number(size)), letter, slot.precision)];
   }
   const [radix, prefix] = BASES[letter] ?? mismatch(slot, "an integer");
-  const digits = BigInt(value < 0 ? -value : value).toString(radix);
-  return [flags.includes("#") ? prefix : "", digits.padStart(precision, "0")];
+  return [flags.includes("#") ? prefix : "", (size) => padded(digitsInBase(size, radix), precision, "0", ">")];
 }
 
-function writeNumber(value: Exact, type: SqlType, slot: Slot): string {
-  const { flags, align, width, letter } = slot;
-  const [prefix, digits] = magnitude(value, type, slot);
-  const negative = value < 0 || (type === DOUBLE && Object.is(value, -0));
-  const lead = (negative ? "-" : flags.includes("+") ? "+" : flags.includes(" ") ? " " : "") + prefix;
-  const body = grouped(digits, /[,_']/.exec(flags)?.[0] ?? "");
-  const text =
-    flags.includes("0") && !align
-      ? lead + padded(body, { ...slot, fill: "0", width: width - lead.length }, ">")
-      : padded(lead + body, slot, ">");
-  return letter < "a" && letter !== "" ? text.toUpperCase() : text;
+function numberWriter(type: SqlType, slot: Slot): Writer<Exact> {
+  const { flags, align, width, letter, fill = " " } = slot;
+  const [prefix, writeMagnitude] = magnitudeWriter(type, slot);
+  const plus = flags.includes("+") ? "+" : flags.includes(" ") ? " " : "";
+  const separator = /[,_']/.exec(flags)?.[0];
+  const padsWithZeros = flags.includes("0") && !align;
+  const isCapital = letter < "a" && letter !== "";
+  return (value) => {
+    const digits = writeMagnitude(absExact(value));
+    const lead = (value < 0 || (type === DOUBLE && Object.is(value, -0)) ? "-" : plus) + prefix;
+    const body = separator ? grouped(digits, separator) : digits;
+    const text = padsWithZeros
+      ? lead + padded(body, width - lead.length, "0", ">")
+      : padded(lead + body, width, fill, align ?? ">");
+    return isCapital ? text.toUpperCase() : text;
+  };
 }
 
 function unsigned(value: Exact): Exact {
   return value < 0 ? BigInt.asUintN(64, BigInt(value)) : value;
 }
 
-function write(value: NonNullValue, type: SqlType, slot: Slot): string {
-  const asText = slot.letter === "" || slot.letter === "s";
-  if (slot.letter === "c" && isInteger(type)) return padded(String.fromCharCode(Number(value) & 0x7f), slot, "<");
-  if (type.kind === "boolean" && !asText) return writeNumber(Number(value), type, slot);
-  if (isNumeric(type))
-    return writeNumber(slot.unsigned && type !== DOUBLE ? unsigned(value as Exact) : (value as Exact), type, slot);
-  const text = asText ? formatterFor(type)(value) : mismatch(slot, "text");
-  return padded(sliceCodePoints(text, 0, slot.precision ?? Infinity), slot, "<");
+function writerOf(type: SqlType, slot: Slot): Writer {
+  const { letter, width, precision, fill = " ", align = "<" } = slot;
+  const asText = letter === "" || letter === "s";
+  if (letter === "c" && isInteger(type)) {
+    return (value) => padded(String.fromCharCode(Number(value) & 0x7f), width, fill, align);
+  }
+  if (isNumeric(type) || (type.kind === "boolean" && !asText)) {
+    const write = numberWriter(type, slot);
+    if (type.kind === "boolean") return (value) => write(Number(value));
+    return slot.unsigned && type !== DOUBLE ? (value) => write(unsigned(value as Exact)) : (write as Writer);
+  }
+  const format = asText ? formatterFor(type) : mismatch(slot, "text");
+  return (value) =>
+    padded(precision === undefined ? format(value) : sliceCodePoints(format(value), 0, precision), width, fill, align);
+}
+
+/** A slot that does not fit its value fails only once a row reaches it, so its writer is made on first use. */
+function templateWriter(source: string, template: Template, types: readonly SqlType[]): Writer<NonNullValue[]> {
+  const writers: Writer[] = [];
+  return (values) => {
+    let text = "";
+    let next = 0;
+    for (let i = 0; i < template.length; i++) {
+      const item = template[i];
+      if (typeof item === "string") {
+        text += item;
+        continue;
+      }
+      const position = item.position ?? next++;
+      if (position < 0 || position >= values.length) invalidInput(`The format '${source}' needs more values`);
+      writers[i] ??= writerOf(types[position], item);
+      text += writers[i](values[position]);
+    }
+    return text;
+  };
 }
 
 function templated(parse: (format: string) => Template): Resolver {
   return ([format, ...values]) => {
     if (!format || !["varchar", "null"].includes(format.type.kind)) return undefined;
     const types = values.map(({ type }) => (isNumeric(type) && !isInteger(type) ? DOUBLE : type));
-    const templateOf = prepared(format, parse);
-    return overload([VARCHAR, ...types], VARCHAR, (source: string, ...args: NonNullValue[]) => {
-      let next = 0;
-      const fill = (slot: Slot): string => {
-        const position = slot.position ?? next++;
-        if (!(position in args)) invalidInput(`The format '${source}' needs more values`);
-        return write(args[position], types[position], slot);
-      };
-      return templateOf(source)
-        .map((item) => (typeof item === "string" ? item : fill(item)))
-        .join("");
-    });
+    const writerFor = prepared(format, (source) => templateWriter(source, parse(source), types));
+    return overload([VARCHAR, ...types], VARCHAR, (source: string, ...args: NonNullValue[]) => writerFor(source)(args));
   };
 }
 

@@ -5,7 +5,7 @@
 
 import { BOOLEAN, VARCHAR } from "../../types/sql-type.ts";
 import { constantText, type Form, invalidInput, overload, prepared, tailored } from "../declare.ts";
-import { checkPattern, lowerCase } from "./code-points.ts";
+import { checkPattern, hasPrefix, lowerCase } from "./code-points.ts";
 
 type Matcher = (text: string) => boolean;
 
@@ -25,19 +25,19 @@ function literalMatcher(pieces: readonly string[]): Matcher {
   if (pieces.length === 1) return (text) => text === first;
   const last = pieces[pieces.length - 1];
   const middle = pieces.slice(1, -1).filter((piece) => piece !== "");
-  if (middle.length === 0 && last === "") return (text) => text.startsWith(first);
+  if (middle.length === 0 && last === "") return (text) => hasPrefix(text, first);
   if (middle.length === 0 && first === "") return (text) => text.endsWith(last);
   const telltale = rarestPart(middle);
+  const screens = middle.length > 0 && telltale !== middle[0];
   return (text) => {
-    if (!text.includes(telltale)) return false;
-    if (first !== "" && !text.startsWith(first)) return false;
+    if (!hasPrefix(text, first) || (screens && !text.includes(telltale))) return false;
     let offset = first.length;
     for (let i = 0; i < middle.length; i++) {
       offset = text.indexOf(middle[i], offset);
       if (offset < 0) return false;
       offset += middle[i].length;
     }
-    return text.length - offset >= last.length && text.endsWith(last);
+    return last === "" || (text.length - offset >= last.length && text.endsWith(last));
   };
 }
 
