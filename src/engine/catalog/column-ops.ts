@@ -12,6 +12,7 @@ import {
 } from "./column.ts";
 import { columnOf, placeholderFor } from "./column-builder.ts";
 import { Dictionary } from "./dictionary.ts";
+import { perKind } from "./per-kind.ts";
 
 /** The given rows of a column, in that order. The row -1 is NULL. */
 export function gather(column: Column, rows: Int32Array, make = allocate): Column {
@@ -22,13 +23,16 @@ export function gather(column: Column, rows: Int32Array, make = allocate): Colum
   return { type, length: rows.length, values, nulls: gatherNulls(column.nulls, rows, make), dictionary, bounds };
 }
 
-function gatherNumbers(source: NumberArray, rows: Int32Array, make: Allocate): NumberArray {
-  const values = make(source.constructor as Int32ArrayConstructor, rows.length);
+const copyRows = perKind((source, rows: Int32Array, target: NumberArray) => {
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
-    if (row >= 0) values[i] = source[row];
+    if (row >= 0) target[i] = source[row];
   }
-  return values;
+  return target;
+});
+
+function gatherNumbers(source: NumberArray, rows: Int32Array, make: Allocate): NumberArray {
+  return copyRows(source, rows, make(source.constructor as Int32ArrayConstructor, rows.length));
 }
 
 function gatherObjects(source: readonly Value[], rows: Int32Array, placeholder: Value): Value[] {
@@ -38,15 +42,12 @@ function gatherObjects(source: readonly Value[], rows: Int32Array, placeholder: 
 }
 
 function gatherNulls(source: Uint8Array | undefined, rows: Int32Array, make: Allocate): Uint8Array | undefined {
-  if (!source && !rows.includes(-1)) return undefined;
+  const isPadded = rows.includes(-1);
+  if (!source && !isPadded) return undefined;
   const nulls = make(Uint8Array, rows.length);
-  let any = 0;
-  for (let i = 0; i < rows.length; i++) {
-    const isNull = rows[i] < 0 ? 1 : source ? source[rows[i]] : 0;
-    nulls[i] = isNull;
-    any |= isNull;
-  }
-  return any ? nulls : undefined;
+  if (source) copyRows(source, rows, nulls);
+  if (isPadded) for (let i = 0; i < rows.length; i++) nulls[i] |= rows[i] >>> 31;
+  return nulls.includes(1) ? nulls : undefined;
 }
 
 export function concatenate(type: SqlType, given: readonly Column[], make = allocate): Column {

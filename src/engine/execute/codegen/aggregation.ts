@@ -1,9 +1,8 @@
 import type { Column } from "../../catalog/column.ts";
-import { columnOf } from "../../catalog/column-builder.ts";
 import type { Accumulator } from "../../functions/definition.ts";
 import type { AggregateCall } from "../../logical/expression.ts";
 import { INTEGER } from "../../types/sql-type.ts";
-import type { Value } from "../../types/value.ts";
+import { ColumnWriter } from "../runtime/column-writer.ts";
 import { WORD_RANGE } from "../runtime/key-words.ts";
 import { accumulatorFactory, effectiveOrder } from "../runtime/ordered-accumulator.ts";
 import type { RowStore } from "../runtime/row-store.ts";
@@ -106,11 +105,11 @@ function emitObjectState({ kernel }: Row, { store, current }: Groups, { call, ar
   const state = `${kernel.argument(states, call.name)}[${current}] ??= ${kernel.argument(createCharged, "create")}()`;
   kernel.line(`(${state}).add(${values.join(", ")});`);
   return function* results(): Task<Column> {
-    const computed = new Array<Value>(store.count);
+    const computed = new ColumnWriter(call.column.type, store.count, store.account);
     const finishGroups = (from: number, to: number): void => {
-      for (let group = from; group < to; group++) computed[group] = (states[group] ?? create()).result();
+      for (let group = from; group < to; group++) computed.set(group, (states[group] ?? create()).result());
     };
     yield* inChunks(store.count, finishGroups, Math.ceil(store.count / CHUNKS_OF_RESULTS));
-    return columnOf(call.column.type, computed);
+    return computed.column();
   };
 }

@@ -7,9 +7,10 @@ import { RowStore } from "../runtime/row-store.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { valueNumbersFor } from "../runtime/value-numbers.ts";
 import { type Collected, emitCollection } from "./collector.ts";
+import { isSorted, withJoinedKeysNumbered, withoutDependents } from "./group-keys.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { emitNumbering } from "./numbering.ts";
-import type { Binding, Row, Stored } from "./row.ts";
+import { type Binding, isStored, type Row } from "./row.ts";
 
 /** A key, or part of one, as a whole number from 0 to below `size`. */
 interface Part {
@@ -39,7 +40,9 @@ export function groupingBy(row: Row, given: readonly Binding[], account: Account
     return { mostGroups: sourceRows + 1, runKey, emitLookup: (...how) => emitRunLookup(kernel, runKey, ...how) };
   }
   const expected = Math.min(estimate, row.likelyRows);
-  const parts = keys.flatMap((key) => partsOf(row, key, account, keys.length === 1 ? expected : 0));
+  const parts = withJoinedKeysNumbered(row, keys, account).flatMap((key) =>
+    partsOf(row, key, account, keys.length === 1 ? expected : 0),
+  );
   const words = packIntoWords(parts.map((part) => part.size));
   const codes = words.map((word) =>
     emitWord(
@@ -101,24 +104,6 @@ export function emitWord(kernel: Kernel, { parts }: Word, codes: readonly Code[]
 export function emitKeyArguments(kernel: Kernel, table: KeyTable, [a, b = "0", ...others]: readonly Code[]): Code {
   for (const [i, word] of others.entries()) kernel.line(`${kernel.argument(table.rest)}[${i}] = ${word};`);
   return `${a}, ${b}`;
-}
-
-function isStored(key: Binding): key is Stored {
-  return "cursor" in key;
-}
-
-function isSorted(key: Binding): boolean {
-  return isStored(key) && key.cursor.rising === true && !key.vector.rows && key.vector.column.layout?.sorted === true;
-}
-
-/** A unique column decides every other column of the same row, so those need not be compared. */
-function withoutDependents(keys: readonly Binding[]): readonly Binding[] {
-  const uniques = keys.filter(isStored).filter((key) => key.vector.column.layout?.unique);
-  return keys.filter((key) => {
-    const decider =
-      isStored(key) && uniques.find(({ cursor, vector }) => cursor === key.cursor && vector.rows === key.vector.rows);
-    return !decider || decider === key;
-  });
 }
 
 function partsOf(row: Row, key: Binding, account: Account, expected: number): Part[] {

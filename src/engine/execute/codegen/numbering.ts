@@ -3,7 +3,7 @@ import { flatten } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { type ValueNumbers, WordNumbers } from "../runtime/value-numbers.ts";
 import type { Code } from "./kernel.ts";
-import type { Binding, Row } from "./row.ts";
+import { type Binding, isStored, type Row } from "./row.ts";
 
 const FEWEST_BATCHED_ROWS = 4 * ZONE_ROWS;
 
@@ -13,7 +13,7 @@ const FEWEST_BATCHED_ROWS = 4 * ZONE_ROWS;
  */
 export function emitNumbering(row: Row, key: Binding, numbers: ValueNumbers, method: "find" | "add"): Code {
   const { kernel } = row;
-  const isOfSource = "cursor" in key && key.cursor.rising && row.hasAllRows;
+  const isOfSource = isStored(key) && key.cursor.rising && row.hasAllRows;
   if (!isOfSource || row.likelyRows < FEWEST_BATCHED_ROWS || !(numbers instanceof WordNumbers)) {
     return `${kernel.argument(numbers, "numbers")}.${method}(${row.load(key).value})`;
   }

@@ -1,9 +1,10 @@
 import type { Column } from "../../catalog/column.ts";
-import { columnOf, workingColumn } from "../../catalog/column-builder.ts";
+import { workingColumn } from "../../catalog/column-builder.ts";
 import type { AggregateOverload } from "../../functions/definition.ts";
 import { addExact, multiplyExact } from "../../types/exact.ts";
 import { isFloating } from "../../types/sql-type.ts";
-import { type Exact, toExact, type Value } from "../../types/value.ts";
+import { type Exact, toExact } from "../../types/value.ts";
+import { ColumnWriter } from "../runtime/column-writer.ts";
 import type { RowStore } from "../runtime/row-store.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { emitComparison } from "./comparisons.ts";
@@ -86,11 +87,11 @@ export class PrimitiveStates {
       const exact = total.isWide() ? total.exact : undefined;
       if (primitive === "sum" && !exact) return workingColumn(returns, lows, this.#emptyGroups());
       const counts = counter && this.store.filled(counter.index);
-      const results = new Array<Value>(lows.length);
+      const results = new ColumnWriter(returns, lows.length, this.store.account);
       for (let group = 0; fromTotal && group < lows.length; group++) {
-        results[group] = fromTotal(exact ? exact(lows[group], group) : lows[group], counts ? counts[group] : 1);
+        results.set(group, fromTotal(exact ? exact(lows[group], group) : lows[group], counts ? counts[group] : 1));
       }
-      return columnOf(returns, results);
+      return results.column();
     };
   }
 

@@ -21,6 +21,10 @@ export interface Stored {
 
 export type Binding = Stored | Operand;
 
+export function isStored(binding: Binding): binding is Stored {
+  return "cursor" in binding;
+}
+
 /** The row that is passing through a kernel, at the point up to which code has been written. */
 export class Row {
   readonly bindings = new Map<ColumnId, Binding>();
@@ -64,7 +68,7 @@ export class Row {
   }
 
   load(binding: Binding): Operand {
-    return "cursor" in binding ? loadStored(this.kernel, binding) : binding;
+    return isStored(binding) ? loadStored(this.kernel, binding) : binding;
   }
 }
 

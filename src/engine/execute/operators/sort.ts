@@ -15,7 +15,8 @@ import {
   type Vector,
   vectorOf,
 } from "../runtime/relation.ts";
-import { type SortColumn, sortRows } from "../runtime/sort.ts";
+import { sortRows } from "../runtime/sort.ts";
+import type { SortColumn } from "../runtime/sort-levels.ts";
 import type { Task } from "../runtime/task.ts";
 import { isFew, topCandidates } from "../runtime/top-candidates.ts";
 

@@ -1,5 +1,3 @@
-import { valueAt } from "../../catalog/column.ts";
-import { columnOf } from "../../catalog/column-builder.ts";
 import type { Expression } from "../../logical/expression.ts";
 import { expressionsOf } from "../../logical/node-expressions.ts";
 import type { Window } from "../../physical/node.ts";
@@ -11,7 +9,7 @@ import { beside, flatten, type Relation, relationOf, take, takeEach } from "../r
 import { sortRows } from "../runtime/sort.ts";
 import type { Task } from "../runtime/task.ts";
 import { evaluateWindowCall } from "../window/evaluate.ts";
-import { type Reader, SortedRows } from "../window/sorted-rows.ts";
+import { type Reader, readerFor, SortedRows } from "../window/sorted-rows.ts";
 import { sortColumns } from "./sort.ts";
 
 /** Gives its rows in the order of their partitions and sort keys. */
@@ -29,17 +27,17 @@ export async function window(run: Run, node: Window, demand: Demand): Promise<Re
     const keyValues = keys.map((key) => values[expressions.indexOf(key.expression)]);
     const { order, ties } = yield* sortRows(sortColumns(keys, keyValues), relation.length, account);
     const sorted = takeEach(values, order);
+    const readers: Reader[] = [];
     const readerOf = (expression: Expression): Reader => {
-      const vector = sorted[expressions.indexOf(expression)];
+      const position = expressions.indexOf(expression);
+      const vector = sorted[position];
       if (!vector) return () => (expression.kind === "constant" ? expression.value : null);
-      const column = flatten(vector);
-      return (row) => valueAt(column, row);
+      readers[position] ??= readerFor(flatten(vector));
+      return readers[position];
     };
     const rows = new SortedRows(order.length, ties, partitionBy.length, orderBy, readerOf);
     const results = [];
-    for (const call of calls) {
-      results.push(columnOf(call.column.type, yield* evaluateWindowCall(rows, call, account)));
-    }
+    for (const call of calls) results.push(yield* evaluateWindowCall(rows, call, account));
     return beside(
       take(relation, order),
       relationOf(

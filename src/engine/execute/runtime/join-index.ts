@@ -52,6 +52,15 @@ export function indexRows(
   return { domains, words, slots, ...chain(slotOfRow, slots.count, account, early) };
 }
 
+/** Numbers the distinct combinations of codes, and gives each row that of its own. */
+export function numberKeys(domains: readonly KeyDomain[], account: Account): { numbers: Int32Array; count: number } {
+  const rows = domains[0].codes.length;
+  const keys = packIntoWords(domains.map(({ size }) => size)).map((word) => wordOfRows(word, domains, rows, account));
+  account(4 * rows);
+  const numbers = scratch(Int32Array, rows);
+  return { numbers, count: hashKeys(keys, numbers, account).count };
+}
+
 /** Negative for a row that matches nothing. */
 function wordOfRows({ parts }: Word, domains: readonly KeyDomain[], rows: number, account: Account): Int32Array {
   if (parts.length === 1) return domains[parts[0].index].codes;

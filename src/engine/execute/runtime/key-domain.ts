@@ -2,7 +2,7 @@ import { type Column, type NumberArray, storedBounds, ZONE_ROWS } from "../../ca
 import { boundsOf, orZero } from "../../catalog/column-builder.ts";
 import type { Dictionary } from "../../catalog/dictionary.ts";
 import type { Bounds } from "../../types/value.ts";
-import { WORD_RANGE } from "./key-words.ts";
+import { offsetsFrom, WORD_RANGE } from "./key-words.ts";
 import type { Account } from "./memory.ts";
 import { consecutiveRows, flatten, type Vector } from "./relation.ts";
 import { scratch } from "./scratch.ts";
@@ -39,17 +39,17 @@ export function* keyDomain(vector: Vector, nullSafe: boolean, account: Account):
 function* encode(column: Column, account: Account): Task<Omit<KeyDomain, "nullCode">> {
   const { dictionary, length, nulls } = column;
   const values = column.values as NumberArray;
-  const codes = scratch(Int32Array, length);
   if (dictionary) {
-    codes.set(values);
+    const codes = offsetsFrom(values, 0);
     return { coding: { kind: "lookup", values: dictionary }, codes, size: dictionary.entries.length };
   }
   const bounds = storedBounds(column) && boundsOf(values, nulls, 0, length);
   if (bounds && bounds.max - bounds.min < WORD_RANGE - 2) {
     const { min, max } = orZero(bounds);
-    writeOffsets(values, min, codes);
+    const codes = offsetsFrom(values, min);
     return { coding: { kind: "range", bounds: { min, max } }, codes, size: max - min + 1 };
   }
+  const codes = scratch(Int32Array, length);
   const numbers = valueNumbersFor(column.type, account, length);
   const addRows = (from: number, to: number): void => {
     if (numbers instanceof WordNumbers)
@@ -59,10 +59,6 @@ function* encode(column: Column, account: Account): Task<Omit<KeyDomain, "nullCo
   };
   yield* inChunks(length, addRows, ZONE_ROWS);
   return { coding: { kind: "lookup", values: numbers }, codes, size: numbers.count };
-}
-
-function writeOffsets(values: NumberArray, min: number, codes: Int32Array): void {
-  for (let row = 0; row < codes.length; row++) codes[row] = values[row] - min;
 }
 
 function markNulls(nulls: Uint8Array, nullCode: number, codes: Int32Array): void {

@@ -1,3 +1,7 @@
+import type { NumberArray } from "../../catalog/column.ts";
+import { perKind } from "../../catalog/per-kind.ts";
+import { scratch } from "./scratch.ts";
+
 /** Codes below this fit a word of a key. */
 export const WORD_RANGE = 2 ** 31;
 
@@ -17,4 +21,14 @@ export function packIntoWords(sizes: readonly number[]): Word[] {
     word.size *= size;
   }
   return words;
+}
+
+const writeOffsets = perKind((values, min: number, offsets: Int32Array) => {
+  for (let row = 0; row < values.length; row++) offsets[row] = values[row] - min;
+  return offsets;
+});
+
+/** The low 32 bits of each value's distance from `min`. */
+export function offsetsFrom(values: NumberArray, min: number): Int32Array {
+  return writeOffsets(values, min, scratch(Int32Array, values.length));
 }

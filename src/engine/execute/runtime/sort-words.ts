@@ -1,23 +1,16 @@
 /** Turns values into unsigned words whose order, word by word, is the order of the values. */
 
-import { type Column, isNumberArray, type NumberArray, storedBounds } from "../../catalog/column.ts";
+import { type Column, isNumberArray, type NumberArray } from "../../catalog/column.ts";
 import { codePointRank, identityKey } from "../../types/compare.ts";
 import { subtractExact, wholeToExact } from "../../types/exact.ts";
 import type { Exact } from "../../types/value.ts";
 import { scratch } from "./scratch.ts";
 
 /** The words of every row of a column that is not text, most significant first. */
-export function wordsOfColumn(column: Column): Uint32Array[] {
-  const { values } = column;
-  if (!isNumberArray(values)) return approximations(values.map(identityKey) as Exact[]).flatMap(wordsOfDoubles);
-  const bounds = storedBounds(column);
-  return bounds && bounds.max - bounds.min < 2 ** 32 ? [offsets(values, bounds.min)] : wordsOfDoubles(values);
-}
-
-function offsets(values: NumberArray, min: number): Uint32Array {
-  const words = scratch(Uint32Array, values.length);
-  for (let row = 0; row < values.length; row++) words[row] = values[row] - min;
-  return words;
+export function wordsOfColumn({ values }: Column): Uint32Array[] {
+  return isNumberArray(values)
+    ? wordsOfDoubles(values)
+    : approximations(values.map(identityKey) as Exact[]).flatMap(wordsOfDoubles);
 }
 
 function wordsOfDoubles(values: NumberArray): Uint32Array[] {

@@ -3,7 +3,8 @@ import { gather } from "../../catalog/column-ops.ts";
 import { comparatorFor } from "../../types/compare.ts";
 import type { NonNullValue, Value } from "../../types/value.ts";
 import type { Account } from "./memory.ts";
-import { type SortColumn, sortRows } from "./sort.ts";
+import { sortRows } from "./sort.ts";
+import type { SortColumn } from "./sort-levels.ts";
 import { inChunks, type Task } from "./task.ts";
 
 /** Whether `keep` rows are so few of `length` that ruling most of them out first pays. */

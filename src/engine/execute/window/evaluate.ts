@@ -1,6 +1,6 @@
-import { bytesOfObjects } from "../../catalog/column-ops.ts";
+import type { Column } from "../../catalog/column.ts";
 import type { WindowCall } from "../../logical/expression.ts";
-import type { Value } from "../../types/value.ts";
+import { ColumnWriter } from "../runtime/column-writer.ts";
 import type { Account } from "../runtime/memory.ts";
 import type { Task } from "../runtime/task.ts";
 import { FrameAggregator } from "./frame-aggregator.ts";
@@ -10,31 +10,29 @@ import { PartitionView } from "./partition-view.ts";
 import type { SortedRows } from "./sorted-rows.ts";
 
 const WORK_PER_PAUSE = 1 << 14;
-const BYTES_PER_NUMBER = 16;
 
 /** A call's result for each of the sorted rows. */
-export function* evaluateWindowCall(rows: SortedRows, call: WindowCall, account: Account): Task<Value[]> {
+export function* evaluateWindowCall(rows: SortedRows, call: WindowCall, account: Account): Task<Column> {
   const partition: Extent = { from: 0, to: 0 };
   const frames = new FrameFinder(rows, partition, call.frame);
   const evaluator = evaluatorOf(rows, frames, call);
-  const results = new Array<Value>(rows.length);
+  const results = new ColumnWriter(call.column.type, rows.length, account);
+  const isPerPartition = "create" in call.overload && frames.isWholePartition;
   let nextPartition = 0;
   const advance = (start: number): number => {
     let row = start;
-    for (evaluator.work = 0; row < rows.length && evaluator.work + row - start < WORK_PER_PAUSE; row++) {
+    for (evaluator.work = 0; row < rows.length && evaluator.work + row - start < WORK_PER_PAUSE; ) {
       if (row === partition.to) {
         partition.from = row;
         partition.to = rows.partitionStarts[++nextPartition];
       }
-      results[row] = evaluator.resultFor(row);
+      const result = evaluator.resultFor(row);
+      for (const end = isPerPartition ? partition.to : row + 1; row < end; row++) results.set(row, result);
     }
-    account(
-      call.column.type.kind === "varchar" ? bytesOfObjects(results, start, row) : BYTES_PER_NUMBER * (row - start),
-    );
     return row;
   };
   for (let row = advance(0); row < rows.length; row = advance(row)) yield;
-  return results;
+  return results.column();
 }
 
 function evaluatorOf(

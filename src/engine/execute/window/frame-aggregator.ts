@@ -55,7 +55,9 @@ export class FrameAggregator {
   work = 0;
   readonly #create: () => Accumulator;
   readonly #arguments: Reader[];
-  readonly #counts: (row: number) => boolean;
+  readonly #filter: Reader | undefined;
+  /** A NULL in one of this many leading arguments skips the row. */
+  readonly #needed: number;
   readonly #rereadsFrame: boolean;
   readonly #merged?: SlidingStates | SegmentTree;
   #state: Accumulator | undefined;
@@ -73,12 +75,8 @@ export class FrameAggregator {
     const args = call.args.map(rows.readerOf);
     this.#arguments = [...args, ...effectiveOrder(call).map((key) => rows.readerOf(key.expression))];
     this.#rereadsFrame = effectiveOrder(call).length > 0;
-    const filter = call.filter && rows.readerOf(call.filter);
-    const needed = call.overload.acceptsNull ? [] : args;
-    this.#counts = (row) => {
-      for (let i = 0; i < needed.length; i++) if (needed[i](row) === null) return false;
-      return !filter || filter(row) === true;
-    };
+    this.#filter = call.filter && rows.readerOf(call.filter);
+    this.#needed = call.overload.acceptsNull ? 0 : args.length;
     const states = { create: this.#create, addRow: (state: Accumulator, row: number) => this.#feed(state, "add", row) };
     if (this.#create().merge)
       this.#merged = slides(frames.frame) ? new SlidingStates(states) : new SegmentTree(states, rows.length);
@@ -118,10 +116,17 @@ export class FrameAggregator {
 
   #feed(state: Accumulator, change: "add" | "remove", row: number): void {
     this.work++;
-    if (!this.#counts(row)) return;
+    if (this.#filter && this.#filter(row) !== true) return;
     const readers = this.#arguments;
-    if (readers.length !== 1) state[change]?.(...readers.map((read) => read(row)));
-    else if (change === "add") state.add(readers[0](row));
-    else state.remove?.(readers[0](row));
+    if (readers.length === 1) {
+      const value = readers[0](row);
+      if (value === null && this.#needed > 0) return;
+      if (change === "add") state.add(value);
+      else state.remove?.(value);
+      return;
+    }
+    const values = readers.map((read) => read(row));
+    const firstNull = values.indexOf(null);
+    if (firstNull < 0 || firstNull >= this.#needed) state[change]?.(...values);
   }
 }

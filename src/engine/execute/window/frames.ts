@@ -30,6 +30,13 @@ export class FrameFinder {
     this.#end = edgeOf(rows, partition, frame.unit, frame.end, 1);
   }
 
+  get isWholePartition(): boolean {
+    const { unit, start, end, exclude } = this.frame;
+    const hasOnlyPeers = unit !== "rows" && this.rows.orderBy.length === 0;
+    const reachesEdge = ({ kind }: FrameBound): boolean => kind === "unbounded" || (hasOnlyPeers && kind === "current");
+    return exclude === "none" && reachesEdge(start) && reachesEdge(end);
+  }
+
   /** Fills `ranges`, and returns how many there are. Some may be empty. */
   find(row: number): number {
     const { ranges, partition, rows } = this;

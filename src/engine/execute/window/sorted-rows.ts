@@ -1,8 +1,18 @@
+import { type Column, isNumberArray, valueAt } from "../../catalog/column.ts";
 import type { Expression, SortKey } from "../../logical/expression.ts";
 import type { Value } from "../../types/value.ts";
 import { scratch } from "../runtime/scratch.ts";
 
 export type Reader = (row: number) => Value;
+
+/** Numbers are all read from one kind of array, so that the reader is the same quick one for every column. */
+export function readerFor(column: Column): Reader {
+  const { type, values, nulls, dictionary } = column;
+  if (!isNumberArray(values) || dictionary || type.kind === "boolean") return (row) => valueAt(column, row);
+  const numbers = scratch(Float64Array, values.length);
+  numbers.set(values);
+  return (row) => (nulls !== undefined && nulls[row] === 1 ? null : numbers[row]);
+}
 
 /** The input of a window operator in order, divided into partitions and those into groups of peers. */
 export class SortedRows {

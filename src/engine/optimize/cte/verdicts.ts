@@ -29,6 +29,7 @@ export function unused(cte: Cte): Verdict {
 
 /** Chains of CTEs multiply, so a count can be far too large to write out. */
 export function numeral(count: number): string {
+  if (count < 1000) return String(count);
   return count < 1e15 ? count.toLocaleString("en-US") : `more than 10^${Math.min(308, Math.floor(Math.log10(count)))}`;
 }
 

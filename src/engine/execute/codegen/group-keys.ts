@@ -1,0 +1,52 @@
+/** What is known of the stored keys of a grouping, by which fewer or smaller ones will do. */
+
+import { storedBounds } from "../../catalog/column.ts";
+import { INTEGER } from "../../types/sql-type.ts";
+import { numberKeys } from "../runtime/join-index.ts";
+import { keyDomain } from "../runtime/key-domain.ts";
+import type { Account } from "../runtime/memory.ts";
+import { finish } from "../runtime/task.ts";
+import { type Binding, type Cursor, isStored, type Row, type Stored } from "./row.ts";
+
+export function isSorted(key: Binding): boolean {
+  return isStored(key) && key.cursor.rising === true && !key.vector.rows && key.vector.column.layout?.sorted === true;
+}
+
+/** A unique column decides every other column of the same row, so those need not be compared. */
+export function withoutDependents(keys: readonly Binding[]): readonly Binding[] {
+  const uniques = keys.filter(isStored).filter((key) => key.vector.column.layout?.unique);
+  return keys.filter((key) => {
+    const decider =
+      isStored(key) && uniques.find(({ cursor, vector }) => cursor === key.cursor && vector.rows === key.vector.rows);
+    return !decider || decider === key;
+  });
+}
+
+/** Keys with no more combinations than this index a small array as they are. */
+const FEW_COMBINATIONS = 1 << 12;
+const ROWS_PER_NUMBERED_ROW = 4;
+const MOST_NUMBERED_ROWS = 1 << 17;
+
+/** Replaces the keys that come from the small side of a join with one number, worked out once for each of its rows. */
+export function withJoinedKeysNumbered(row: Row, keys: readonly Binding[], account: Account): readonly Binding[] {
+  const stored = keys.filter(isStored);
+  const combinations = stored.reduce((product, { vector }) => {
+    const { min = 0, max = Number.POSITIVE_INFINITY } = storedBounds(vector.column) ?? {};
+    return product * (max - min + 1);
+  }, 1);
+  if (combinations <= FEW_COMBINATIONS || row.likelyRows < FEW_COMBINATIONS) return keys;
+  const mostRows = Math.min(row.likelyRows / ROWS_PER_NUMBERED_ROW, MOST_NUMBERED_ROWS);
+  const isOfSmallSide = ({ cursor, vector }: Stored): boolean =>
+    !cursor.rising && !cursor.padded && (vector.rows ?? vector.column).length <= mostRows;
+  const cursors = new Set(stored.filter(isOfSmallSide).map((key) => key.cursor));
+  const numbered = (cursor: Cursor): Stored => {
+    const own = stored.filter((key) => key.cursor === cursor);
+    const { numbers, count } = numberKeys(
+      own.map(({ vector }) => finish(keyDomain(vector, true, account))),
+      account,
+    );
+    const bounds = { min: 0, max: Math.max(0, count - 1) };
+    return { cursor, vector: { column: { type: INTEGER, length: numbers.length, values: numbers, bounds } } };
+  };
+  return [...keys.filter((key) => !isStored(key) || !cursors.has(key.cursor)), ...[...cursors].map(numbered)];
+}
