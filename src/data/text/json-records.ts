@@ -6,7 +6,8 @@ export type JsonObject = Readonly<Record<string, unknown>>;
 
 const BATCH_BYTES = 1 << 18;
 const BATCH_RECORDS = 1 << 12;
-const LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
+/** The digits come first and are spelled out, which lets the search skip ahead. */
+const LONG_INTEGER = new RegExp(String.raw`${"[0-9]".repeat(16)}(?<=(?:^|[:,[])\s*-?\d{16})`);
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);

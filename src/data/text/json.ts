@@ -1,10 +1,11 @@
 import { stringify } from "lossless-json";
 import type { Column } from "../../engine/catalog/column.ts";
-import { encodeColumn } from "../../engine/catalog/column-builder.ts";
+import { columnOf, storeColumn } from "../../engine/catalog/column-builder.ts";
+import { concatenate } from "../../engine/catalog/column-ops.ts";
 import type { Spans } from "../../engine/catalog/dictionary.ts";
 import { exactRange } from "../../engine/types/exact.ts";
-import { BIGINT, BOOLEAN, DOUBLE, HUGEINT, VARCHAR } from "../../engine/types/sql-type.ts";
-import type { Exact, Value } from "../../engine/types/value.ts";
+import { BIGINT, BOOLEAN, DOUBLE, HUGEINT, type SqlType, VARCHAR } from "../../engine/types/sql-type.ts";
+import type { Value } from "../../engine/types/value.ts";
 import { contentsOf, refuseWideTable, type TableContents } from "../contents.ts";
 import type { ImportOptions } from "../import-options.ts";
 import type { Progress } from "../progress.ts";
@@ -14,7 +15,8 @@ import { isObject, jsonBatches } from "./json-records.ts";
 import { temporalReadings } from "./readings.ts";
 
 /** The values of one key. Strings are joined at once, so that the collector need not move each of them. */
-type Field = Spans | unknown[];
+type Field = Joined | unknown[];
+type Joined = Omit<Spans, "bytes">;
 
 interface Batch {
   readonly fields: ReadonlyMap<string, Field>;
@@ -36,19 +38,20 @@ export async function readJson(
   }
   if (keys.size === 0) throw unreadable("it has no records, and so no columns");
   const names = [...keys].filter((key) => batches.every(({ fields }) => !Array.isArray(fields.get(key))));
-  const source: CellSource = {
-    names,
-    readings: temporalReadings,
-    pieces: () =>
-      batches.map((batch) => ({
-        cells: (position) => field(batch, names[position]) as Spans,
-        fraction: batch.fraction,
-      })),
+  let scratch = new Uint8Array(0);
+  const withBytes = (texts: Joined): Spans => {
+    if (scratch.length < texts.text.length + 3) scratch = new Uint8Array(2 * texts.text.length + 3);
+    writeText(texts.text, scratch);
+    return { ...texts, bytes: new DataView(scratch.buffer) };
   };
+  const pieces = batches.map((batch) => ({
+    cells: (position: number) => withBytes(field(batch, names[position]) as Joined),
+    fraction: batch.fraction,
+  }));
+  const source: CellSource = { names, readings: temporalReadings, pieces: () => pieces };
   const inferred = await inferColumns(source, options, progress);
   const byName = new Map(names.map((name, position) => [name, inferred[position]]));
-  const valuesUnder = (key: string): unknown[] =>
-    ([] as unknown[]).concat(...batches.map((batch) => valuesOf(field(batch, key))));
+  const valuesUnder = (key: string): unknown[][] => batches.map((batch) => valuesOf(field(batch, key)));
   return contentsOf(
     [...keys],
     [...keys].map((key) => byName.get(key) ?? typedColumn(valuesUnder(key))),
@@ -71,7 +74,7 @@ function fieldsOf(records: readonly unknown[], keys: Set<string>): Map<string, F
       values[row] = object[key];
     }
   }
-  return new Map([...fields].map(([key, values]) => [key, values.every(isText) ? spansOf(values) : values]));
+  return new Map([...fields].map(([key, values]) => [key, values.every(isText) ? joined(values) : values]));
 }
 
 function isText(value: unknown): value is string | null {
@@ -79,7 +82,7 @@ function isText(value: unknown): value is string | null {
 }
 
 function field({ fields, rowCount }: Batch, key: string): Field {
-  return fields.get(key) ?? spansOf(new Array(rowCount).fill(null));
+  return fields.get(key) ?? joined(new Array(rowCount).fill(null));
 }
 
 function valuesOf(field: Field): unknown[] {
@@ -91,28 +94,33 @@ function valuesOf(field: Field): unknown[] {
 }
 
 /** Lists, objects and values of mixed kinds become text. */
-function typedColumn(values: readonly unknown[]): Column {
-  const all = (test: (value: unknown) => boolean): boolean => values.every((value) => value === null || test(value));
+function typedColumn(parts: readonly (readonly unknown[])[]): Column {
+  const all = (test: (value: unknown) => boolean): boolean =>
+    parts.every((values) => values.every((value) => value === null || test(value)));
+  const columnAs = (type: SqlType, convert?: (value: unknown) => Value): Column => {
+    const converted = parts.map((values) =>
+      convert ? values.map((value) => (value === null ? null : convert(value))) : values,
+    );
+    return storeColumn(
+      concatenate(
+        type,
+        converted.map((values) => columnOf(type, values as Value[])),
+      ),
+    );
+  };
   for (const type of [BIGINT, HUGEINT]) {
     const { min, max } = exactRange(type);
     const fits = (value: unknown): boolean =>
       typeof value === "bigint" ? value >= min && value <= max : Number.isSafeInteger(value);
-    if (all(fits)) return encodeColumn(type, values as Exact[]);
+    if (all(fits)) return columnAs(type);
   }
-  if (all((value) => typeof value === "boolean")) return encodeColumn(BOOLEAN, values as Value[]);
-  if (all((value) => typeof value === "number" || typeof value === "bigint")) {
-    return encodeColumn(
-      DOUBLE,
-      values.map((value) => (value === null ? null : Number(value))),
-    );
-  }
-  return encodeColumn(
-    VARCHAR,
-    values.map((value) => (isText(value) ? value : (stringify(value) ?? null))),
-  );
+  if (all((value) => typeof value === "boolean")) return columnAs(BOOLEAN);
+  if (all((value) => typeof value === "number")) return columnAs(DOUBLE);
+  if (all((value) => typeof value === "number" || typeof value === "bigint")) return columnAs(DOUBLE, Number);
+  return columnAs(VARCHAR, (value) => (isText(value) ? value : (stringify(value) ?? null)));
 }
 
-function spansOf(texts: readonly (string | null)[]): Spans {
+function joined(texts: readonly (string | null)[]): Joined {
   const bounds = new Int32Array(2 * texts.length);
   const nulls = new Uint8Array(texts.length);
   for (let row = 0, at = 0; row < texts.length; row++) {
@@ -122,8 +130,5 @@ function spansOf(texts: readonly (string | null)[]): Spans {
     at += text?.length ?? 0;
     bounds[2 * row + 1] = at;
   }
-  const text = texts.join("");
-  const bytes = new DataView(new ArrayBuffer(text.length + 4));
-  writeText(text, new Uint8Array(bytes.buffer));
-  return { text, bytes, bounds, nulls: nulls.includes(1) ? nulls : undefined };
+  return { text: texts.join(""), bounds, nulls: nulls.includes(1) ? nulls : undefined };
 }
