@@ -20,7 +20,10 @@ function onDemand<Module>(mention: RegExp, load: () => Promise<Module>): Library
 
 export const re2 = onDemand(/regexp|rlike|similar|~/i, async () => (await import("re2js")).RE2JS);
 
-export const digests = onDemand(/md5|sha1|sha2|hash|surrogate_key/i, () => import("./text/digests.ts"));
+export const digests = onDemand(
+  /md5|sha1|sha2|hash|surrogate_key/i,
+  async () => (await import("./text/digests.ts")).digesters,
+);
 
 export async function loadLibrariesFor(script: string): Promise<void> {
   await Promise.all([re2.loadFor(script), digests.loadFor(script)]);

@@ -20,5 +20,5 @@ export class ClosureCache<Made> {
 }
 
 export function typeKey(type: SqlType): string {
-  return type.kind === "null" ? type.kind : typeName(type);
+  return type.kind === "decimal" || type.kind === "opaque" ? typeName(type) : type.kind;
 }

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { rows } from "../../testing/sql.ts";
 
-/** Forty days around 1970 in rows enough to tabulate, with the same values as text, which hides their bounds. */
+/** Twenty days around 1970 in rows enough to tabulate, with the same values as text, which hides their bounds. */
 const EVENTS = `
   CREATE TABLE events AS
   SELECT t, t::DATE AS d, n, t::VARCHAR AS written, n || '.' || repeat('0', i) AS digits
   FROM (SELECT i, nullif(i % 9 - 4, 3) AS n,
-               CASE WHEN i % 7 > 0 THEN TIMESTAMP '1969-12-10' + to_minutes(i * 29) END AS t FROM range(2000) r(i));`;
+               CASE WHEN i % 7 > 0 THEN TIMESTAMP '1969-12-20' + to_minutes(i * 14) END AS t FROM range(2000) r(i));`;
 
 test.each([
   "year(t)",

@@ -15,8 +15,9 @@ import type { Row } from "./row.ts";
 
 /** Evaluating while compiling is slower than in generated code, so there must be this many rows for each entry. */
 const ROWS_PER_ENTRY = 8;
-/** A range may be mostly values that no row has, and each row saves less. */
-const ROWS_PER_STEP = 16;
+/** A range may be mostly values that no row has. A row saves less on a number than on a text. */
+const ROWS_PER_NUMBER = 64;
+const ROWS_PER_TEXT = 16;
 const DEEPEST_SEARCH = 6;
 
 /** The one column that a stable expression reads; null if it reads none, undefined if it does not qualify. */
@@ -100,13 +101,14 @@ export function emitTabulatedCall(row: Row, overload: ScalarOverload, args: read
   if (position < 0 || overload.volatile || overload.acceptsNull) return undefined;
   const { type, value, isNull, bounds } = args[position];
   const byDay = overload.byDay && type.kind === "timestamp";
+  const givesText = overload.returns.kind === "varchar";
   // A function that can fail may make text of any length.
-  const pays = byDay || type.kind === "date" || (overload.returns.kind === "varchar" && overload.total);
+  const pays = byDay || type.kind === "date" || (givesText && overload.total);
   if (!bounds || !pays) return undefined;
   const step = byDay ? MICROS_PER_DAY : 1;
   const first = Math.floor(bounds.min / step);
   const length = Math.floor(bounds.max / step) - first + 1;
-  if (length * ROWS_PER_STEP > row.likelyRows) return undefined;
+  if (length * (givesText ? ROWS_PER_TEXT : ROWS_PER_NUMBER) > row.likelyRows) return undefined;
   const inputs = Array.from({ length }, (_, i) => multiplyExact(first + i, step));
   const results = resultsAt(overload, args, position, inputs);
   if (!results) return undefined;

@@ -21,6 +21,7 @@ describe("numeric functions", () => {
       9007199254740993 % 10 => BIGINT 3
       9007199254740993 - 2 = 9007199254740991 => BOOLEAN true
       1::HUGEINT << 100 => HUGEINT 1267650600228229401496703205376
+      -4294967297 & 9007199254740991 => BIGINT 9007194959773695
       9007199254740993 & 4294967297 => BIGINT 1
       -9007199254740993 >> 1 => BIGINT -4503599627370497
     `));
@@ -49,6 +50,8 @@ describe("numeric functions", () => {
 
   it("round", () =>
     expectResults(`
+      round(0.49999999999999994::DOUBLE) => DOUBLE 0.0
+      (-2.5)::DOUBLE::INTEGER => INTEGER -2
       round(2.5) => DECIMAL(2,0) 3
       round(-2.5::DOUBLE) => DOUBLE -3.0
       round(123.456, 1) => DECIMAL(6,1) 123.5

@@ -46,6 +46,7 @@ describe("date and time functions", () => {
   it("count boundaries and whole periods", () =>
     expectResults(`
       date_diff('month', DATE '2020-01-31', DATE '2020-02-01') => BIGINT 1
+      date_sub('month', TIMESTAMP '2021-01-31 10:00', TIMESTAMP '2021-02-28 09:00') => BIGINT 0
       date_sub('month', DATE '2020-01-31', DATE '2020-02-28') => BIGINT 0
       date_sub('month', DATE '2020-01-31', DATE '2020-02-29') => BIGINT 1
       date_diff('hour', TIME '01:59', TIME '02:00') => BIGINT 1

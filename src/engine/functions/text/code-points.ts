@@ -44,6 +44,11 @@ export function hasPrefix(text: string, prefix: string): boolean {
   return last < text.length && text.charCodeAt(last) === prefix.charCodeAt(last) && text.slice(0, last + 1) === prefix;
 }
 
+/** The character as a regular expression with the flag `u` spells it. */
+export function quoted(character: string): string {
+  return `\\u{${character.codePointAt(0)?.toString(16)}}`;
+}
+
 /** Call before building a text whose length the user controls. */
 export function checkLength(length: number): void {
   if (length > MAX_TEXT_LENGTH) throw overLimit("The length of a text value", MAX_TEXT_LENGTH);

@@ -11,7 +11,7 @@ import {
   tailored,
   untypedNull,
 } from "../declare.ts";
-import { advance, checkLength, countCodePoints, isAscii, lowerCase, upperCase } from "./code-points.ts";
+import { advance, checkLength, countCodePoints, isAscii, lowerCase, quoted, upperCase } from "./code-points.ts";
 
 function append(a: string, b: string): string {
   checkLength(a.length + b.length);
@@ -87,11 +87,8 @@ function translation(from: string, to: string): (text: string) => string {
   const replacements = [...to];
   // Reversed, so that the first of a repeated character counts.
   const table = new Map(Array.from(from, (character, i) => [character, replacements[i] ?? ""] as const).reverse());
-  return (text) => {
-    let result = "";
-    for (const character of text) result += table.get(character) ?? character;
-    return result;
-  };
+  const found = new RegExp(`[${Array.from(table.keys(), quoted).join("")}]`, "gu");
+  return (text) => text.replace(found, (character) => table.get(character) ?? character);
 }
 
 const translate = tailored([VARCHAR, VARCHAR, VARCHAR], (args, parameters) => {
@@ -111,6 +108,16 @@ export function graphemes(text: string): string[] {
   if (isAscii(text)) return text.split("");
   segmenter ??= new Intl.Segmenter();
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
+}
+
+/** A call can take only so many arguments. */
+const MOST_SPREAD = 4096;
+
+function reverse(text: string): string {
+  if (text.length > MOST_SPREAD || !isAscii(text)) return graphemes(text).reverse().join("");
+  const units = new Array<number>(text.length);
+  for (let i = 0; i < text.length; i++) units[i] = text.charCodeAt(text.length - 1 - i);
+  return String.fromCharCode.apply(null, units);
 }
 
 const PADDING = [VARCHAR, INTEGER, VARCHAR];
@@ -146,9 +153,7 @@ export const composingFunctions = [
   entry("translate", "translate(text, from, to)", "Replaces each character of from by its counterpart in to.", [
     translate,
   ]),
-  entry("reverse", "reverse(text)", "The characters in reverse order.", [
-    form([VARCHAR], VARCHAR, (text: string) => graphemes(text).reverse().join(""), TOTAL),
-  ]),
+  entry("reverse", "reverse(text)", "The characters in reverse order.", [form([VARCHAR], VARCHAR, reverse, TOTAL)]),
   entry("strip_accents", "strip_accents(text)", "Without accents.", [
     form([VARCHAR], VARCHAR, (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").normalize(), TOTAL),
   ]),

@@ -9,10 +9,7 @@ import { digitsInBase } from "./number-style.ts";
 const utf8 = new TextEncoder();
 
 function digest(name: "md5" | "sha1" | "sha256", label: string): Entry {
-  const evaluate = (text: string): string => {
-    const library = digests.get();
-    return library.bytesToHex(library[name](utf8.encode(text)));
-  };
+  const evaluate = (text: string): string => digests.get()[name](text);
   return entry(name, `${name}(text)`, `The ${label} digest, in hexadecimal.`, [
     form([VARCHAR], VARCHAR, evaluate, TOTAL),
   ]);

@@ -5,7 +5,7 @@
 
 import { BOOLEAN, VARCHAR } from "../../types/sql-type.ts";
 import { constantText, type Form, invalidInput, overload, prepared, tailored } from "../declare.ts";
-import { checkPattern, hasPrefix, lowerCase } from "./code-points.ts";
+import { checkPattern, hasPrefix, lowerCase, quoted } from "./code-points.ts";
 
 type Matcher = (text: string) => boolean;
 
@@ -55,10 +55,6 @@ function classMatcher(pieces: readonly string[]): Matcher {
     }
     return true;
   };
-}
-
-function quoted(character: string): string {
-  return `\\u{${character.codePointAt(0)?.toString(16)}}`;
 }
 
 function likeMatcher(pattern: string, escapeCharacter: string): Matcher {
