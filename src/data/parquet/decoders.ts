@@ -132,7 +132,13 @@ function texts(physical: DecodedArray): string[] {
   const last = values[values.length - 1];
   if (!values.every((bytes) => bytes.buffer === buffer)) return values.map(text);
   const length = last.byteOffset + last.length - start;
-  const page = lenientUtf8.decode(new Uint8Array(buffer, start, length));
+  const copy = new Uint8Array(buffer, start, length).slice();
+  // Each value follows its length, whose bytes are no ASCII when it is long.
+  for (let i = 1; i < values.length; i++) {
+    const before = values[i - 1];
+    if (values[i].length > 127) copy.fill(0, before.byteOffset + before.length - start, values[i].byteOffset - start);
+  }
+  const page = lenientUtf8.decode(copy);
   if (page.length !== length || page.includes("\uFFFD")) return values.map(text);
   return values.map((bytes) => page.slice(bytes.byteOffset - start, bytes.byteOffset - start + bytes.length));
 }

@@ -12,6 +12,8 @@ function file(element, data, options = {}) {
   return new Uint8Array(parquetWriteBuffer({ columnData: [{ name: "x", data }], schema, ...options }));
 }
 
+const LONG_TEXTS = [200, 3, 128, 40_000, 0].map((length, i) => "abcde"[i].repeat(length));
+
 const read = async (bytes) => textOf(await readTable(bytes, "t.parquet"));
 
 test.each([
@@ -21,6 +23,7 @@ test.each([
   ["SMALLINT", { type: "INT32", converted_type: "INT_16" }, [-3, 7], ["-3", "7"]],
   ["DOUBLE", { type: "DOUBLE" }, [0.1, Number.NaN], ["0.1", "nan"]],
   ["VARCHAR", { type: "BYTE_ARRAY", converted_type: "UTF8" }, ["a", "é😀", ""], ["a", "é😀", ""]],
+  ["VARCHAR", { type: "BYTE_ARRAY", converted_type: "UTF8" }, LONG_TEXTS, LONG_TEXTS],
   ["DATE", { type: "INT32", converted_type: "DATE" }, [new Date("1969-12-31")], ["1969-12-31"]],
   [
     "TIMESTAMP",

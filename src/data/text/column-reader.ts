@@ -2,7 +2,7 @@ import type { Column } from "../../engine/catalog/column.ts";
 import { compactColumn, storeColumn, workingColumn } from "../../engine/catalog/column-builder.ts";
 import { concatenate } from "../../engine/catalog/column-ops.ts";
 import { Dictionary, type Spans } from "../../engine/catalog/dictionary.ts";
-import { VARCHAR } from "../../engine/types/sql-type.ts";
+import { type SqlType, VARCHAR } from "../../engine/types/sql-type.ts";
 import type { Value } from "../../engine/types/value.ts";
 import type { Doubt, Reading } from "./readings.ts";
 
@@ -57,7 +57,7 @@ export class ColumnReader {
   }
 
   column(): Column {
-    return storeColumn(concatenate(this.readings[0]?.type ?? VARCHAR, this.#pieces));
+    return wholeColumn(this.readings[0]?.type ?? VARCHAR, this.#pieces);
   }
 
   #keep(readings: readonly Reading[]): void {
@@ -119,6 +119,12 @@ export class ColumnReader {
     if (rival === undefined) this.settled = true;
     else if (!Object.is(assumed, rival)) this.doubtful ??= text;
   }
+}
+
+/** A piece of nothing but NULLs has made-up bounds, so those of the whole are then found anew. */
+export function wholeColumn(type: SqlType, pieces: readonly Column[]): Column {
+  const whole = concatenate(type, pieces);
+  return storeColumn(whole.bounds && whole.nulls ? workingColumn(type, whole.values, whole.nulls) : whole);
 }
 
 /** The first row from `from` on that is neither NULL nor plain. The NULLs on the way become 0. */

@@ -71,6 +71,12 @@ describe("types", () => {
     });
   });
 
+  test("a long run of empty cells does not widen a column's range", async () => {
+    const text = `a,b\n1,2024\n${"1,\n".repeat(200_000)}1,2025`;
+    const { data } = await readTable(new TextEncoder().encode(text), "t.csv");
+    expect(data.statistics(1)).toMatchObject({ min: 2024, max: 2025, nullCount: 200_000 });
+  });
+
   test("the last row of a long file can change a column's type", async () => {
     const table = await csv(`a,b,c\n${'1,1.50,"x\ny"\n'.repeat(60_000)}0.5,none of these,z`);
     expect(Object.entries(table).map(([name, values]) => [name, values.length, values[30_000], values.at(-1)])).toEqual(

@@ -1,7 +1,6 @@
 import { stringify } from "lossless-json";
 import type { Column } from "../../engine/catalog/column.ts";
-import { columnOf, storeColumn } from "../../engine/catalog/column-builder.ts";
-import { concatenate } from "../../engine/catalog/column-ops.ts";
+import { columnOf } from "../../engine/catalog/column-builder.ts";
 import type { Spans } from "../../engine/catalog/dictionary.ts";
 import { exactRange } from "../../engine/types/exact.ts";
 import { BIGINT, BOOLEAN, DOUBLE, HUGEINT, type SqlType, VARCHAR } from "../../engine/types/sql-type.ts";
@@ -9,6 +8,7 @@ import type { Value } from "../../engine/types/value.ts";
 import { contentsOf, refuseWideTable, type TableContents } from "../contents.ts";
 import type { ImportOptions } from "../import-options.ts";
 import type { Progress } from "../progress.ts";
+import { wholeColumn } from "./column-reader.ts";
 import { unreadable, writeText } from "./decode.ts";
 import { type CellSource, inferColumns } from "./infer-columns.ts";
 import { isObject, jsonBatches } from "./json-records.ts";
@@ -38,6 +38,16 @@ export async function readJson(
   }
   if (keys.size === 0) throw unreadable("it has no records, and so no columns");
   const names = [...keys].filter((key) => batches.every(({ fields }) => !Array.isArray(fields.get(key))));
+  const inferred = await inferColumns(textSource(batches, names), options, progress);
+  const byName = new Map(names.map((name, position) => [name, inferred[position]]));
+  const valuesUnder = (key: string): unknown[][] => batches.map((batch) => valuesOf(field(batch, key)));
+  return contentsOf(
+    [...keys],
+    [...keys].map((key) => byName.get(key) ?? typedColumn(valuesUnder(key))),
+  );
+}
+
+function textSource(batches: readonly Batch[], names: readonly string[]): CellSource {
   let scratch = new Uint8Array(0);
   const withBytes = (texts: Joined): Spans => {
     if (scratch.length < texts.text.length + 3) scratch = new Uint8Array(2 * texts.text.length + 3);
@@ -48,14 +58,7 @@ export async function readJson(
     cells: (position: number) => withBytes(field(batch, names[position]) as Joined),
     fraction: batch.fraction,
   }));
-  const source: CellSource = { names, readings: temporalReadings, pieces: () => pieces };
-  const inferred = await inferColumns(source, options, progress);
-  const byName = new Map(names.map((name, position) => [name, inferred[position]]));
-  const valuesUnder = (key: string): unknown[][] => batches.map((batch) => valuesOf(field(batch, key)));
-  return contentsOf(
-    [...keys],
-    [...keys].map((key) => byName.get(key) ?? typedColumn(valuesUnder(key))),
-  );
+  return { names, readings: temporalReadings, pieces: () => pieces };
 }
 
 /** The values of each key, with null where a record lacks it. New keys are added to `keys`. */
@@ -98,15 +101,10 @@ function typedColumn(parts: readonly (readonly unknown[])[]): Column {
   const all = (test: (value: unknown) => boolean): boolean =>
     parts.every((values) => values.every((value) => value === null || test(value)));
   const columnAs = (type: SqlType, convert?: (value: unknown) => Value): Column => {
-    const converted = parts.map((values) =>
-      convert ? values.map((value) => (value === null ? null : convert(value))) : values,
+    const pieces = parts.map((values) =>
+      columnOf(type, convert ? values.map((value) => (value === null ? null : convert(value))) : (values as Value[])),
     );
-    return storeColumn(
-      concatenate(
-        type,
-        converted.map((values) => columnOf(type, values as Value[])),
-      ),
-    );
+    return wholeColumn(type, pieces);
   };
   for (const type of [BIGINT, HUGEINT]) {
     const { min, max } = exactRange(type);
