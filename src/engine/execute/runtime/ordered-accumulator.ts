@@ -48,11 +48,15 @@ export function effectiveOrder({ overload, orderBy }: Pick<AggregateCall, "overl
   return overload.orderSensitive || rounds ? orderBy : [];
 }
 
+function scratchNumbers(length: number): Float64Array {
+  return scratch(Float64Array, length);
+}
+
 /** Makes states that take the call's arguments followed by the keys of its `effectiveOrder`. */
 export function accumulatorFactory(call: Pick<AggregateCall, "overload" | "orderBy">): () => Accumulator {
   const { overload } = call;
   const keys = effectiveOrder(call);
-  if (keys.length === 0) return () => overload.create((length) => scratch(Float64Array, length));
+  if (keys.length === 0) return () => overload.create(scratchNumbers);
   const compare = tupleComparator(keys, overload.parameters.length);
   return () => new OrderedAccumulator(overload, compare);
 }

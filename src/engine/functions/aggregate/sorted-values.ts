@@ -16,6 +16,10 @@ const MANY = 32;
 /** Its declared type allows only primitives, though it takes any values that `compare` does. */
 const selectAny = quickselect as (values: unknown[], k: number, left: number, right: number, compare: unknown) => void;
 
+function freshNumbers(length: number): Float64Array {
+  return new Float64Array(length);
+}
+
 export class SortedValues implements Accumulator {
   /** Typed, with room to spare, while there are many and all are numbers. */
   #values: Float64Array | NonNullValue[] = [];
@@ -27,7 +31,7 @@ export class SortedValues implements Accumulator {
   constructor(
     readonly compare: Comparator,
     readonly pick: Pick,
-    readonly allocate = (length: number): Float64Array => new Float64Array(length),
+    readonly allocate = freshNumbers,
   ) {}
 
   add(value: NonNullValue): void {

@@ -1,7 +1,7 @@
 import { exactRange, wholeToExact } from "../../types/exact.ts";
 import { type SqlType, TINYINT } from "../../types/sql-type.ts";
 import { type Exact, toExact } from "../../types/value.ts";
-import { domainError, form, INTEGER_TYPES, TOTAL } from "../declare.ts";
+import { domainError, form, INTEGER_TYPES, overload, TOTAL, tailored } from "../declare.ts";
 
 function isInt32(value: Exact): value is number {
   return typeof value === "number" && (value | 0) === value;
@@ -38,7 +38,16 @@ export const xorBits = bitwise(
   (a, b) => a ^ b,
 );
 
-export const [bitAnd, bitOr, bitXor] = [andBits, orBits, xorBits].map((operation) =>
+/** No result is greater than a constant mask that is not negative. */
+export const bitAnd = INTEGER_TYPES.map((type) =>
+  tailored([type, type], (args, parameters) => {
+    const mask = args.map(({ constant }) => constant).find((value) => typeof value === "number");
+    const bounds = mask !== undefined && mask >= 0 ? { min: 0, max: mask } : undefined;
+    return overload(parameters, type, andBits, { total: true, bounds });
+  }),
+);
+
+export const [bitOr, bitXor] = [orBits, xorBits].map((operation) =>
   INTEGER_TYPES.map((type) => form([type, type], type, operation, TOTAL)),
 );
 
