@@ -1,5 +1,5 @@
-import { type Dialect, type Fields, Records } from "./csv-records.ts";
-import { decodeText, lineEnd, unreadable } from "./decode.ts";
+import { batchText, type Dialect, type Fields, isBlank, parseRecords } from "./csv-records.ts";
+import { lineEnd, unreadable } from "./decode.ts";
 import { isTyped } from "./readings.ts";
 
 /** Where the table is in a file that may have a title above it, and how its fields are separated. */
@@ -15,7 +15,7 @@ const SEPARATORS = ["\t", ";", ",", "|"];
 const NO_SEPARATOR = "\u001f";
 const SAMPLE_BYTES = 1 << 16;
 const SAMPLE_ROWS = 60;
-const EXCEL_HINT = /^"?sep=(.)"?[\r\n]/i;
+const EXCEL_HINT = /^"?sep=(.)"?\n/i;
 const UNIT = /^(?:[([].*[)\]]|[\p{Sc}%]|°.?|[kcm]?m|[km]?g|m?s|min|h|m?l|pcs|USD|EUR|GBP)$/u;
 
 interface Sample {
@@ -28,23 +28,18 @@ interface Sample {
 }
 
 export function findLayout(bytes: Uint8Array): Layout {
-  const start = bytes.subarray(0, lineEnd(bytes, 0, SAMPLE_BYTES));
-  const hint = EXCEL_HINT.exec(decodeText(start))?.[1];
-  const sampleWith = (separator: string): Sample => sample(start, separator, hint !== undefined);
+  const end = lineEnd(bytes, 0, SAMPLE_BYTES);
+  const text = batchText(bytes, 0, end);
+  const hint = EXCEL_HINT.exec(text)?.[1];
+  const sampleWith = (separator: string): Sample => sample(text.replace(EXCEL_HINT, "\n"), separator);
   const best = (hint ? [hint] : SEPARATORS).map(sampleWith).reduce((a, b) => (b.fit > a.fit ? b : a));
   if (best.rows.length === 0) throw unreadable("it is empty");
   return layoutOf(isOneColumn(best) ? sampleWith(NO_SEPARATOR) : best);
 }
 
-function sample(bytes: Uint8Array, separator: string, hinted: boolean): Sample {
-  const split = new Records({ separator });
-  split.split(bytes, false);
-  const records: Fields[] = [];
-  const rows: Fields[] = [];
-  for (let record = 0; record < split.count && rows.length < SAMPLE_ROWS; record++) {
-    records.push(split.fields(record));
-    if (!split.isBlank(record) && !(hinted && record === 0)) rows.push(records[record]);
-  }
+function sample(text: string, separator: string): Sample {
+  const records = parseRecords(text, { separator }, false).data;
+  const rows = records.filter((fields) => !isBlank(fields)).slice(0, SAMPLE_ROWS);
   const counts = new Map<number, number>();
   for (const { length } of rows) if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
   const [width, fit] = [...counts].reduce((a, b) => (b[1] > a[1] ? b : a), [1, 0]);

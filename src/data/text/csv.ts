@@ -4,15 +4,11 @@ import { contentsOf, refuseWideTable, type TableContents } from "../contents.ts"
 import type { ImportOptions } from "../import-options.ts";
 import type { Progress } from "../progress.ts";
 import { findLayout, type Layout } from "./csv-layout.ts";
-import { type Fields, type RecordBatch, recordBatches } from "./csv-records.ts";
+import { type Fields, isBlank, type RecordBatch, recordBatches } from "./csv-records.ts";
 import { unreadable } from "./decode.ts";
 import { type CellSource, inferColumns, type Piece } from "./infer-columns.ts";
 import { NumberSpelling } from "./numbers.ts";
 import { allReadings, type Reading } from "./readings.ts";
-
-/** A batch stays in the processor's cache while each column is read from it, unless that leaves too few rows. */
-const BATCH_BYTES = 1 << 17;
-const BATCH_BYTES_PER_COLUMN = 1 << 11;
 
 const TOTAL_LABEL = /^\s*(?:grand )?(?:totals?|sum|summe|gesamt|totale?|totaal):?\s*$/i;
 
@@ -33,6 +29,7 @@ export async function readCsv(bytes: Uint8Array, options: ImportOptions, progres
 }
 
 class CsvSource implements CellSource {
+  readonly emptyIsNull = true;
   readonly names: readonly string[];
   /** A last row that is labelled as a total, and so was left out. */
   totals?: Fields;
@@ -55,38 +52,24 @@ class CsvSource implements CellSource {
   }
 
   *pieces(): Generator<Piece> {
-    const batchBytes = Math.max(BATCH_BYTES, BATCH_BYTES_PER_COLUMN * this.names.length);
-    for (const batch of recordBatches(this.bytes, this.layout, batchBytes)) {
-      const { records, fraction } = batch;
+    for (const batch of recordBatches(this.bytes, this.layout)) {
       const rows = this.#rows(batch);
-      if (fraction === 1 && this.expectsTotals && rows.length > 0) {
-        const last = records.fields(rows[rows.length - 1]);
-        if (TOTAL_LABEL.test(last[0])) {
-          this.totals = last;
-          rows.pop();
-        }
-      }
-      yield { cells: (position) => records.column(rows, position), fraction };
+      if (batch.fraction === 1 && this.expectsTotals && TOTAL_LABEL.test(rows.at(-1)?.[0] ?? ""))
+        this.totals = rows.pop();
+      yield { cells: (position) => rows.map((fields) => fields[position]), fraction: batch.fraction };
     }
   }
 
-  /** The records that are data. A row may leave out blank fields at its end, but a lone field is a note or a broken line. */
-  #rows({ records, before }: RecordBatch): number[] {
+  /** A row may leave out blank fields at its end, but a lone field is a note or a broken line. */
+  #rows({ records, before }: RecordBatch): Fields[] {
     const width = this.names.length;
-    const rows: number[] = [];
-    for (let record = Math.max(0, this.layout.skip - before); record < records.count; record++) {
-      if (records.isBlank(record)) continue;
-      const found = records.width(record);
-      if (found !== width && (found === 1 || !records.isBlank(record, width))) {
-        const start = JSON.stringify(records.fields(record).join(this.layout.separator).slice(0, 40));
-        const count = found === 1 ? "one field" : `${found} fields`;
-        throw unreadable(
-          `row ${before + record + 1}, which starts ${start}, has ${count} where the table has ${width}`,
-        );
-      }
-      rows.push(record);
-    }
-    return rows;
+    return records.filter((fields, index) => {
+      if (before + index < this.layout.skip || isBlank(fields)) return false;
+      if (fields.length === width || (fields.length > 1 && isBlank(fields.slice(width)))) return true;
+      const start = JSON.stringify(fields.join(this.layout.separator).slice(0, 40));
+      const count = fields.length === 1 ? "one field" : `${fields.length} fields`;
+      throw unreadable(`row ${before + index + 1}, which starts ${start}, has ${count} where the table has ${width}`);
+    });
   }
 }
 

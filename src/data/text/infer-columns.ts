@@ -1,14 +1,13 @@
 import type { Column } from "../../engine/catalog/column.ts";
-import type { Spans } from "../../engine/catalog/dictionary.ts";
 import { formatterFor } from "../../engine/types/format.ts";
 import type { NonNullValue } from "../../engine/types/value.ts";
 import { AmbiguousFileError, type ImportOptions } from "../import-options.ts";
 import type { Progress } from "../progress.ts";
-import { ColumnReader } from "./column-reader.ts";
+import { type Cell, ColumnReader } from "./column-reader.ts";
 import type { Doubt, Reading } from "./readings.ts";
 
 export interface Piece {
-  cells(position: number): Spans;
+  cells(position: number): readonly Cell[];
   /** How much of the file has been read. */
   readonly fraction: number;
 }
@@ -16,6 +15,7 @@ export interface Piece {
 /** Columns of text whose types are to be found. */
 export interface CellSource {
   readonly names: readonly string[];
+  readonly emptyIsNull: boolean;
   readings(preferred: ImportOptions): Reading[];
   /** May be called again, to read the file anew. */
   pieces(): Iterable<Piece>;
@@ -24,7 +24,7 @@ export interface CellSource {
 }
 
 export async function inferColumns(source: CellSource, options: ImportOptions, progress: Progress): Promise<Column[]> {
-  const readers = source.names.map(() => new ColumnReader(source.readings(options)));
+  const readers = source.names.map(() => new ColumnReader(source.readings(options), source.emptyIsNull));
   await readAll(source, readers, progress);
   for (const [position, { doubt, doubtful, settled }] of readers.entries()) {
     if (!doubt || doubtful === undefined || settled || options[doubt.option]) continue;

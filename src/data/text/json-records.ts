@@ -4,40 +4,28 @@ import { decodeText, lineEnd, unreadable } from "./decode.ts";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
-const BATCH_BYTES = 1 << 18;
-const BATCH_RECORDS = 1 << 12;
-/** The digits come first and are spelled out, which lets the search skip ahead. */
-const LONG_INTEGER = new RegExp(String.raw`${"[0-9]".repeat(16)}(?<=(?:^|[:,[])\s*-?\d{16})`);
+const BATCH_BYTES = 1 << 20;
+const LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** The records of a JSON document or of JSON Lines, a batch at a time. */
+/** The records of a JSON document, or of JSON Lines a batch at a time. */
 export function* jsonBatches(bytes: Uint8Array, fileName: string): Generator<{ records: unknown[]; fraction: number }> {
   if (!/\.(jsonl|ndjson)$/i.test(fileName) && !startsWithLines(bytes)) {
-    const all = recordsOf(parseJson(decodeText(bytes), 1));
-    for (let first = 0; first < all.length; first += BATCH_RECORDS) {
-      const records = all.slice(first, first + BATCH_RECORDS);
-      yield { records, fraction: (first + records.length) / all.length };
-    }
+    yield { records: recordsOf(parseJson(decodeText(bytes), 1)), fraction: 1 };
     return;
   }
   for (let start = 0, line = 0; start < bytes.length; ) {
     const end = lineEnd(bytes, start, BATCH_BYTES);
     const lines = decodeText(bytes.subarray(start, end)).split("\n");
-    yield { records: parseLines(lines, line + 1), fraction: end / bytes.length };
+    const records: unknown[] = [];
+    for (const [index, text] of lines.entries()) if (text.trim()) records.push(parseJson(text, line + index + 1));
+    yield { records, fraction: end / bytes.length };
     line += lines.length - 1;
     start = end;
   }
-}
-
-/** One call of JSON.parse is faster than one for each line. */
-function parseLines(lines: readonly string[], firstLine: number): unknown[] {
-  const filled = lines.filter((line) => line.trim());
-  const records = parseQuickly(`[${filled.join("\n,")}]`);
-  if (Array.isArray(records) && records.length === filled.length) return records;
-  return lines.flatMap((line, index) => (line.trim() ? [parseJson(line, firstLine + index)] : []));
 }
 
 function startsWithLines(bytes: Uint8Array): boolean {
@@ -54,16 +42,12 @@ function recordsOf(document: unknown): unknown[] {
   return lists.length === 1 ? (lists[0] as unknown[]) : [document];
 }
 
+/** JSON.parse is the faster, but rounds integers past 2^53 and does not always say where a fault is. */
 function parseJson(text: string, firstLine: number): unknown {
-  return parseQuickly(text) ?? parseExactly(text, firstLine);
-}
-
-/** Undefined where JSON.parse will not do: it rounds integers past 2^53, and does not always say where a fault is. */
-function parseQuickly(text: string): unknown {
   try {
-    return LONG_INTEGER.test(text) ? undefined : JSON.parse(text);
+    return LONG_INTEGER.test(text) ? parseExactly(text, firstLine) : JSON.parse(text);
   } catch {
-    return undefined;
+    return parseExactly(text, firstLine);
   }
 }
 

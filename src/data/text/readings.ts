@@ -1,4 +1,3 @@
-import type { Spans } from "../../engine/catalog/dictionary.ts";
 import { castFor } from "../../engine/types/cast.ts";
 import { SqlError } from "../../engine/types/errors.ts";
 import { exactRange, subtractExact } from "../../engine/types/exact.ts";
@@ -17,15 +16,12 @@ import type { Exact, Value } from "../../engine/types/value.ts";
 import type { ImportOptions } from "../import-options.ts";
 import { type DateOrder, isoDate, isoTime, isoTimestamp, offsetMicros } from "./dates.ts";
 import { type DecimalMark, NumberSpelling, plainInteger } from "./numbers.ts";
-import { plainDates, plainNumbers, plainTimes, plainTimestamps } from "./plain.ts";
 
 /** One way to read a column's cells. */
 export interface Reading {
   readonly type: SqlType;
   /** Undefined for text that it cannot read. */
   read(text: string): Value | undefined;
-  /** Reads the cells in the commonest spelling at once, and leaves NaN for `read`. */
-  readPlain?(cells: Spans, values: Float64Array): void;
   /** Set when it follows a convention that other files do not. */
   readonly doubt?: Doubt;
 }
@@ -57,7 +53,7 @@ export function allReadings(preferred: ImportOptions): Reading[] {
 export function temporalReadings(preferred: ImportOptions): Reading[] {
   const orders: DateOrder[] = ["day-first", "month-first"];
   if (preferred.dateOrder === "month-first") orders.reverse();
-  return [dates(), timestamps(), ...dateReadings(orders), ...dateReadings(orders.toReversed()), times()];
+  return [dates(), timestamps(), ...dateReadings(orders), ...dateReadings(orders.toReversed()), cast(TIME, isoTime)];
 }
 
 /** Whether the text would make a column anything but VARCHAR. */
@@ -69,7 +65,6 @@ function integers(type: SqlType, parse: (text: string) => Exact | undefined): Re
   const { min, max } = exactRange(type);
   return {
     type,
-    readPlain: plainNumbers,
     read(text: string): Exact | undefined {
       const value = parse(text);
       return typeof value === "bigint" && (value < min || value > max) ? undefined : value;
@@ -79,11 +74,7 @@ function integers(type: SqlType, parse: (text: string) => Exact | undefined): Re
 
 function doubles(mark: DecimalMark): Reading {
   const spelling = new NumberSpelling(mark);
-  return {
-    type: DOUBLE,
-    readPlain: (cells, values) => plainNumbers(cells, values, mark === "point" ? "." : ","),
-    read: (text) => spelling.double(text),
-  };
+  return { type: DOUBLE, read: (text) => spelling.double(text) };
 }
 
 function numberReadings(marks: readonly DecimalMark[]): Reading[] {
@@ -102,12 +93,11 @@ function dateReadings(orders: readonly DateOrder[]): Reading[] {
   return [dates(orders[0]), timestamps(orders[0])].map((reading) => ({ ...reading, doubt }));
 }
 
+/** Days repeat, so each is parsed once. */
 function dates(order?: DateOrder): Reading {
-  return { ...cast(DATE, (text) => isoDate(text, order)), readPlain: plainDates };
-}
-
-function times(): Reading {
-  return { ...cast(TIME, isoTime), readPlain: plainTimes };
+  const { read } = cast(DATE, (text) => isoDate(text, order));
+  const known = new Map<string, Value | undefined>();
+  return { type: DATE, read: (text) => known.get(text) ?? known.set(text, read(text)).get(text) };
 }
 
 const PLAIN_TIMESTAMP = /^\d{4}-\d\d-\d\d[ T][\d:.]{8,}Z?$/;
@@ -116,7 +106,6 @@ function timestamps(order?: DateOrder): Reading {
   const { read } = cast(TIMESTAMP, (text) => (PLAIN_TIMESTAMP.test(text) ? text : isoTimestamp(text, order)));
   return {
     type: TIMESTAMP,
-    readPlain: plainTimestamps,
     read(text: string): Exact | undefined {
       const local = read(text) as Exact | undefined;
       return local === undefined ? undefined : subtractExact(local, offsetMicros(text));

@@ -38,14 +38,6 @@ export function workingColumn(type: SqlType, given: NumberArray | readonly Value
   return { type, length: values.length, values, nulls, bounds: bounds && orZero(bounds) };
 }
 
-/** A working column that holds a copy of the numbers, in the narrowest array for them. */
-export function compactColumn(type: SqlType, numbers: Float64Array, nulls?: Uint8Array): Column {
-  const column = workingColumn(type, numbers, nulls);
-  const bounds = storedBounds(column);
-  const values = bounds ? narrowed(numbers, bounds) : numbers;
-  return { ...column, values: values === numbers ? numbers.slice() : values };
-}
-
 /** A column as tables store it. `nulls` has a 1 for each NULL. */
 export function encodeColumn(type: SqlType, values: NumberArray | readonly Value[], nulls?: Uint8Array): Column {
   return storeColumn(nulls || isNumberArray(values) ? workingColumn(type, values, nulls) : columnOf(type, values));

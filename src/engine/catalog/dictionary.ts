@@ -1,14 +1,3 @@
-/** Texts that have not been cut out of their source. */
-export interface Spans {
-  readonly text: string;
-  /** For each unit of `text` its ASCII code or a byte above 127, then three to spare. Bytes are faster to read. */
-  readonly bytes: DataView;
-  /** The start and the end of each, in turn. */
-  readonly bounds: Int32Array;
-  /** 1 for each NULL, whose span is empty. */
-  readonly nulls?: Uint8Array;
-}
-
 /** Differs from run to run, so that no input can be made to collide. Codes do not depend on it. */
 const SEED = (Math.random() * 2 ** 32) | 0;
 
@@ -17,35 +6,12 @@ function mix(hash: number, word: number): number {
   return mixed ^ (mixed >>> 15);
 }
 
-function hashOf(text: string, from: number, to: number): number {
-  let hash = SEED ^ (to - from);
-  let at = from;
-  for (; at + 4 <= to; at += 4) {
-    const even = (text.charCodeAt(at) << 16) | text.charCodeAt(at + 2);
-    const odd = (text.charCodeAt(at + 1) << 16) | text.charCodeAt(at + 3);
-    hash = (even | odd) & 0xff80ff80 ? mix(mix(hash, even), odd) : mix(hash, (even << 8) | odd);
-  }
-  let rest = 0;
-  for (; at < to; at++) {
-    const unit = text.charCodeAt(at);
-    if (unit > 127) hash = mix(hash, unit);
-    rest = (rest << 8) | unit;
-  }
-  return mix(mix(hash, rest), 0);
-}
-
-/** The same hash, with one read for four characters of ASCII. */
-function hashOfSpan({ text, bytes }: Spans, from: number, to: number): number {
-  let hash = SEED ^ (to - from);
-  let all = 0;
-  let at = from;
-  for (; at + 4 <= to; at += 4) {
-    const word = bytes.getInt32(at);
-    all |= word;
-    hash = mix(hash, word);
-  }
-  const rest = at < to ? bytes.getInt32(at) >>> (32 - 8 * (to - at)) : 0;
-  return (all | rest) & 0x80808080 ? hashOf(text, from, to) : mix(mix(hash, rest), 0);
+function hashOf(text: string): number {
+  const { length } = text;
+  let hash = SEED ^ length;
+  let at = 0;
+  for (; at + 1 < length; at += 2) hash = mix(hash, text.charCodeAt(at) | (text.charCodeAt(at + 1) << 16));
+  return mix(mix(hash, at < length ? text.charCodeAt(at) : 0), 0);
 }
 
 const BATCH = 256;
@@ -54,7 +20,7 @@ const hashes = new Int32Array(BATCH + 1);
 
 /**
  * Distinct strings, numbered in order of arrival. Equal codes mean equal strings. It is not a Map, which
- * slows down severalfold at a million strings, and needs a string cut out of its source to look it up.
+ * slows down severalfold at a million strings, and holds no more than 2^24.
  */
 export class Dictionary {
   readonly entries: string[] = [];
@@ -66,43 +32,24 @@ export class Dictionary {
 
   /** The code of the text, or -1. */
   find(text: string): number {
-    return this.#slots[this.#locate(hashOf(text, 0, text.length), text, 0, text.length)] - 1;
+    return this.#slots[this.#locate(hashOf(text), text)] - 1;
   }
 
-  /** Adds a text, or a part of one. Only for whoever is building the dictionary: columns never change theirs. */
-  add(text: string, from = 0, to = text.length): number {
+  /** Only for whoever is building the dictionary: columns that have one never change it. */
+  add(text: string): number {
     this.#reserve(this.entries.length + 1);
-    return this.#intern(hashOf(text, from, to), text, from, to);
+    return this.#intern(hashOf(text), text);
   }
 
   /** The code of each text, or 0 for NULL. `share` is how much of the column has been given with these. */
-  addSpans(spans: Spans, share: number): Int32Array {
-    const { text, bounds, nulls } = spans;
-    const codes = new Int32Array(bounds.length / 2);
-    for (let first = 0; first < codes.length; first += BATCH) {
-      const count = Math.min(BATCH, codes.length - first);
-      for (let i = 0, at = 2 * first; i < count; i++, at += 2)
-        hashes[i] = hashOfSpan(spans, bounds[at], bounds[at + 1]);
-      this.#prepare(count, share);
-      for (let i = 0, at = 2 * first; i < count; i++, at += 2) {
-        if (!nulls?.[first + i]) codes[first + i] = this.#intern(hashes[i], text, bounds[at], bounds[at + 1]);
-      }
-    }
-    return codes;
-  }
-
-  /** The same for strings. */
   addAll(texts: readonly string[], nulls?: Uint8Array, share = 1): Int32Array {
     const codes = new Int32Array(texts.length);
     for (let first = 0; first < codes.length; first += BATCH) {
       const end = Math.min(first + BATCH, codes.length);
-      for (let row = first; row < end; row++) {
-        hashes[row - first] = nulls?.[row] ? 0 : hashOf(texts[row], 0, texts[row].length);
-      }
+      for (let row = first; row < end; row++) hashes[row - first] = nulls?.[row] ? 0 : hashOf(texts[row]);
       this.#prepare(end - first, (share * end) / codes.length);
-      for (let row = first; row < end; row++) {
-        if (!nulls?.[row]) codes[row] = this.#intern(hashes[row - first], texts[row], 0, texts[row].length);
-      }
+      for (let row = first; row < end; row++)
+        if (!nulls?.[row]) codes[row] = this.#intern(hashes[row - first], texts[row]);
     }
     return codes;
   }
@@ -114,25 +61,25 @@ export class Dictionary {
     for (let at = 0; at < slots.length; at += 2) {
       if (slots[at] === 0) continue;
       const text = this.entries[slots[at] - 1];
-      codes[slots[at] - 1] = other.#slots[other.#locate(slots[at + 1], text, 0, text.length)] - 1;
+      codes[slots[at] - 1] = other.#slots[other.#locate(slots[at + 1], text)] - 1;
     }
     return codes;
   }
 
   /** Where the text is, or the free slot where it would go. */
-  #locate(hash: number, text: string, from: number, to: number): number {
+  #locate(hash: number, text: string): number {
     const slots = this.#slots;
     for (let at = (hash >>> this.#shift) << 1; ; at = (at + 2) & (slots.length - 1)) {
       if (slots[at] === 0) return at;
-      if (slots[at + 1] === hash && this.entries[slots[at] - 1] === text.slice(from, to)) return at;
+      if (slots[at + 1] === hash && this.entries[slots[at] - 1] === text) return at;
     }
   }
 
-  #intern(hash: number, text: string, from: number, to: number): number {
+  #intern(hash: number, text: string): number {
     const slots = this.#slots;
-    const at = this.#locate(hash, text, from, to);
+    const at = this.#locate(hash, text);
     if (slots[at] === 0) {
-      slots[at] = this.entries.push(text.slice(from, to));
+      slots[at] = this.entries.push(text);
       slots[at + 1] = hash;
     }
     return slots[at] - 1;
