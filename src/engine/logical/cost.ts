@@ -1,10 +1,11 @@
 import { conjuncts } from "./build.ts";
 import { estimateRows } from "./estimates/index.ts";
+import { denseKeyOf } from "./join-sides.ts";
 import type { LogicalNode } from "./node.ts";
 import { inputsOf, planProperty } from "./node-tree.ts";
 
 /** The work for one row, in hash probes. */
-export const PER_ROW = { read: 0.25, compute: 0.2, store: 1, build: 3, group: 1.5, newGroup: 4, sort: 8 };
+export const PER_ROW = { scan: 0.1, read: 0.25, compute: 0.2, store: 1, build: 3, group: 1.5, newGroup: 4, sort: 8 };
 /** Generating and starting a pipeline. */
 const PER_PIPELINE = 200;
 
@@ -18,12 +19,15 @@ function ownCost(node: LogicalNode): number {
   const output = estimateRows(node);
   switch (node.kind) {
     case "scan":
+      return PER_PIPELINE + PER_ROW.scan * output;
     case "cteScan":
     case "workingScan":
     case "values":
     case "series":
       return PER_PIPELINE + PER_ROW.read * output;
     case "join": {
+      if (denseKeyOf(node.right, node)) return input + output;
+      if (node.type === "inner" && denseKeyOf(node.left, node)) return other + output;
       const hasKeys = node.mark !== undefined || conjuncts(node.condition).some((test) => test.kind === "comparison");
       return joinCost(input, other, output, hasKeys);
     }

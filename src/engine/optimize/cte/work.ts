@@ -2,17 +2,21 @@ import { conjuncts } from "../../logical/build.ts";
 import { PER_ROW, planCost } from "../../logical/cost.ts";
 import { estimateOf, estimateRows } from "../../logical/estimates/index.ts";
 import type { Assignment, ColumnId, Expression } from "../../logical/expression.ts";
+import { columnsRead } from "../../logical/expression-tree.ts";
 import { buildsLeft } from "../../logical/join-sides.ts";
 import type { Join, LogicalNode } from "../../logical/node.ts";
 import { inputsOf } from "../../logical/node-tree.ts";
-import { outputIds } from "../../logical/properties.ts";
+import { outputIds, underlyingColumn } from "../../logical/properties.ts";
 import { type Recursive, recurse } from "../../logical/tree.ts";
 import { isExact } from "../../types/sql-type.ts";
 
-/** At run time, a join's keys cut its larger input down to this share of the column's values. */
-interface KeyFilter {
-  readonly column: ColumnId;
+/** Lets through this share of a column's values. It stands for the keys that a join passes down at run time. */
+export interface KeyFilter {
+  /** Absent when it goes by constants, and so keeps or drops a subplan whole. */
+  readonly column?: ColumnId;
   readonly share: number;
+  /** Or for a condition that pushdown would move, which gets through any expression. */
+  readonly isCondition?: boolean;
 }
 
 /** The fraction of a subplan's rows that `filters` let through. */
@@ -30,10 +34,13 @@ export function sharingCost(rows: number, readers: number): number {
  */
 export class Work {
   readonly total: number;
-  readonly #parts = new Map<LogicalNode, { cost: number; share: number }>();
+  readonly #parts = new Map<LogicalNode, { cost: number; filters: readonly KeyFilter[] }>();
 
-  constructor(readonly plan: LogicalNode) {
-    this.total = recurse(this.#add(plan, []));
+  constructor(
+    readonly plan: LogicalNode,
+    filters: readonly KeyFilter[] = [],
+  ) {
+    this.total = recurse(this.#add(plan, filters));
   }
 
   /** Of a part of the plan, with all below it. */
@@ -41,32 +48,34 @@ export class Work {
     return this.#parts.get(node)?.cost ?? planCost(node);
   }
 
-  /** The fraction of a part's rows that the joins above it can use. */
-  neededOf(node: LogicalNode): number {
-    return this.#parts.get(node)?.share ?? 1;
+  /** The keys that reach a part from the joins above it. */
+  filtersOf(node: LogicalNode): readonly KeyFilter[] {
+    return this.#parts.get(node)?.filters ?? [];
   }
 
-  *#add(node: LogicalNode, filters: readonly KeyFilter[]): Recursive<number> {
+  *#add(node: LogicalNode, given: readonly KeyFilter[]): Recursive<number> {
+    const filters = given.filter(({ column }) => column !== undefined);
     const inputs = inputsOf(node);
     const below = filtersBelow(node, filters);
     const own = inputs.reduce((cost, input) => cost - planCost(input), planCost(node));
     const fraction = node.kind === "join" ? shareOf(filters) : node.kind === "with" ? 1 : shareOf(below[0] ?? []);
     let cost = Math.max(0, own) * fraction;
     for (const [i, input] of inputs.entries()) cost += yield this.#add(input, below[i]);
-    this.#parts.set(node, { cost, share: shareOf(filters) });
-    return cost;
+    this.#parts.set(node, { cost, filters });
+    return cost * shareOf(given.filter(({ column }) => column === undefined));
   }
 }
 
 /** For each input, the filters that reach it. */
 function filtersBelow(node: LogicalNode, filters: readonly KeyFilter[]): (readonly KeyFilter[])[] {
   const through = (assignments: readonly Assignment[]): KeyFilter[] =>
-    filters.flatMap(({ column, share }) => {
-      const source = keyColumn(assignments.find((each) => each.column.id === column)?.expression);
-      return source === undefined ? [] : { column: source, share };
+    filters.flatMap((filter) => {
+      const source = assignments.find((each) => each.column.id === filter.column)?.expression;
+      const column = source && filter.isCondition ? [...columnsRead(source)].at(0) : keyColumn(source);
+      return column !== undefined || (source && filter.isCondition) ? { ...filter, column } : [];
     });
   const on = (keys: readonly Expression[]): KeyFilter[] =>
-    filters.filter(({ column }) => keys.some((key) => keyColumn(key) === column));
+    filters.filter(({ column }) => keys.some((key) => underlyingColumn(key) === column));
   switch (node.kind) {
     case "join":
       return filtersIntoJoin(node, filters);
@@ -99,7 +108,7 @@ function filtersIntoJoin(join: Join, filters: readonly KeyFilter[]): KeyFilter[]
   const { left, right, type, condition } = join;
   const sides = [left, right].map((plan) => ({
     plan,
-    filters: filters.filter(({ column }) => outputIds(plan).has(column)),
+    filters: filters.filter(({ column }) => column !== undefined && outputIds(plan).has(column)),
   }));
   const probesLeft = !buildsLeft(join);
   const [probe, build] = probesLeft ? sides : sides.toReversed();

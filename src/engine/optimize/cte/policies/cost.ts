@@ -8,7 +8,7 @@ import type { Measurements } from "../history.ts";
 import { directed, type Policy, type PolicyContext, pushEverything } from "../policy.ts";
 import { inlined, inlinedIn, materialized, times, type Verdict, Verdicts } from "../verdicts.ts";
 import { sharingCost, type Work } from "../work.ts";
-import { storedAgainstCopies } from "./copies-bound.ts";
+import { storedAgainstCopies } from "./copies-estimate.ts";
 
 /** Beyond this many copies even a cheap body is presumed better stored, which also bounds the plan's size. */
 const MAX_PRESUMED_COPIES = 16;
@@ -16,8 +16,8 @@ const MAX_PRESUMED_COPIES = 16;
 /** Copies that `subplan_reuse` would merge again must win by this much, or they only hide a materialization. */
 const MERGED_COPIES_MARGIN = 1.05;
 
-/** The inlined plan is optimized only if, at its best, it could bring the CTE's cost below this share. */
-const WORTH_TRYING = 0.9;
+/** The inlined plan is optimized only if it seems likely to bring the CTE's cost below this share. */
+const WORTH_TRYING = 0.75;
 
 /** Times that are closer than this count as equal. */
 const NOISE_FACTOR = 1.1;
@@ -107,8 +107,8 @@ class CostBasedChoice {
     const work = this.#work(cte);
     const keep = (outcome: string): Verdict => materialized(`${read} and its body ${work ?? "filters"}: ${outcome}.`);
     const correction = storageCorrection(once.plan, cte, this.context.measurements);
-    const bound = storedAgainstCopies(once, cte.definition);
-    if (work && bound.copies > WORTH_TRYING * (bound.stored + correction)) {
+    const likely = storedAgainstCopies(once, cte.definition);
+    if (work && likely.copies > WORTH_TRYING * (likely.stored + correction)) {
       return keep("its readers need too much of it for separate copies to pay");
     }
     const copies = this.#optimizeWith(cte, inlined(""), verdicts);
