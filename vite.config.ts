@@ -1,5 +1,6 @@
 import react from "@vitejs/plugin-react";
 import { type BuildOptions, defineConfig, type Plugin } from "vite";
+import { compileHint } from "./scripts/compile-hint.ts";
 
 /**
  * The page may not evaluate text, or reach another origin. The workers, which compile pipelines and
@@ -32,16 +33,19 @@ const contentSecurityPolicy: Plugin = {
  * Puts all that an entry needs at once in one file. That compresses better than the dozens into which the lazy parts
  * would cut it. And they then import that file, not the entry, which Safari would evaluate again in a worker.
  */
-function firstLoadAs(name: string): BuildOptions["rolldownOptions"] {
+function firstLoadAs(name: string, postBanner?: typeof compileHint): BuildOptions["rolldownOptions"] {
   return {
-    output: { codeSplitting: { groups: [{ name, tags: ["$initial"], test: (id) => !id.endsWith(".worker.ts") }] } },
+    output: {
+      postBanner,
+      codeSplitting: { groups: [{ name, tags: ["$initial"], test: (id) => !id.endsWith(".worker.ts") }] },
+    },
   };
 }
 
 export default defineConfig({
   base: "./",
   plugins: [react(), contentSecurityPolicy],
-  worker: { format: "es", rolldownOptions: firstLoadAs("core") },
+  worker: { format: "es", rolldownOptions: firstLoadAs("core", compileHint) },
   build: {
     outDir: "dist/site",
     target: "es2023",

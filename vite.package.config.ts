@@ -1,8 +1,13 @@
 import { defineConfig, type UserConfig } from "vite";
+import { compileHint } from "./scripts/compile-hint.ts";
 
 /** Bundles what it needs, so that a browser can import it as it is. Types come from tsconfig.library.json. */
 const library: UserConfig = {
-  build: { outDir: "dist/lib", lib: { entry: "src/library/index.ts", formats: ["es"], fileName: "index" } },
+  build: {
+    outDir: "dist/lib",
+    lib: { entry: "src/library/index.ts", formats: ["es"], fileName: "index" },
+    rolldownOptions: { output: { postBanner: compileHint } },
+  },
 };
 
 const command: UserConfig = {

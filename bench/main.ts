@@ -8,6 +8,7 @@ import { chromium } from "@playwright/test";
 import sirv from "sirv";
 import { build } from "vite";
 import { findBrowser } from "../scripts/browser.mjs";
+import { compileHint } from "../scripts/compile-hint.ts";
 import type { SuiteRequest } from "./suites.ts";
 import type { RunSuite } from "./worker.ts";
 
@@ -36,7 +37,7 @@ await build({
   configFile: false,
   root: "bench",
   logLevel: "error",
-  worker: { format: "es" },
+  worker: { format: "es", rolldownOptions: { output: { postBanner: compileHint } } },
   build: { outDir, emptyOutDir: true, target: "es2023" },
 });
 

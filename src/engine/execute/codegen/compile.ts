@@ -1,13 +1,11 @@
 import type { Task } from "../runtime/task.ts";
 import type { Code } from "./kernel.ts";
 
-/** Takes the source rows [from, to) through a pipeline. A resumable kernel returns its task. */
-export type CompiledKernel = (
-  args: readonly unknown[],
-  state: Float64Array,
-  from: number,
-  to: number,
-) => Task | undefined;
+export interface CompiledKernel {
+  /** Takes the source rows [from, to) through a pipeline. A resumable kernel returns its task. */
+  readonly run: (args: readonly unknown[], state: Float64Array, from: number, to: number) => Task | undefined;
+  calls: number;
+}
 
 const MOST_KEPT_KERNELS = 2_000;
 const MOST_KEPT_PER_COLUMN = 64;
@@ -29,13 +27,14 @@ function numberOf(array: object): number {
 /** Compiles a kernel, or finds it from an earlier query with V8's optimizations still on it. */
 export function compileKernel(source: Code, fixed: readonly object[]): CompiledKernel {
   const [anchor] = fixed;
-  const cache = anchor ? (specialized.get(anchor) ?? new Map()) : general;
+  const cache: Cache = anchor ? (specialized.get(anchor) ?? new Map()) : general;
   if (anchor) specialized.set(anchor, cache);
   const key = anchor ? `${fixed.map(numberOf)}${source}` : source;
   // V8 folds a closure's variables into its code only if no other closure has the same source.
-  const kernel = cache.get(key) ?? new Function("fixed", `${source}\n// ${serial++}`)(fixed);
+  const kernel = cache.get(key) ?? { run: new Function("fixed", `${source}\n// ${serial++}`)(fixed), calls: 0 };
   cache.delete(key);
   cache.set(key, kernel);
-  if (cache.size > (anchor ? MOST_KEPT_PER_COLUMN : MOST_KEPT_KERNELS)) cache.delete(cache.keys().next().value);
+  if (cache.size > (anchor ? MOST_KEPT_PER_COLUMN : MOST_KEPT_KERNELS))
+    cache.delete(cache.keys().next().value as string);
   return kernel;
 }

@@ -1,7 +1,7 @@
 import { conjuncts } from "../../logical/build.ts";
 import type { PhysicalNode, StreamingJoin } from "../../physical/node.ts";
 import { located } from "../../types/errors.ts";
-import { compileKernel } from "../codegen/compile.ts";
+import { type CompiledKernel, compileKernel } from "../codegen/compile.ts";
 import { emitRequirement } from "../codegen/expression.ts";
 import { Kernel, PLACE_SLOT, ROUNDS_PER_PAUSE } from "../codegen/kernel.ts";
 import type { Build } from "../codegen/probe.ts";
@@ -16,6 +16,8 @@ import type { OpenPipeline } from "./open.ts";
 
 /** From this many rows, a table's arrays are built into the kernel, which then serves only that table. */
 const SPECIALIZED_ROWS = 1 << 16;
+const EARLY_CALLS = 128;
+const ROWS_PER_EARLY_CALL = 64;
 
 /** One pipeline as one generated loop over one feed. Its sink is emitted into `row` before it runs. */
 export class Loop {
@@ -52,8 +54,7 @@ export class Loop {
         const most = (to - from) * row.fanOut;
         const room = kernel.resumable ? Math.min(most, to - from + ROUNDS_PER_PAUSE) : most;
         for (const store of kernel.stores) store.makeRoom(room, progress);
-        for (const prepare of row.preparations) prepare(feed.scanner.rowsOf(from, to));
-        const task = compiled(kernel.args, state, from, to);
+        const task = this.#call(compiled, state, from, to);
         let unrecorded = rowsRead;
         while (task && !task.next().done) {
           this.#record(recorder, unrecorded, state);
@@ -66,6 +67,18 @@ export class Loop {
       }
     } catch (error) {
       throw located(error, kernel.places[state[PLACE_SLOT]]);
+    }
+  }
+
+  /** V8 moves on to optimized code soonest between calls, so a new kernel gets its first rows a few at a time. */
+  #call(compiled: CompiledKernel, state: Float64Array, from: number, to: number): Task | undefined {
+    const { kernel, preparations } = this.row;
+    for (let start = from; ; start += ROWS_PER_EARLY_CALL) {
+      const isEarly = compiled.calls++ < EARLY_CALLS && !kernel.resumable;
+      const end = isEarly ? Math.min(start + ROWS_PER_EARLY_CALL, to) : to;
+      for (const prepare of preparations) prepare(this.feed.scanner.rowsOf(start, end));
+      const task = compiled.run(kernel.args, state, start, end);
+      if (end === to) return task;
     }
   }
 

@@ -38,12 +38,12 @@ export function* sortRows(keys: readonly SortColumn[], length: number, account: 
   const source = levelsOf(keys, (texts) => orderOfTexts(texts, account));
   const levels: (Level | undefined)[] = [];
   const pending: Stretch[] = length > 1 ? [{ from: 0, to: length, level: 0, offset: 0 }] : [];
-  let work = 0;
-  for (let stretch = pending.pop(); stretch; stretch = pending.pop()) {
+
+  function sortStretch(stretch: Stretch): void {
     const { from, to } = stretch;
     if (stretch.level === levels.length) levels.push(source.next().value);
     const level = levels[stretch.level];
-    if (!level) continue;
+    if (!level) return;
     const offset = fillWords(level, stretch, order, words);
     sorter.sort(from, to);
     const next = offset < 0 ? stretch.level + 1 : stretch.level;
@@ -52,7 +52,12 @@ export function* sortRows(keys: readonly SortColumn[], length: number, account: 
       if (start > from) ties[start] = level.keyOfBit[Math.clz32(words[start] ^ words[start - 1])];
       if (end - start > 1) pending.push({ from: start, to: end, level: next, offset: Math.max(0, offset) });
     }
-    work += to - from;
+  }
+
+  let work = 0;
+  for (let stretch = pending.pop(); stretch; stretch = pending.pop()) {
+    sortStretch(stretch);
+    work += stretch.to - stretch.from;
     if (work < ROWS_PER_PAUSE) continue;
     work = 0;
     yield;
