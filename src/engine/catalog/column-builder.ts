@@ -1,5 +1,5 @@
 import { isExact, type SqlType, VARCHAR } from "../types/sql-type.ts";
-import type { Bounds, Interval, NonNullValue, Value } from "../types/value.ts";
+import type { Bounds, Exact, Interval, NonNullValue, Value } from "../types/value.ts";
 import {
   arrayFor,
   type Column,
@@ -10,6 +10,7 @@ import {
   ZONE_ROWS,
 } from "./column.ts";
 import { Dictionary } from "./dictionary.ts";
+import { limbsOf } from "./limbs.ts";
 
 const NO_TIME: Interval = { months: 0, days: 0, micros: 0 };
 
@@ -57,7 +58,10 @@ export function storeColumn(original: Column): Column {
   if (original.layout) return original;
   const column = original.type.kind === "varchar" && !original.dictionary ? withDictionary(original) : original;
   const bounds = storedBounds(column);
-  if (!bounds || !isNumberArray(column.values)) return { ...column, layout: { sorted: false, unique: false } };
+  if (!bounds || !isNumberArray(column.values)) {
+    const limbs = isExact(column.type) ? limbsOf(column.values as readonly Exact[]) : undefined;
+    return { ...column, layout: { sorted: false, unique: false, limbs } };
+  }
   const values = narrowed(column.values, bounds);
   const { nulls } = column;
   if (nulls) for (let row = 0; row < nulls.length; row++) if (nulls[row] === 1) values[row] = bounds.min;

@@ -1,6 +1,7 @@
 import type { SqlType } from "../types/sql-type.ts";
 import type { Bounds, Value } from "../types/value.ts";
 import type { Dictionary } from "./dictionary.ts";
+import type { Limbs } from "./limbs.ts";
 
 export type NumberArray = Uint8Array | Uint16Array | Int32Array | Float64Array;
 
@@ -36,6 +37,8 @@ export interface Layout {
   readonly unique: boolean;
   /** The least and the greatest value of each ZONE_ROWS rows, in turn. Only where there are `bounds`. */
   readonly zones?: Float64Array;
+  /** A second form of exact values, where some pass 2^53. */
+  readonly limbs?: Limbs;
 }
 
 export function isNumberArray(values: Column["values"]): values is NumberArray {

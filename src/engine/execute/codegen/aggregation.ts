@@ -13,6 +13,7 @@ import type { Code } from "./kernel.ts";
 import { anyNull, boxed, isTrue, type Operand } from "./operand.ts";
 import { isPrimitive, PrimitiveStates } from "./primitive-states.ts";
 import type { Row } from "./row.ts";
+import { approximation } from "./wide.ts";
 
 /** A call with its arguments computed. */
 export interface PreparedCall {
@@ -102,8 +103,18 @@ function emitObjectState({ kernel }: Row, { store, current }: Groups, { call, ar
     const bytes = [BYTES_PER_HELD_VALUE * values.length, ...texts.map((text) => `${text.value}.length`)];
     kernel.line(`${kernel.argument(store.account, "charge")}(${bytes.join(" + ")});`);
   }
-  const state = `${kernel.argument(states, call.name)}[${current}] ??= ${kernel.argument(createCharged, "create")}()`;
-  kernel.line(`(${state}).add(${values.join(", ")});`);
+  const state = `${kernel.argument(states, call.name)}[${current}]`;
+  kernel.enclose(() => {
+    const { primitive } = call.overload;
+    if (args[0]?.limbs && (primitive === "min" || primitive === "max")) {
+      // Only a value that comes near the best so far is made into a bigint.
+      const best = `${kernel.addBuffer(store, Float64Array).name}[${current}]`;
+      const rank = kernel.evaluate(`${primitive === "min" ? "-" : ""}${approximation(args[0].limbs)}`, "rank");
+      kernel.open(`if (${rank} >= ${best} - Math.abs(${best}) * 1e-14 || ${state} === undefined)`);
+      kernel.line(`${best} = ${rank};`);
+    }
+    kernel.line(`(${state} ??= ${kernel.argument(createCharged, "create")}()).add(${values.join(", ")});`);
+  });
   return function* results(): Task<Column> {
     const computed = new ColumnWriter(call.column.type, store.count, store.account);
     const finishGroups = (from: number, to: number): void => {

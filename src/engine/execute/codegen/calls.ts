@@ -11,6 +11,7 @@ import type { Code, Kernel } from "./kernel.ts";
 import { anyNull, boundsOfType, boxed, constantOperand, magnitude, type Operand, unboxed } from "./operand.ts";
 import type { Row } from "./row.ts";
 import { emitTabulatedCall, resultsAt, soleVarying } from "./tabulate.ts";
+import { emitWideOperator, limbsFit } from "./wide.ts";
 
 type Operator = NonNullable<ScalarOverload["operator"]>;
 
@@ -64,14 +65,16 @@ function isExactNumber(type: SqlType): boolean {
 
 /** A cast between numbers that is plain arithmetic, because the bounds show that nothing is lost. */
 function emitRescaling(kernel: Kernel, operand: Operand, type: SqlType): Operand | undefined {
-  const { value, isNull, bounds } = operand;
+  const { value, isNull, bounds, limbs } = operand;
   if (operand.type.kind === "date" && type.kind === "timestamp")
     return emitScaling(kernel, operand, type, MICROS_PER_DAY);
-  if (!bounds || !isExactNumber(operand.type)) return undefined;
+  if (!(bounds || limbs) || !isExactNumber(operand.type)) return undefined;
   const scale = scaleOf(operand.type);
-  if (type.kind === "double" && scale <= 22) return { type, isNull, value: kernel.define(`${value} / 1e${scale} + 0`) };
+  if (bounds && type.kind === "double" && scale <= 22)
+    return { type, isNull, value: kernel.define(`${value} / 1e${scale} + 0`) };
   if (!isExactNumber(type) || scaleOf(type) < scale) return undefined;
-  if (scaleOf(type) === scale) return fits(bounds, type) ? { ...operand, type } : undefined;
+  const isWithin = bounds ? fits(bounds, type) : limbs && limbsFit(limbs, type);
+  if (scaleOf(type) === scale) return isWithin ? { ...operand, type } : undefined;
   return emitScaling(kernel, operand, type, 10 ** (scaleOf(type) - scale));
 }
 
@@ -91,7 +94,7 @@ function emitOperator(
   if (args.length !== 2) return undefined;
   const [a, b] = args;
   const bounds = isExact(type) && a.bounds && b.bounds ? resultBounds(operator, a.bounds, b.bounds) : undefined;
-  if (type.kind !== "double" && !(bounds && fits(bounds, type))) return undefined;
+  if (type.kind !== "double" && !(bounds && fits(bounds, type))) return emitWideOperator(kernel, operator, type, args);
   return { type, bounds, isNull: anyNull(kernel, args), value: kernel.define(`${a.value} ${operator} ${b.value}`) };
 }
 

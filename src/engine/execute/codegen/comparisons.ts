@@ -4,6 +4,7 @@ import { BOOLEAN, isFloating } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { anyNull, type Operand } from "./operand.ts";
+import { emitWideComparison } from "./wide.ts";
 
 const FEW_ITEMS = 6;
 /** A set would first have to hash each computed text. */
@@ -14,7 +15,7 @@ function emitEquality(kernel: Kernel, a: Operand, b: Operand): Code {
   if (a.coded && b.coded && a.coded.dictionary === b.coded.dictionary) return `${a.coded.code} === ${b.coded.code}`;
   return isFloating(a.type) || a.type.kind === "interval"
     ? emitOrdering(kernel, "===", a, b)
-    : `${a.value} === ${b.value}`;
+    : (emitWideComparison(kernel, "===", a, b) ?? `${a.value} === ${b.value}`);
 }
 
 function emitOrdering(kernel: Kernel, operator: Code, a: Operand, b: Operand): Code {
@@ -23,7 +24,7 @@ function emitOrdering(kernel: Kernel, operator: Code, a: Operand, b: Operand): C
     type.kind === "varchar"
       ? [a, b].some(({ constant }) => typeof constant === "string" && ordersNatively(constant))
       : !isFloating(type) && type.kind !== "interval";
-  if (isNative) return `${a.value} ${operator} ${b.value}`;
+  if (isNative) return emitWideComparison(kernel, operator, a, b) ?? `${a.value} ${operator} ${b.value}`;
   // Text from a dictionary is undefined where it is NULL.
   const isNull = type.kind === "varchar" ? anyNull(kernel, [a, b]) : undefined;
   const compare = kernel.argument(comparatorFor(type), `compare${type.kind}`);

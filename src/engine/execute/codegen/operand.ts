@@ -5,6 +5,11 @@ import { isExact, type SqlType } from "../../types/sql-type.ts";
 import type { Bounds, NonNullValue, Value } from "../../types/value.ts";
 import type { Code, Kernel } from "./kernel.ts";
 
+export interface Limb {
+  readonly code: Code;
+  readonly magnitude: number;
+}
+
 /** A SQL value in generated code, and what is known about it while compiling. */
 export interface Operand {
   readonly type: SqlType;
@@ -14,6 +19,8 @@ export interface Operand {
   readonly isNull?: Code;
   /** Present when the value is exact and never a bigint. */
   readonly bounds?: Bounds;
+  /** Present on some exact values that may be bigints. `value` may then be costly. */
+  readonly limbs?: readonly Limb[];
   readonly constant?: NonNullValue;
   /** Present when the value is text from a dictionary. */
   readonly coded?: { readonly dictionary: Dictionary; readonly code: Code };

@@ -9,11 +9,12 @@ import type { RowStore } from "../runtime/row-store.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { emitComparison } from "./comparisons.ts";
 import type { Code } from "./kernel.ts";
-import { magnitude, type Operand } from "./operand.ts";
+import { type Limb, magnitude, type Operand } from "./operand.ts";
 import type { Row } from "./row.ts";
+import { LIMB_WEIGHT } from "./wide.ts";
 
 /** A sum that may pass 2^53 keeps multiples of this in a second number. */
-const LIMB = 2 ** 52;
+const CARRY = 2 ** 52;
 
 interface Total {
   readonly low: number;
@@ -79,7 +80,8 @@ export class PrimitiveStates {
 
   #emitTotal({ primitive, returns, fromTotal }: AggregateOverload, arg: Operand): () => Column {
     const key = `${arg.value} ${isFloating(arg.type)}`;
-    const total = this.#totals.get(key) ?? this.#emitAddition(arg);
+    const total =
+      this.#totals.get(key) ?? (arg.limbs ? this.#emitWideAddition(arg, arg.limbs) : this.#emitAddition(arg));
     this.#totals.set(key, total);
     const counter = primitive === "sum" && !this.mayBeEmpty ? undefined : this.#counter();
     return () => {
@@ -93,6 +95,18 @@ export class PrimitiveStates {
       }
       return results.column();
     };
+  }
+
+  #emitWideAddition({ type }: Operand, limbs: readonly Limb[]): Total {
+    const totals = limbs.map(({ code, magnitude: max }) =>
+      this.#emitAddition({ type, value: this.row.kernel.define(code), bounds: { min: -max, max } }),
+    );
+    const exact = (_: number, group: number): Exact =>
+      totals.reduceRight((higher: Exact, { low, exact }) => {
+        const rest = this.store.buffers[low][group];
+        return addExact(multiplyExact(higher, LIMB_WEIGHT), exact ? exact(rest, group) : rest);
+      }, 0);
+    return { low: totals[0].low, isWide: () => true, exact };
   }
 
   #emitAddition({ type, value, bounds }: Operand): Total {
@@ -112,15 +126,15 @@ export class PrimitiveStates {
       wide[at] = (wide[at] ?? 0n) + BigInt(term);
     };
     kernel.enclose(() => {
-      if (!bounds || magnitude(bounds) >= LIMB) {
+      if (!bounds || magnitude(bounds) >= CARRY) {
         kernel.line(
-          `if (typeof ${value} !== "number" || Math.abs(${value}) >= ${LIMB}) ${kernel.argument(addWide, "addWide")}(${group}, ${value});`,
+          `if (typeof ${value} !== "number" || Math.abs(${value}) >= ${CARRY}) ${kernel.argument(addWide, "addWide")}(${group}, ${value});`,
         );
         kernel.open("else");
       }
       const next = kernel.variable(`${sum} + ${value}`, "sum");
       kernel.line(
-        `if (Math.abs(${next}) >= ${LIMB}) { const carry = ${next} < 0 ? -1 : 1; ${high.name}[${group}] += carry; ${next} -= carry * ${LIMB}; }`,
+        `if (Math.abs(${next}) >= ${CARRY}) { const carry = ${next} < 0 ? -1 : 1; ${high.name}[${group}] += carry; ${next} -= carry * ${CARRY}; }`,
       );
       kernel.line(`${sum} = ${next};`);
     });
@@ -128,7 +142,7 @@ export class PrimitiveStates {
       low: low.index,
       isWide: () => wide.length > 0 || store.filled(high.index).some((limbs: number) => limbs !== 0),
       exact: (rest, at) =>
-        addExact(addExact(multiplyExact(store.buffers[high.index][at], LIMB), rest), toExact(wide[at] ?? 0n)),
+        addExact(addExact(multiplyExact(store.buffers[high.index][at], CARRY), rest), toExact(wide[at] ?? 0n)),
     };
   }
 }

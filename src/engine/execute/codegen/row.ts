@@ -3,6 +3,7 @@ import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
 import { given, type Relation, type Vector } from "../runtime/relation.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { codedOperand, type Operand } from "./operand.ts";
+import { storedLimbs } from "./wide.ts";
 
 /** A variable that holds a position in a relation. */
 export interface Cursor {
@@ -73,7 +74,7 @@ export class Row {
 }
 
 function loadStored(kernel: Kernel, { cursor, vector }: Stored): Operand {
-  const { type, values, nulls, dictionary, bounds } = vector.column;
+  const { type, values, nulls, dictionary, bounds, layout } = vector.column;
   let row = cursor.index;
   if (vector.rows) {
     const listed = `${kernel.argument(vector.rows)}[${row}]`;
@@ -86,5 +87,7 @@ function loadStored(kernel: Kernel, { cursor, vector }: Stored): Operand {
   const value = kernel.define(
     padded ? `${row} < 0 ? ${dictionary ? 0 : kernel.literal(placeholderFor(type))} : ${read}` : read,
   );
-  return dictionary ? codedOperand(kernel, type, dictionary, value, isNull) : { type, value, isNull, bounds };
+  if (dictionary) return codedOperand(kernel, type, dictionary, value, isNull);
+  const limbs = layout?.limbs && !padded ? storedLimbs(kernel, layout.limbs, row) : undefined;
+  return { type, value, isNull, bounds, limbs };
 }

@@ -30,13 +30,13 @@ export interface KeyDomain extends KeyCoding {
 export function* keyDomain(vector: Vector, nullSafe: boolean, account: Account): Task<KeyDomain> {
   account(4 * (vector.rows ?? vector.column).length);
   const column = flatten(vector);
-  const { coding, codes, size } = yield* encode(column, account);
+  const { coding, codes, size } = yield* encode(vector, column, account);
   const nullCode = nullSafe && column.nulls ? size : -1;
   if (column.nulls) markNulls(column.nulls, nullCode, codes);
   return { coding, codes, size: Math.max(1, size, nullCode + 1), nullCode };
 }
 
-function* encode(column: Column, account: Account): Task<Omit<KeyDomain, "nullCode">> {
+function* encode(vector: Vector, column: Column, account: Account): Task<Omit<KeyDomain, "nullCode">> {
   const { dictionary, length, nulls } = column;
   const values = column.values as NumberArray;
   if (dictionary) {
@@ -52,8 +52,8 @@ function* encode(column: Column, account: Account): Task<Omit<KeyDomain, "nullCo
   const codes = scratch(Int32Array, length);
   const numbers = valueNumbersFor(column.type, account, length);
   const addRows = (from: number, to: number): void => {
-    if (numbers instanceof WordNumbers)
-      numbers.numberRows(column, consecutiveRows(from, to), true, codes.subarray(from));
+    const rows = vector.rows?.subarray(from, to) ?? consecutiveRows(from, to);
+    if (numbers instanceof WordNumbers) numbers.numberRows(vector.column, rows, true, codes.subarray(from));
     else
       for (let row = from; row < to; row++) if (!nulls?.[row]) codes[row] = numbers.add(column.values[row] as string);
   };

@@ -1,16 +1,27 @@
 /** Turns values into unsigned words whose order, word by word, is the order of the values. */
 
 import { type Column, isNumberArray, type NumberArray } from "../../catalog/column.ts";
+import type { Limbs } from "../../catalog/limbs.ts";
 import { codePointRank, identityKey } from "../../types/compare.ts";
 import { subtractExact, wholeToExact } from "../../types/exact.ts";
 import type { Exact } from "../../types/value.ts";
 import { scratch } from "./scratch.ts";
 
 /** The words of every row of a column that is not text, most significant first. */
-export function wordsOfColumn({ values }: Column): Uint32Array[] {
+export function wordsOfColumn({ values, layout }: Column): Uint32Array[] {
+  if (layout?.limbs) return wordsOfLimbs(layout.limbs);
   return isNumberArray(values)
     ? wordsOfDoubles(values)
     : approximations(values.map(identityKey) as Exact[]).flatMap(wordsOfDoubles);
+}
+
+function wordsOfLimbs({ words, width }: Limbs): Uint32Array[] {
+  return Array.from({ length: width }, (_, i) => {
+    const limb = scratch(Uint32Array, words.length / width);
+    const sign = i === 0 ? 1 << 31 : 0;
+    for (let row = 0; row < limb.length; row++) limb[row] = words[width * row + width - 1 - i] ^ sign;
+    return limb;
+  });
 }
 
 function wordsOfDoubles(values: NumberArray): Uint32Array[] {

@@ -1,5 +1,6 @@
-import { valueAt } from "../../catalog/column.ts";
+import { isNumberArray, valueAt } from "../../catalog/column.ts";
 import { gather } from "../../catalog/column-ops.ts";
+import { perKind } from "../../catalog/per-kind.ts";
 import { comparatorFor } from "../../types/compare.ts";
 import type { NonNullValue, Value } from "../../types/value.ts";
 import type { Account } from "./memory.ts";
@@ -25,9 +26,16 @@ export function* topCandidates(key: SortColumn, keep: number, account: Account):
   );
   const { order } = yield* sortRows([{ ...key, column: sample }], size, account, keep);
   const last = valueAt(sample, order[keep - 1]);
-  const isPast = pastTest(key, last);
   const candidates: number[] = [];
   const { values, nulls, dictionary } = column;
+  if (typeof last === "number" && isNumberArray(values)) {
+    const sign = key.descending ? -1 : 1;
+    yield* inChunks(column.length, (from, to) =>
+      addNotPast(values, nulls, nullsFirst, sign, last, from, to, candidates),
+    );
+    return new Int32Array(candidates);
+  }
+  const isPast = pastTest(key, last);
   const addFrom = (from: number, to: number): void => {
     for (let row = from; row < to; row++) {
       const isNull = nulls !== undefined && nulls[row] === 1;
@@ -38,6 +46,22 @@ export function* topCandidates(key: SortColumn, keep: number, account: Account):
   yield* inChunks(column.length, addFrom);
   return new Int32Array(candidates);
 }
+
+const addNotPast = perKind(
+  (
+    values,
+    nulls: Uint8Array | undefined,
+    keepsNull: boolean,
+    sign: number,
+    last: number,
+    from: number,
+    to: number,
+    rows: number[],
+  ) => {
+    for (let row = from; row < to; row++)
+      if (nulls !== undefined && nulls[row] === 1 ? keepsNull : !(sign * values[row] > sign * last)) rows.push(row);
+  },
+);
 
 /** True only for values that come after `last`. It may miss some, as JavaScript's own order does with NaN. */
 function pastTest({ column, descending, nullsFirst }: SortColumn, last: Value): (value: NonNullValue) => boolean {

@@ -84,10 +84,18 @@ export class WordNumbers implements ValueNumbers {
   }
 
   /** Writes the numbers of at most a zone of rows. NULL counts as one more value. */
-  numberRows({ values, nulls }: Column, rows: Int32Array, adds: boolean, numbers: Int32Array): void {
+  numberRows({ values, nulls, layout }: Column, rows: Int32Array, adds: boolean, numbers: Int32Array): void {
+    const words = layout?.limbs?.width === 2 ? layout.limbs.words : undefined;
     for (let i = 0; i < rows.length; i++) {
-      if (nulls !== undefined && nulls[rows[i]] === 1) writeStandIn(NULL, i);
-      else this.#split(values[rows[i]] as NonNullValue, i, adds);
+      const row = rows[i];
+      if (row < 0 || (nulls !== undefined && nulls[row] === 1)) {
+        writeStandIn(NULL, i);
+      } else if (words !== undefined && words[2 * row + 1] !== STAND_IN) {
+        halves[2 * i] = words[2 * row];
+        halves[2 * i + 1] = words[2 * row + 1];
+      } else {
+        this.#split(values[row] as NonNullValue, i, adds);
+      }
     }
     this.#table.lookUpAll(halves, rows.length, adds, numbers);
   }

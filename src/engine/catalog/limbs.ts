@@ -1,0 +1,24 @@
+import type { Exact } from "../types/value.ts";
+
+/** Whole numbers in two's complement, so that code can work on wide ones without making a bigint. */
+export interface Limbs {
+  /** For each row, `width` words of 32 bits, the lowest first. Only the last has a sign. */
+  readonly words: Int32Array;
+  readonly width: number;
+  /** No row's last word is further from zero. */
+  readonly top: number;
+}
+
+export function limbsOf(values: readonly Exact[]): Limbs {
+  const isLong = values.every((value) => typeof value === "number" || BigInt.asIntN(64, value) === value);
+  const longs = new BigInt64Array(values.length * (isLong ? 1 : 2));
+  for (let row = 0, at = 0; row < values.length; row++) {
+    const value = BigInt(values[row]);
+    longs[at++] = value;
+    if (!isLong) longs[at++] = value >> 64n;
+  }
+  const [words, width] = [new Int32Array(longs.buffer), isLong ? 2 : 4];
+  let top = 0;
+  for (let at = width - 1; at < words.length; at += width) top = Math.max(top, Math.abs(words[at]));
+  return { words, width, top };
+}

@@ -1,0 +1,49 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { catalogOf, failure, rows } from "../../testing/sql.ts";
+
+/** Values that crowd around the edges of a limb, and around each other. */
+const near = (bits) =>
+  fc
+    .tuple(
+      fc.constantFrom(0n, 31n, 32n, 53n, bits - 1n, bits),
+      fc.constantFrom(1n, -1n),
+      fc.bigInt({ min: -2n, max: 2n }),
+    )
+    .map(([power, sign, offset]) => sign * 2n ** power + offset);
+
+const extreme = (values, beats) => values.reduce((best, value) => (beats(value, best) ? value : best));
+
+test("arithmetic on limbs agrees with bigints", async () => {
+  const tables = fc
+    .constantFrom(62n, 64n, 96n, 110n)
+    .chain((bits) => fc.array(fc.tuple(near(bits), near(bits), fc.integer({ min: -99, max: 99 })), { minLength: 1 }));
+  const agrees = async (table) => {
+    const values = table.map(([a, b, n]) => `('${a}', '${b}', ${n})`);
+    const script = `CREATE TABLE t (a HUGEINT, b HUGEINT, n INTEGER); INSERT INTO t VALUES ${values}, (NULL, 1, 1);
+      SELECT sum(a * n - b), min(a - b + n), max(a - b + n), count(*) FILTER (a < b + n), count(*) FILTER (a = b),
+        count(*) FILTER (a >= 4611686018427387904), string_agg(a + b, ' ' ORDER BY a + b) FROM t`;
+    const moved = table.map(([a, b, n]) => a - b + BigInt(n));
+    const expected = [
+      table.reduce((sum, [a, b, n]) => sum + a * BigInt(n) - b, 0n),
+      extreme(moved, (value, best) => value < best),
+      extreme(moved, (value, best) => value > best),
+      table.filter(([a, b, n]) => a < b + BigInt(n)).length,
+      table.filter(([a, b]) => a === b).length,
+      table.filter(([a]) => a >= 2n ** 62n).length,
+      table
+        .map(([a, b]) => a + b)
+        .sort((x, y) => Number(x - y))
+        .join(" "),
+    ];
+    expect(await rows(script)).toEqual([expected.map(String)]);
+  };
+  await fc.assert(fc.asyncProperty(tables, agrees), { numRuns: 150 });
+});
+
+test("an overflow of wide values is still an error", async () => {
+  const catalog = await catalogOf(`CREATE TABLE t (a BIGINT, d DECIMAL(38, 2));
+    INSERT INTO t VALUES (9000000000000000000, '${"9".repeat(36)}')`);
+  for (const sum of ["a + a", "a * 2", "d + 1", "d::DECIMAL(38, 3)", "a::DECIMAL(18, 0)"])
+    expect((await failure(`SELECT max(${sum}) FROM t`, {}, catalog)).kind).toMatch(/out_of_range|conversion/);
+});

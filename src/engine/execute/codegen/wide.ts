@@ -1,0 +1,70 @@
+/**
+ * Exact numbers beyond 2^53 as sums of doubles, each 2^32 times the weight of the one before. A limb has
+ * 20 bits to spare, so arithmetic needs no carries. The bigint is made only if something asks for it.
+ */
+
+import { type Limbs, limbsOf } from "../../catalog/limbs.ts";
+import { addExact, exactRange, multiplyExact, subtractExact } from "../../types/exact.ts";
+import type { SqlType } from "../../types/sql-type.ts";
+import type { Code, Kernel } from "./kernel.ts";
+import { anyNull, type Limb, magnitude, type Operand } from "./operand.ts";
+
+export const LIMB_WEIGHT = 2 ** 32;
+const LARGEST_LIMB = 2 ** 51;
+/** The code for the bigint nests, so a long chain of operators goes back to making it at each step. */
+const LONGEST_CODE = 400;
+const ZERO: Limb = { code: "0", magnitude: 0 };
+const EXACT_OPERATIONS = { "+": addExact, "-": subtractExact, "*": multiplyExact };
+
+export function storedLimbs(kernel: Kernel, { words, width, top }: Limbs, row: Code): Limb[] {
+  return Array.from({ length: width }, (_, i) => {
+    const word = `${kernel.argument(words)}[${width} * ${row} + ${i}]`;
+    return i < width - 1 ? { code: `(${word} >>> 0)`, magnitude: LIMB_WEIGHT } : { code: word, magnitude: top };
+  });
+}
+
+function limbsFor(kernel: Kernel, { limbs, value, bounds, constant }: Operand): readonly Limb[] | undefined {
+  if (typeof constant === "bigint") return storedLimbs(kernel, limbsOf([constant]), "0");
+  return limbs ?? (bounds && [{ code: value, magnitude: magnitude(bounds) }]);
+}
+
+function combine(kernel: Kernel, operator: "+" | "-" | "*", left: Operand, right: Operand): Limb[] | undefined {
+  if (!left.limbs && !right.limbs) return undefined;
+  const [a, b] = [limbsFor(kernel, left), limbsFor(kernel, right)];
+  if (!a || !b || (operator === "*" && a.length > 1 && b.length > 1)) return undefined;
+  const limbs = Array.from({ length: Math.max(a.length, b.length) }, (_, i): Limb => {
+    const [x, y] = [a, b].map((own) => own[i] ?? (operator === "*" ? own[0] : ZERO));
+    const size = operator === "*" ? x.magnitude * y.magnitude : x.magnitude + y.magnitude;
+    return { code: `(${x.code} ${operator} ${y.code})`, magnitude: size };
+  });
+  return limbs.every((limb) => limb.magnitude <= LARGEST_LIMB) ? limbs : undefined;
+}
+
+/** Whether every value of the limbs is one of the type, with room for the rounding of this sum. */
+export function limbsFit(limbs: readonly Limb[], type: SqlType): boolean {
+  return 1.01 * limbs.reduceRight((sum, limb) => sum * LIMB_WEIGHT + limb.magnitude, 0) < exactRange(type).max;
+}
+
+export function emitWideOperator(
+  kernel: Kernel,
+  operator: string,
+  type: SqlType,
+  [a, b]: readonly Operand[],
+): Operand | undefined {
+  if ((operator !== "+" && operator !== "-" && operator !== "*") || a.value.length + b.value.length > LONGEST_CODE)
+    return undefined;
+  const limbs = combine(kernel, operator, a, b);
+  if (!limbs || !limbsFit(limbs, type)) return undefined;
+  const operation = kernel.argument(EXACT_OPERATIONS[operator], EXACT_OPERATIONS[operator].name);
+  return { type, limbs, isNull: anyNull(kernel, [a, b]), value: `${operation}(${a.value}, ${b.value})` };
+}
+
+/** The value to 50 bits. Its sign is exact: nothing is rounded until it is too large for the lower limbs to matter. */
+export function approximation(limbs: readonly Limb[]): Code {
+  return limbs.map((limb) => limb.code).reduceRight((higher, code) => `(${higher} * ${LIMB_WEIGHT} + ${code})`);
+}
+
+export function emitWideComparison(kernel: Kernel, operator: Code, a: Operand, b: Operand): Code | undefined {
+  const difference = combine(kernel, "-", a, b);
+  return difference && `${approximation(difference)} ${operator} 0`;
+}
