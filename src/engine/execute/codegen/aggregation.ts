@@ -108,7 +108,7 @@ function emitObjectState({ kernel }: Row, { store, current }: Groups, { call, ar
     const { primitive } = call.overload;
     if (args[0]?.limbs && (primitive === "min" || primitive === "max")) {
       // Only a value that comes near the best so far is made into a bigint.
-      const best = `${kernel.addBuffer(store, Float64Array).name}[${current}]`;
+      const best = kernel.addCell(store, Float64Array, current).code;
       const rank = kernel.evaluate(`${primitive === "min" ? "-" : ""}${approximation(args[0].limbs)}`, "rank");
       kernel.open(`if (${rank} >= ${best} - Math.abs(${best}) * 1e-14 || ${state} === undefined)`);
       kernel.line(`${best} = ${rank};`);

@@ -5,6 +5,15 @@ import type { BufferKind, RowStore } from "../runtime/row-store.ts";
 /** JavaScript source, made only of the generator's own words and numbers. */
 export type Code = string;
 
+/** The group of every row, when an aggregate has no keys. */
+export const ONLY_GROUP: Code = "0";
+
+export interface Cell {
+  readonly code: Code;
+  /** Of its buffer in the store. */
+  readonly index: number;
+}
+
 /** Rounds of inner loops between two pauses of a resumable kernel. */
 export const ROUNDS_PER_PAUSE = 1 << 14;
 
@@ -98,6 +107,13 @@ export class Kernel {
     const index = store.buffers.push(new kind(0)) - 1;
     const name = this.fresh(kind.name.replace("Array", "Out").toLowerCase());
     return { name: this.#mirror(name, `${this.argument(store)}.buffers[${index}]`, false), index };
+  }
+
+  /** A new buffer's element for a group. That of a lone group stays in a variable, which is quicker to add to. */
+  addCell(store: RowStore, kind: BufferKind, group: Code): Cell {
+    const { name, index } = this.addBuffer(store, kind);
+    const element = `${name}[${group}]`;
+    return { index, code: group === ONLY_GROUP ? this.#mirror(this.fresh("total"), element, true) : element };
   }
 
   addList(store: RowStore): { name: Code; index: number } {

@@ -5,10 +5,10 @@ import { addExact, multiplyExact } from "../../types/exact.ts";
 import { isFloating } from "../../types/sql-type.ts";
 import { type Exact, toExact } from "../../types/value.ts";
 import { ColumnWriter } from "../runtime/column-writer.ts";
-import type { RowStore } from "../runtime/row-store.ts";
+import type { BufferKind, RowStore } from "../runtime/row-store.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { emitComparison } from "./comparisons.ts";
-import type { Code } from "./kernel.ts";
+import type { Cell, Code } from "./kernel.ts";
 import { type Limb, magnitude, type Operand } from "./operand.ts";
 import type { Row } from "./row.ts";
 import { LIMB_WEIGHT } from "./wide.ts";
@@ -31,7 +31,7 @@ export function isPrimitive({ primitive }: AggregateOverload, [arg]: readonly Op
 
 /** The states of the aggregates that see the same rows. They share their count, and sums of the same value. */
 export class PrimitiveStates {
-  #count: { name: Code; index: number } | undefined;
+  #count: Cell | undefined;
   readonly #totals = new Map<string, Total>();
 
   constructor(
@@ -53,11 +53,15 @@ export class PrimitiveStates {
 
   /** Comes after the updates, which rely on the count being that of the earlier rows. */
   emitCount(): void {
-    if (this.#count) this.row.kernel.line(`${this.#count.name}[${this.group}]++;`);
+    if (this.#count) this.row.kernel.line(`${this.#count.code}++;`);
   }
 
-  #counter(): { name: Code; index: number } {
-    this.#count ??= this.row.kernel.addBuffer(this.store, this.row.mostRows < 2 ** 31 ? Int32Array : Float64Array);
+  #addCell(kind: BufferKind): Cell {
+    return this.row.kernel.addCell(this.store, kind, this.group);
+  }
+
+  #counter(): Cell {
+    this.#count ??= this.#addCell(this.row.mostRows < 2 ** 31 ? Int32Array : Float64Array);
     return this.#count;
   }
 
@@ -71,10 +75,9 @@ export class PrimitiveStates {
 
   #emitExtreme(extreme: "min" | "max", { type, value }: Operand): () => Column {
     const { kernel } = this.row;
-    const { name, index } = kernel.addBuffer(this.store, Float64Array);
-    const best = `${name}[${this.group}]`;
+    const { code: best, index } = this.#addCell(Float64Array);
     const beats = emitComparison(kernel, extreme === "min" ? "<" : ">", { type, value }, { type, value: best });
-    kernel.line(`if (${beats.value} || ${this.#counter().name}[${this.group}] === 0) ${best} = ${value};`);
+    kernel.line(`if (${beats.value} || ${this.#counter().code} === 0) ${best} = ${value};`);
     return () => workingColumn(type, this.store.filled(index), this.#emptyGroups());
   }
 
@@ -112,15 +115,15 @@ export class PrimitiveStates {
   #emitAddition({ type, value, bounds }: Operand): Total {
     const { row, store, group } = this;
     const { kernel } = row;
-    const low = kernel.addBuffer(store, Float64Array);
-    const sum = `${low.name}[${group}]`;
+    const low = this.#addCell(Float64Array);
+    const sum = low.code;
     const isBoolean = type.kind === "boolean";
     if (isFloating(type) || isBoolean || (bounds && magnitude(bounds) * row.mostRows <= Number.MAX_SAFE_INTEGER)) {
       kernel.line(`${sum} += ${isBoolean ? `${value} ? 1 : 0` : value};`);
       return { low: low.index, isWide: () => false };
     }
 
-    const high = kernel.addBuffer(store, Float64Array);
+    const high = this.#addCell(Float64Array);
     const wide: bigint[] = [];
     const addWide = (at: number, term: Exact): void => {
       wide[at] = (wide[at] ?? 0n) + BigInt(term);
@@ -134,7 +137,7 @@ export class PrimitiveStates {
       }
       const next = kernel.variable(`${sum} + ${value}`, "sum");
       kernel.line(
-        `if (Math.abs(${next}) >= ${CARRY}) { const carry = ${next} < 0 ? -1 : 1; ${high.name}[${group}] += carry; ${next} -= carry * ${CARRY}; }`,
+        `if (Math.abs(${next}) >= ${CARRY}) { const carry = ${next} < 0 ? -1 : 1; ${high.code} += carry; ${next} -= carry * ${CARRY}; }`,
       );
       kernel.line(`${sum} = ${next};`);
     });

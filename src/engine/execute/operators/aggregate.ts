@@ -3,10 +3,12 @@ import { estimateRows } from "../../logical/estimates/index.ts";
 import type { ColumnId } from "../../logical/expression.ts";
 import type { Aggregate as LogicalAggregate } from "../../logical/node.ts";
 import { expressionsOf } from "../../logical/node-expressions.ts";
+import { isVolatilePlan } from "../../logical/properties.ts";
 import type { Aggregate } from "../../physical/node.ts";
 import { emitUpdates, prepareCall } from "../codegen/aggregation.ts";
 import { bindExpression } from "../codegen/expression.ts";
 import { emitGroups } from "../codegen/grouping.ts";
+import { ONLY_GROUP } from "../codegen/kernel.ts";
 import type { Binding, Row } from "../codegen/row.ts";
 import { type Demand, demandFor, filtersThrough } from "../demand.ts";
 import { runInto, type Sink } from "../pipeline/drive.ts";
@@ -18,11 +20,28 @@ import { resultOf, type Task } from "../runtime/task.ts";
 
 type Key = readonly [ColumnId, Binding];
 
+const MOST_CALLS_AT_ONCE = 160;
+const CALLS_PER_PASS = 40;
+
 export function aggregate(run: Run, node: Aggregate, demand: Demand): Promise<Relation> {
   const { logical, input } = node;
   const filters = logical.groupingSets ? [] : filtersThrough(demand.filters, logical.groups);
-  const sink: Sink = (row) => emitAggregate(row, logical, run.accountOf(node));
-  return runInto(run, input, demandFor(expressionsOf(logical), filters), node, sink);
+  const sinks = inParts(logical).map(
+    (part): Sink =>
+      (row) =>
+        emitAggregate(row, part, run.accountOf(node)),
+  );
+  return runInto(run, input, demandFor(expressionsOf(logical), filters), node, ...sinks);
+}
+
+/** V8 never optimizes a very long function, so hundreds of calls take several passes, which find the same groups. */
+function inParts(aggregate: LogicalAggregate): LogicalAggregate[] {
+  const { calls } = aggregate;
+  if (calls.length <= MOST_CALLS_AT_ONCE || isVolatilePlan(aggregate)) return [aggregate];
+  return Array.from({ length: Math.ceil(calls.length / CALLS_PER_PASS) }, (_, pass) => ({
+    ...aggregate,
+    calls: calls.slice(pass * CALLS_PER_PASS, (pass + 1) * CALLS_PER_PASS),
+  }));
 }
 
 function emitAggregate(row: Row, aggregate: LogicalAggregate, account: Account): ReturnType<Sink> {
@@ -35,8 +54,9 @@ function emitAggregate(row: Row, aggregate: LogicalAggregate, account: Account):
   const store = grouped?.store ?? new RowStore(account, 1);
   if (!grouped) row.kernel.attach(store);
   const mayBeEmpty = !grouped || groupingSets !== undefined;
-  const results = emitUpdates(row, { store, current: grouped?.current ?? "0", mayBeEmpty }, prepared);
+  const results = emitUpdates(row, { store, current: grouped?.current ?? ONLY_GROUP, mayBeEmpty }, prepared);
 
+  if (!grouped) store.extendTo(1);
   return function* finishGroups(): Task<Relation> {
     const rows = grouped && store.count > 0 ? grouped.firstRows() : grandTotalKeys(aggregate);
     store.extendTo(rows.length);

@@ -6,9 +6,17 @@ import { type Collected, emitCollection } from "../codegen/collector.ts";
 import { bindExpression } from "../codegen/expression.ts";
 import type { Binding, Row } from "../codegen/row.ts";
 import { type Demand, demanded, demandFor } from "../demand.ts";
-import type { Timing } from "../recorder.ts";
+import { Recorder, type Timing } from "../recorder.ts";
 import type { Run, Stream } from "../run.ts";
-import { emptyRelation, type Relation, relationOf, rename, type Vector, vectorOf } from "../runtime/relation.ts";
+import {
+  beside,
+  emptyRelation,
+  type Relation,
+  relationOf,
+  rename,
+  type Vector,
+  vectorOf,
+} from "../runtime/relation.ts";
 import { RowStore } from "../runtime/row-store.ts";
 import { resultOf, type Task } from "../runtime/task.ts";
 import { type Feed, feedOf } from "./feed.ts";
@@ -18,16 +26,21 @@ import { type OpenPipeline, openPipeline } from "./open.ts";
 /** Emits the end of a pipeline, and returns a way to get its result once all rows have arrived. */
 export type Sink = (row: Row) => () => Relation | Task<Relation>;
 
-/** Takes all the rows of `input` into a sink that belongs to `consumer`. */
+/** Takes all the rows of `input` into a sink that belongs to `consumer`. Several each get them all, and give columns side by side. */
 export async function runInto(
   run: Run,
   input: PhysicalNode,
   demand: Demand,
   consumer: PhysicalNode,
-  sink: Sink,
+  ...[sink, ...others]: readonly Sink[]
 ): Promise<Relation> {
   const pipeline = await openPipeline(run, input, demand);
-  return runLoop(run, pipeline, await wholeFeed(run, pipeline), consumer, sink);
+  const feed = await wholeFeed(run, pipeline);
+  let result = await runLoop(run, pipeline, feed, consumer, sink);
+  // The rows have been counted once.
+  for (const other of others)
+    result = beside(result, await runLoop(run, pipeline, feed, consumer, other, new Recorder()));
+  return result;
 }
 
 async function runLoop(
@@ -36,11 +49,12 @@ async function runLoop(
   feed: Feed,
   consumer: PhysicalNode,
   sink: Sink,
+  recorder = run.recorder,
 ): Promise<Relation> {
   const timing = timingOf(run, pipeline, consumer);
   const loop = run.timed(timing, () => new Loop(pipeline, feed));
   const result = run.timed(timing, () => sink(loop.row));
-  await run.complete(timing, loop.run(run.recorder, timing));
+  await run.complete(timing, loop.run(recorder, timing));
   return run.complete(timing, resultOf(run.timed(timing, result)));
 }
 
