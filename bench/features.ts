@@ -43,6 +43,7 @@ export const FEATURE_QUERIES: Record<string, string> = {
   "window median": overWindow("median(amount) OVER (ORDER BY id ROWS 100 PRECEDING)"),
   "count distinct": "SELECT kind, count(DISTINCT person), count(DISTINCT page) FROM events GROUP BY kind",
   median: "SELECT kind, median(score), stddev(score) FROM events GROUP BY kind",
+  "median per person": "SELECT max(m) FROM (SELECT median(score) AS m FROM events GROUP BY person)",
   string_agg: "SELECT max(length(s)) FROM (SELECT string_agg(page, ',' ORDER BY id) AS s FROM events GROUP BY person)",
   cube: "SELECT kind, page, rare IS NULL, sum(amount), count(*) FROM events GROUP BY CUBE (1, 2, 3)",
   union: "SELECT count(*) FROM (SELECT person, kind FROM events UNION SELECT skewed, kind FROM events)",

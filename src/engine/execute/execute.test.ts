@@ -94,6 +94,14 @@ describe("joins", () => {
     expect([rows.rowCount, stats.rowsScanned]).toEqual([100, 1000 + 2048]);
   });
 
+  test("text keys narrow the other side too, whatever its dictionary", async () => {
+    const script = `CREATE TABLE open AS FROM (VALUES ('shop 9', 1), ('shop 2', 1), ('shop 3', 0), (NULL, 1)) v(shop, today);
+      SELECT n FROM (SELECT shop, count(*) AS n FROM sale GROUP BY shop) s WHERE shop IN (SELECT shop FROM open WHERE today = 1)`;
+    const { profile, rows: result } = await run(script);
+    expect([result.rowCount, result.columns[0].values[0]]).toEqual([1, 14_286]);
+    expect(Object.values(profile.rows)).not.toContain(7);
+  });
+
   test("a table whose key counts up is looked into, not scanned", async () => {
     const sql = "SELECT count(s.id), sum(s.item) FROM item i LEFT JOIN sale s ON s.id = nullif(i.id, 1) * 200 - 1000";
     expect(await rows(sql, {}, catalog)).toEqual([["500", "200000"]]);
@@ -198,4 +206,14 @@ test("hundreds of aggregates meet the same groups, and the table counts as scann
   const sql = `SELECT shelf, ${sums} FROM item WHERE id >= 10 GROUP BY ROLLUP (shelf) ORDER BY shelf LIMIT 1 OFFSET 3`;
   expect(await rows(sql, {}, catalog)).toEqual([["3", ...sums.map((_, i) => String(49_797 + 99 * i))]]);
   expect((await run(sql)).stats.rowsScanned).toBe(1000);
+});
+
+test("aggregates that hold their values agree over many groups and over few", async () => {
+  const calls =
+    "median(id), string_agg(shop, '' ORDER BY id DESC), mode(shop), first(nullif(id, 5) ORDER BY id), median(id) FILTER (id < 0)";
+  const sql = (where) => `SELECT ${calls} FROM sale ${where} GROUP BY id % 5000 ORDER BY min(id) LIMIT 1 OFFSET 5`;
+  const [many, few] = await Promise.all(["", "WHERE id % 5000 < 6"].map((where) => rows(sql(where), {}, catalog)));
+  const shops = Array.from({ length: 20 }, (_, i) => `shop ${(95_005 - 5000 * i) % 7}`);
+  expect(many).toEqual([["47505.0", shops.join(""), "shop 5", null, null]]);
+  expect(few).toEqual(many);
 });

@@ -1,7 +1,7 @@
 import { castFor } from "../types/cast.ts";
-import { isInteger, typeName } from "../types/sql-type.ts";
+import { isFloating, isInteger, typeName } from "../types/sql-type.ts";
 import { branchesOf, definedBy } from "./copy.ts";
-import type { ColumnId, Expression } from "./expression.ts";
+import type { AggregateCall, ColumnId, Expression, SortKey } from "./expression.ts";
 import { operandsOf, someExpression, walkExpression } from "./expression-tree.ts";
 import type { CteId, LogicalNode } from "./node.ts";
 import { expressionsOf } from "./node-expressions.ts";
@@ -158,4 +158,10 @@ export function underlyingColumn(expression: Expression): ColumnId | undefined {
   return isInteger(type) && isInteger(operand.type) && castFor(operand.type, type).total
     ? underlyingColumn(operand)
     : undefined;
+}
+
+/** The ORDER BY of a call, where it can change the result. */
+export function effectiveOrder({ overload, orderBy }: Pick<AggregateCall, "overload" | "orderBy">): readonly SortKey[] {
+  const rounds = overload.fromTotal !== undefined && isFloating(overload.parameters[0]);
+  return overload.orderSensitive || rounds ? orderBy : [];
 }

@@ -1,12 +1,16 @@
 import type { Column } from "../../catalog/column.ts";
 import type { Accumulator } from "../../functions/definition.ts";
 import type { AggregateCall } from "../../logical/expression.ts";
+import { effectiveOrder } from "../../logical/properties.ts";
 import { INTEGER } from "../../types/sql-type.ts";
 import { ColumnWriter } from "../runtime/column-writer.ts";
+import { aggregateHeld } from "../runtime/held-values.ts";
 import { WORD_RANGE } from "../runtime/key-words.ts";
-import { accumulatorFactory, effectiveOrder } from "../runtime/ordered-accumulator.ts";
-import type { RowStore } from "../runtime/row-store.ts";
+import { flatten } from "../runtime/relation.ts";
+import { RowStore } from "../runtime/row-store.ts";
+import { scratch } from "../runtime/scratch.ts";
 import { inChunks, type Task } from "../runtime/task.ts";
+import { emitAppend } from "./collector.ts";
 import { emitExpression } from "./expression.ts";
 import { groupingBy } from "./grouping.ts";
 import type { Code } from "./kernel.ts";
@@ -30,6 +34,8 @@ export interface Groups {
   readonly current: Code;
   /** Some group may have no row at all. */
   readonly mayBeEmpty: boolean;
+  /** About how many there will be. */
+  readonly estimate: number;
 }
 
 /** Reads a call's results once all rows have arrived. */
@@ -37,6 +43,7 @@ type Results = () => Column | Task<Column>;
 
 /** A few large groups take as long to finish as many small ones. */
 const CHUNKS_OF_RESULTS = 64;
+const MOST_CACHED_STATES = 1_000;
 const BYTES_PER_STATE = 64;
 const BYTES_PER_HELD_VALUE = 24;
 
@@ -62,12 +69,10 @@ export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCa
       const states = new PrimitiveStates(row, groups.store, groups.current, groups.mayBeEmpty || guard !== undefined);
       for (const each of alike) {
         const { overload } = each.call;
-        results.set(
-          each,
-          isPrimitive(overload, each.args) && each.sortKeys.length === 0
-            ? states.emit(overload, each.args)
-            : emitObjectState(row, groups, each),
-        );
+        const isHeld = each.sortKeys.length > 0 || (overload.holdsValues && groups.estimate > MOST_CACHED_STATES);
+        if (isHeld) results.set(each, emitHolding(row, groups, each));
+        else if (isPrimitive(overload, each.args)) results.set(each, states.emit(overload, each.args));
+        else results.set(each, emitObjectState(row, groups, each));
       }
       states.emitCount();
     };
@@ -80,9 +85,16 @@ export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCa
   return calls.flatMap((prepared) => results.get(prepared) ?? []);
 }
 
-function emitOncePerValue(row: Row, { store, current }: Groups, args: readonly Operand[], body: () => void): void {
-  const bounds = { min: 0, max: Math.max(0, Math.min(store.mostRows, WORD_RANGE) - 1) };
-  const seen = groupingBy(row, [...args, { type: INTEGER, value: current, bounds }], store.account);
+function currentGroup({ store, current }: Groups): Operand {
+  return {
+    type: INTEGER,
+    value: current,
+    bounds: { min: 0, max: Math.max(0, Math.min(store.mostRows, WORD_RANGE) - 1) },
+  };
+}
+
+function emitOncePerValue(row: Row, groups: Groups, args: readonly Operand[], body: () => void): void {
+  const seen = groupingBy(row, [...args, currentGroup(groups)], groups.store.account);
   const count = row.kernel.persistent("seen");
   seen.emitLookup(count, () => {
     row.kernel.line(`${count}++;`);
@@ -90,15 +102,22 @@ function emitOncePerValue(row: Row, { store, current }: Groups, args: readonly O
   });
 }
 
-function emitObjectState({ kernel }: Row, { store, current }: Groups, { call, args, sortKeys }: PreparedCall): Results {
+function emitHolding(row: Row, groups: Groups, { call, args, sortKeys }: PreparedCall): Results {
+  const { store } = groups;
+  const operands = [currentGroup(groups), ...args, ...sortKeys];
+  const held = emitAppend(row.kernel, new RowStore(store.account, row.mostRows), operands.entries());
+  return () => aggregateHeld(call, [...held().vectors.values()].map(flatten), store.count, store.account);
+}
+
+function emitObjectState({ kernel }: Row, { store, current }: Groups, { call, args }: PreparedCall): Results {
   const states: Accumulator[] = [];
-  const create = accumulatorFactory(call);
+  const create = (): Accumulator => call.overload.create((length) => scratch(Float64Array, length));
   const createCharged = (): Accumulator => {
     store.account(BYTES_PER_STATE);
     return create();
   };
-  const values = [...args.map((arg) => (call.overload.acceptsNull ? boxed(arg) : arg.value)), ...sortKeys.map(boxed)];
-  if (call.overload.holdsValues || sortKeys.length > 0) {
+  const values = args.map((arg) => (call.overload.acceptsNull ? boxed(arg) : arg.value));
+  if (call.overload.holdsValues) {
     const texts = args.filter(({ type, isNull }) => type.kind === "varchar" && !(isNull && call.overload.acceptsNull));
     const bytes = [BYTES_PER_HELD_VALUE * values.length, ...texts.map((text) => `${text.value}.length`)];
     kernel.line(`${kernel.argument(store.account, "charge")}(${bytes.join(" + ")});`);

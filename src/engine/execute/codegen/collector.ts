@@ -39,6 +39,18 @@ export function emitCollection(
   };
 }
 
+/** Adds the current row to the store. */
+export function emitAppend(
+  kernel: Kernel,
+  store: RowStore,
+  bindings: Iterable<readonly [ColumnId, Binding]>,
+): Collected {
+  const count = kernel.attach(store);
+  const collected = emitCollection(kernel, store, count, bindings);
+  kernel.line(`${count}++;`);
+  return collected;
+}
+
 export function emitNumber(kernel: Kernel, store: RowStore, at: Code, kind: BufferKind, value: Code): number {
   const { name, index } = kernel.addBuffer(store, kind);
   kernel.line(`${name}[${at}] = ${value};`);

@@ -50,11 +50,12 @@ function emitAggregate(row: Row, aggregate: LogicalAggregate, account: Account):
   const prepared = calls.map((call) => prepareCall(row, call));
   const keys = groupingSets ? emitEachSet(row, plainKeys, groupingSets) : plainKeys;
   const bindings = keys.map(([, key]) => key);
-  const grouped = keys.length > 0 ? emitGroups(row, bindings, keys, account, estimateRows(aggregate)) : undefined;
+  const estimate = estimateRows(aggregate);
+  const grouped = keys.length > 0 ? emitGroups(row, bindings, keys, account, estimate) : undefined;
   const store = grouped?.store ?? new RowStore(account, 1);
   if (!grouped) row.kernel.attach(store);
   const mayBeEmpty = !grouped || groupingSets !== undefined;
-  const results = emitUpdates(row, { store, current: grouped?.current ?? ONLY_GROUP, mayBeEmpty }, prepared);
+  const results = emitUpdates(row, { store, current: grouped?.current ?? ONLY_GROUP, mayBeEmpty, estimate }, prepared);
 
   if (!grouped) store.extendTo(1);
   return function* finishGroups(): Task<Relation> {

@@ -2,7 +2,7 @@ import type { ColumnId, Expression } from "../../logical/expression.ts";
 import type { Scan } from "../../logical/node.ts";
 import { outputOf } from "../../logical/node-tree.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
-import { type Collected, emitCollection } from "../codegen/collector.ts";
+import { emitAppend } from "../codegen/collector.ts";
 import { bindExpression } from "../codegen/expression.ts";
 import type { Binding, Row } from "../codegen/row.ts";
 import { type Demand, demanded, demandFor } from "../demand.ts";
@@ -89,13 +89,6 @@ export function demandedBindings(row: Row, node: PhysicalNode, demand: Demand): 
   return demanded(demand, outputOf(node.logical)).map((column) => [column.id, row.binding(column)]);
 }
 
-function emitAppend(row: Row, store: RowStore, bindings: readonly [ColumnId, Binding][]): Collected {
-  const count = row.kernel.attach(store);
-  const collected = emitCollection(row.kernel, store, count, bindings);
-  row.kernel.line(`${count}++;`);
-  return collected;
-}
-
 /** All the rows of a scan or of a stage. */
 export async function collect(run: Run, node: PhysicalNode, demand: Demand): Promise<Relation> {
   const pipeline = await openPipeline(run, node, demand);
@@ -103,7 +96,7 @@ export async function collect(run: Run, node: PhysicalNode, demand: Demand): Pro
   const renamed = withoutLoop(run, pipeline, feed);
   const sink: Sink = (row) =>
     emitAppend(
-      row,
+      row.kernel,
       new RowStore(run.accountOf(demand.holder ?? node), row.mostRows),
       demandedBindings(row, node, demand),
     );
@@ -147,7 +140,7 @@ export async function* collectPiecewise(run: Run, node: PhysicalNode, demand: De
     : run.stream(source, pipeline.demand)) {
     const loop = new Loop(pipeline, feedOf(pipeline, rows));
     const store = new RowStore(run.accountOf(node));
-    const collected = emitAppend(loop.row, store, demandedBindings(loop.row, node, demand));
+    const collected = emitAppend(loop.row.kernel, store, demandedBindings(loop.row, node, demand));
     const task = loop.run(run.recorder, timing);
     while (!(await run.advance(timing, task, () => store.count > 0)).done) {
       const piece = collected();
@@ -174,7 +167,7 @@ export async function materializeWith(
   // No column of a plan has a negative id.
   const sink: Sink = (row) => {
     const extras = expressions.map((expression, i): [ColumnId, Binding] => [~i, bindExpression(row, expression)]);
-    return emitAppend(row, new RowStore(run.accountOf(consumer), row.mostRows), [
+    return emitAppend(row.kernel, new RowStore(run.accountOf(consumer), row.mostRows), [
       ...demandedBindings(row, input, given),
       ...extras,
     ]);

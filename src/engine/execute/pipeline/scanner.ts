@@ -5,6 +5,7 @@ import type { Expression } from "../../logical/expression.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
 import type { KeyFilter } from "../demand.ts";
 import { hasBitWithin } from "../runtime/bitmap.ts";
+import { keysAsStored } from "../runtime/key-set.ts";
 import { consecutiveRows, flatten, type Relation } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { STRETCH_ROWS } from "../sieve/loops.ts";
@@ -108,10 +109,11 @@ export class Scanner {
   }
 }
 
-function ofKeys(filters: readonly KeyFilter[], { vectors }: Relation): Constraint[] {
+function ofKeys(filters: readonly KeyFilter[], { vectors, length }: Relation): Constraint[] {
   return filters.flatMap(({ column, keys, join }) => {
     const vector = vectors.get(column);
-    return vector?.column.bounds ? [{ ...keys, vector, join, tests: [] }] : [];
+    const stored = vector && keysAsStored(keys, vector.column, length);
+    return stored ? [{ ...stored, vector, join, tests: [] }] : [];
   });
 }
 

@@ -17,6 +17,22 @@ export function bitmapOf(codes: Int32Array, size: number): Int32Array {
   return bits;
 }
 
+export function countOf(bits: Int32Array): number {
+  let count = 0;
+  for (let word = 0; word < bits.length; word++) count += countBits(bits[word]);
+  return count;
+}
+
+/** The positions of the bits that are set. */
+export function setBits(bits: Int32Array): Int32Array {
+  const positions = scratch(Int32Array, countOf(bits));
+  for (let word = 0, count = 0; word < bits.length; word++) {
+    for (let rest = bits[word]; rest !== 0; rest &= rest - 1)
+      positions[count++] = 32 * word + 31 - Math.clz32(rest & -rest);
+  }
+  return positions;
+}
+
 /** A wider stretch is assumed to have a bit, so that testing a zone stays cheaper than scanning it. */
 const WIDEST_SEARCH = 1 << 16;
 

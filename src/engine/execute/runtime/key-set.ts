@@ -1,18 +1,37 @@
+import type { Column } from "../../catalog/column.ts";
+import { Dictionary } from "../../catalog/dictionary.ts";
 import type { Bounds } from "../../types/value.ts";
-import { bitmapOf } from "./bitmap.ts";
+import { bitmapOf, countOf, setBits } from "./bitmap.ts";
 import { isWorthABitmap } from "./join-index.ts";
 import type { KeyDomain } from "./key-domain.ts";
 
-/** The whole numbers that a join's build side has in one key. It lets scans drop other rows early. */
+/** The values that a join's build side has in one key. It lets scans drop other rows early. */
 export interface KeySet extends Bounds {
   /** Bit 0 stands for `min`. Absent when the bounds alone are kept. */
   readonly bits?: Int32Array;
+  /** For text: the set is of codes into this. */
+  readonly dictionary?: Dictionary;
 }
 
 /** `known` is the bitmap of the codes, if there is one already. */
 export function keySetOf({ coding, codes, size, nullCode }: KeyDomain, known?: Int32Array): KeySet | undefined {
-  if (coding.kind !== "range" || nullCode >= 0) return undefined;
-  return size > 1 && isWorthABitmap(size, codes.length)
-    ? { ...coding.bounds, bits: known ?? bitmapOf(codes, size) }
-    : coding.bounds;
+  if (nullCode >= 0) return undefined;
+  const bits = size > 1 && isWorthABitmap(size, codes.length) ? () => known ?? bitmapOf(codes, size) : undefined;
+  if (coding.kind === "range") return { ...coding.bounds, bits: bits?.() };
+  if (!bits || !(coding.values instanceof Dictionary)) return undefined;
+  return { min: 0, max: size - 1, bits: bits(), dictionary: coding.values };
+}
+
+/** Looking a text up costs about as much as sieving saves on this many rows. */
+const ROWS_PER_TRANSLATED_KEY = 16;
+
+/** The set in terms of what a column stores, if that is to be had for `rows` rows. */
+export function keysAsStored(keys: KeySet, { bounds, dictionary }: Column, rows: number): KeySet | undefined {
+  const { bits, dictionary: own } = keys;
+  if (!own || !bits) return bounds && keys;
+  if (!dictionary || dictionary === own) return dictionary && keys;
+  if (countOf(bits) * ROWS_PER_TRANSLATED_KEY > rows) return undefined;
+  const codes = setBits(bits).map((code) => dictionary.find(own.entries[code]));
+  const size = dictionary.entries.length;
+  return { min: 0, max: size - 1, bits: bitmapOf(codes, size) };
 }

@@ -1,5 +1,6 @@
 import type { NumberArray } from "../../catalog/column.ts";
 import type { Bounds } from "../../types/value.ts";
+import { setBits } from "../runtime/bitmap.ts";
 import { assemble, type Definition } from "./assembler.ts";
 import { type Form, listRows, MASK, maskRows, POSITIONS, ROWS, TABLES, thinList, VALUES } from "./loops.ts";
 
@@ -26,10 +27,8 @@ let sieves = 0;
 /** The number of the sieve whose tables are in the memory. */
 let installed = 0;
 
-const positions = new Int32Array(memory.buffer, POSITIONS);
-for (let byte = 0; byte < 256; byte++) {
-  for (let bit = 0, at = 8 * byte; bit < 8; bit++) if ((byte >> bit) & 1) positions[at++] = bit;
-}
+for (let byte = 0; byte < 256; byte++)
+  new Int32Array(memory.buffer, POSITIONS + 32 * byte).set(setBits(Int32Array.of(byte)));
 
 function onDemand(define: (width: number, form: Form) => Definition): (width: number, form: Form) => Loop {
   const loops: Record<Form, Loop[]> = { range: [], bytes: [], bits: [] };
@@ -126,10 +125,9 @@ function stage(values: NumberArray, from: number, to: number): number {
 
 function spreadBits(bits: Int32Array, first: number, bytes: Uint8Array): void {
   bytes.fill(0);
-  for (let word = 0; word < bits.length; word++) {
-    for (let rest = bits[word]; rest !== 0; rest &= rest - 1) {
-      const at = first + 32 * word + 31 - Math.clz32(rest & -rest);
-      if (at >= 0 && at < bytes.length) bytes[at] = 1;
-    }
+  const positions = setBits(bits);
+  for (let i = 0; i < positions.length; i++) {
+    const at = first + positions[i];
+    if (at >= 0 && at < bytes.length) bytes[at] = 1;
   }
 }

@@ -1,10 +1,11 @@
 import type { Accumulator } from "../../functions/definition.ts";
 import type { AggregateCall, Frame } from "../../logical/expression.ts";
+import { effectiveOrder } from "../../logical/properties.ts";
 import { identityKey } from "../../types/compare.ts";
 import type { Value } from "../../types/value.ts";
-import { accumulatorFactory, effectiveOrder } from "../runtime/ordered-accumulator.ts";
 import { SegmentTree, SlidingStates } from "./frame-merging.ts";
 import type { FrameFinder } from "./frames.ts";
+import { accumulatorFactory } from "./ordered-accumulator.ts";
 import type { Reader, SortedRows } from "./sorted-rows.ts";
 
 /** Whether both ends of the frame only ever move forward within a partition. */

@@ -2,8 +2,8 @@ import type { Partition } from "../../functions/definition.ts";
 import type { WindowCall } from "../../logical/expression.ts";
 import { firstWhere } from "../../types/search.ts";
 import type { Value } from "../../types/value.ts";
-import { tupleComparator } from "../runtime/ordered-accumulator.ts";
 import type { FrameFinder } from "./frames.ts";
+import { tupleComparator } from "./ordered-accumulator.ts";
 import type { Reader, SortedRows } from "./sorted-rows.ts";
 
 /** For a call with its own ORDER BY, such as `rank(ORDER BY x)`: the frame, in that order, as the partition. */

@@ -128,7 +128,7 @@ function filtersIntoJoin(join: Join, filters: readonly KeyFilter[]): KeyFilter[]
 
 function keyColumn(expression: Expression | undefined): ColumnId | undefined {
   const key = expression?.kind === "cast" ? expression.operand : expression;
-  return key?.kind === "column" && isExact(key.type) ? key.id : undefined;
+  return key?.kind === "column" && (isExact(key.type) || key.type.kind === "varchar") ? key.id : undefined;
 }
 
 function distinctValues(plan: LogicalNode, column: ColumnId): number {

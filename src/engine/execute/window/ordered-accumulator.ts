@@ -1,9 +1,8 @@
 import type { Accumulator, AggregateOverload } from "../../functions/definition.ts";
 import type { AggregateCall, SortKey } from "../../logical/expression.ts";
+import { effectiveOrder } from "../../logical/properties.ts";
 import { comparatorFor } from "../../types/compare.ts";
-import { isFloating } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
-import { scratch } from "./scratch.ts";
 
 type Tuple = readonly Value[];
 
@@ -42,21 +41,11 @@ class OrderedAccumulator implements Accumulator {
   }
 }
 
-/** The ORDER BY of a call, where it can change the result. */
-export function effectiveOrder({ overload, orderBy }: Pick<AggregateCall, "overload" | "orderBy">): readonly SortKey[] {
-  const rounds = overload.fromTotal !== undefined && isFloating(overload.parameters[0]);
-  return overload.orderSensitive || rounds ? orderBy : [];
-}
-
-function scratchNumbers(length: number): Float64Array {
-  return scratch(Float64Array, length);
-}
-
 /** Makes states that take the call's arguments followed by the keys of its `effectiveOrder`. */
 export function accumulatorFactory(call: Pick<AggregateCall, "overload" | "orderBy">): () => Accumulator {
   const { overload } = call;
   const keys = effectiveOrder(call);
-  if (keys.length === 0) return () => overload.create(scratchNumbers);
+  if (keys.length === 0) return () => overload.create();
   const compare = tupleComparator(keys, overload.parameters.length);
   return () => new OrderedAccumulator(overload, compare);
 }
