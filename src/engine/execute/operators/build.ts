@@ -20,6 +20,8 @@ type Join = StreamingJoin | BlockingJoin;
 
 /** Trying this many rows is as quick as searching them. */
 const FEW_ROWS = 16;
+/** Sieving this many rows takes about as long as one probe row does to get through its pipeline. */
+const SCANNED_PER_PROBE = 16;
 
 export interface PreparedBuild extends Build {
   /** Filters that the probe side may apply. */
@@ -45,13 +47,14 @@ export async function prepareBuild(run: Run, join: Join, demand: Demand): Promis
   return build;
 }
 
-/** A table that is its own index is neither scanned nor indexed. Filters are worth that only to a larger probe side. */
+/** A table that is its own index is neither scanned nor indexed. Filters are worth that unless few rows probe it. */
 function withoutIndexing(run: Run, join: Join, filters: readonly KeyFilter[]): PreparedBuild | undefined {
   const { build, probe } = join;
   const hasOneKey = join.kind === "streamingJoin" && join.keys.length === 1 && join.markKeys.length === 0;
   if (build.kind !== "scan" || !hasOneKey) return undefined;
   const bounds = denseKeyOf(build.logical, join.logical);
-  if (!bounds || (filters.length > 0 && estimateRows(probe.logical) > estimateRows(build.logical))) return undefined;
+  if (!bounds || (filters.length > 0 && SCANNED_PER_PROBE * estimateRows(probe.logical) > estimateRows(build.logical)))
+    return undefined;
   run.recorder.addLookups(build, join, probe);
   const probeFilters = probeFiltersOf(join, () => bounds);
   return { relation: storedRows(build.logical), index: denseIndex(bounds), probeFilters, matchesNothing: false };
