@@ -44,8 +44,11 @@ export function cteReportText({ policies, view, crossJoin }: CteReport): string 
     perQuery(policies),
     perPolicy(policies),
     `cost against the best assignment, execution time, geometric mean: ${times(fromBest)}`,
-    `Q15 with a view: ${times(view.repeated.ms / view.reused.ms)} faster with reuse (${view.reused.ms.toFixed(1)} ms), ` +
-      `${times(view.repeated.executeMs / view.reused.executeMs)} without planning`,
+    ...Object.entries(view).map(
+      ([scale, { repeated, reused }]) =>
+        `Q15 with a view at scale ${scale}: ${times(repeated.ms / reused.ms)} faster with reuse (${reused.ms.toFixed(1)} ms), ` +
+        `${times(repeated.executeMs / reused.executeMs)} without planning`,
+    ),
     `Q9 in its written order: ${times(eliminated.ms / reordered.ms)} the time of the reordered plan ` +
       `(${eliminated.ms.toFixed(0)} ms); with the cross join left in it ${leftIn}`,
   ].join("\n\n");

@@ -1,7 +1,7 @@
 import { loadDataset } from "../src/data/datasets.ts";
 import { Catalog } from "../src/engine/catalog/catalog.ts";
 import { policies } from "../src/engine/optimize/cte/policy-list.ts";
-import { runScript } from "../src/engine/session/script.ts";
+import { planScript, runScript } from "../src/engine/session/script.ts";
 import { type CteView, type Database, type Options, SqlError } from "../src/library/index.ts";
 import { withDirectives } from "../src/share/directive-edits.ts";
 
@@ -30,9 +30,15 @@ export interface PolicyComparison {
   readonly chosen: string;
 }
 
+interface ViewReuse {
+  readonly reused: Timing;
+  readonly repeated: Timing;
+}
+
 export interface CteReport {
   readonly policies: readonly PolicyComparison[];
-  readonly view: { readonly reused: Timing; readonly repeated: Timing };
+  /** By scale factor. */
+  readonly view: Readonly<Record<string, ViewReuse>>;
   /** `crossed` is absent when the cross join did not finish in time. */
   readonly crossJoin: { readonly reordered: Timing; readonly eliminated: Timing; readonly crossed?: Timing };
 }
@@ -98,19 +104,24 @@ async function comparePolicies(
 }
 
 /** Turns the query's first CTE into a view. */
-async function compareViewReuse(database: Database, sql: string, rounds: number): Promise<CteReport["view"]> {
-  const [{ name, spans }] = (await database.explain(sql)).ctes;
-  await database.run(`CREATE VIEW ${name} AS ${sql.slice(spans?.body.start, spans?.body.end)}`);
+async function compareViewReuse(tables: Catalog, sql: string, rounds: number): Promise<ViewReuse> {
+  const [{ name, spans }] = (await planScript(tables, sql)).planned?.explanation.ctes ?? [];
+  const { catalog } = await runScript(
+    tables,
+    `CREATE VIEW ${name} AS ${sql.slice(spans?.body.start, spans?.body.end)}`,
+  );
   const query = sql.slice(spans?.body.end);
   return timeAll(
-    { reused: () => database.run(query), repeated: () => database.run(query, { subplan_reuse: false }) },
+    { reused: () => runScript(catalog, query), repeated: () => runScript(catalog, query, { subplan_reuse: false }) },
     rounds,
   );
 }
 
-async function compareCrossJoin(sql: string, rounds: number): Promise<CteReport["crossJoin"]> {
-  const tables = await loadDataset({ name: "tpch", scale: 1 });
-  const catalog = tables.reduce((all, table) => all.with(table), Catalog.empty);
+async function generated(scale: 0.1 | 1): Promise<Catalog> {
+  return (await loadDataset({ name: "tpch", scale })).reduce((all, table) => all.with(table), Catalog.empty);
+}
+
+async function compareCrossJoin(catalog: Catalog, sql: string, rounds: number): Promise<CteReport["crossJoin"]> {
   const asWritten = { join_reordering: false, memory_limit: "512MB" };
   const under =
     (options: Options): Run =>
@@ -134,9 +145,12 @@ export async function benchmarkCtes(
   const warehouse = await open(create, tpcds);
   const comparisons: PolicyComparison[] = [];
   for (const [name, sql] of tpcds.queries) comparisons.push(...(await comparePolicies(warehouse, name, sql, rounds)));
+  const [small, large] = [await generated(0.1), await generated(1)];
+  const viewOn = (catalog: Catalog): Promise<ViewReuse> =>
+    compareViewReuse(catalog, tpch.queries.get("q15") ?? "", 4 * rounds);
   return {
     policies: comparisons,
-    view: await compareViewReuse(await open(create, tpch), tpch.queries.get("q15") ?? "", 4 * rounds),
-    crossJoin: await compareCrossJoin(tpch.queries.get("q09") ?? "", rounds),
+    view: { "0.1": await viewOn(small), "1.0": await viewOn(large) },
+    crossJoin: await compareCrossJoin(large, tpch.queries.get("q09") ?? "", rounds),
   };
 }
