@@ -6,7 +6,7 @@ import { walkTree } from "../../logical/tree.ts";
 import { comparatorFor } from "../../types/compare.ts";
 import type { NonNullValue } from "../../types/value.ts";
 import { simplify } from "../simplify.ts";
-import type { Cte } from "./graph.ts";
+import { allOperators, type Cte } from "./graph.ts";
 import type { Verdicts } from "./verdicts.ts";
 
 /** What DuckDB's filter pushdown proves empty, and so deletes before CTEs are decided a second time. */
@@ -15,9 +15,11 @@ export interface EmptyParts {
   readonly bodies: ReadonlySet<Cte>;
 }
 
-export function findEmptyParts(verdicts: Verdicts): EmptyParts | undefined {
-  const { bodiesFirst, main } = verdicts.graph;
-  const roots = new Set([main, ...bodiesFirst.map((cte) => cte.operators)].flat().filter(givesNothing));
+/** A `LIMIT 0` among the `decorrelated` nodes has become a window function, and proves nothing. */
+export function findEmptyParts(verdicts: Verdicts, decorrelated: ReadonlySet<LogicalNode>): EmptyParts | undefined {
+  const { bodiesFirst } = verdicts.graph;
+  const operators = allOperators(verdicts.graph).filter((node) => node.kind !== "limit" || !decorrelated.has(node));
+  const roots = new Set(operators.filter(givesNothing));
   if (roots.size === 0) return undefined;
   const deleted = new Set<LogicalNode>();
   for (const root of roots) walkTree(root, nestedPlansOf, (node) => !deleted.has(node) && deleted.add(node));

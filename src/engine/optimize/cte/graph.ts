@@ -15,8 +15,6 @@ export interface Cte {
   readonly definition: CteDefinition;
   /** The innermost CTE body around its definition. */
   readonly owner?: Cte;
-  /** The first `with` node of its WITH clause. */
-  readonly clause: With;
   readonly references: Reference[];
   /** What its own body reads, once per reference. */
   readonly reads: Cte[];
@@ -43,7 +41,7 @@ interface Place {
   readonly loop?: CteDefinition;
 }
 
-type Visit = Place & { readonly node: LogicalNode; readonly clause?: With };
+type Visit = Place & { readonly node: LogicalNode };
 
 /** A task is a node to visit, or a CTE to append to one of the orders. */
 type Task = Visit | { readonly cte: Cte; readonly order: Cte[] };
@@ -56,15 +54,15 @@ export function buildGraph(plan: LogicalNode): CteGraph {
   const loops = new Map<Cte, CteDefinition | undefined>();
   const tasks: Task[] = [{ node: plan }];
 
-  function define(node: With, { holder, loop, clause = node }: Visit): void {
+  function define(node: With, { holder, loop }: Visit): void {
     const lists = { references: [], reads: [], nested: [], operators: [] };
-    const cte: Cte = { node, definition: node.cte, owner: holder, clause, used: false, ...lists };
+    const cte: Cte = { node, definition: node.cte, owner: holder, used: false, ...lists };
     byId.set(node.id, cte);
     loops.set(cte, loop);
     holder?.nested.push(cte);
     tasks.push(
       { cte, order: innermostFirst },
-      { node: node.input, holder, loop, clause: node.cte.source === "view" ? undefined : clause },
+      { node: node.input, holder, loop },
       { cte, order: bodiesFirst },
       { node: node.body.plan, holder: cte, loop },
     );
@@ -93,6 +91,10 @@ export function buildGraph(plan: LogicalNode): CteGraph {
   }
   for (const cte of bodiesFirst.toReversed()) cte.used = cte.references.some(({ holder }) => holder?.used ?? true);
   return { bodiesFirst, innermostFirst, byId, main };
+}
+
+export function allOperators({ main, bodiesFirst }: CteGraph): LogicalNode[] {
+  return [main, ...bodiesFirst.map((cte) => cte.operators)].flat();
 }
 
 export function isView(cte: Cte): boolean {

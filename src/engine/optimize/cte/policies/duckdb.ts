@@ -4,10 +4,11 @@ import { freeColumns } from "../../../logical/properties.ts";
 import type { Settings } from "../../../types/option.ts";
 import { simplify } from "../../simplify.ts";
 import { findEmptyParts } from "../empty-parts.ts";
-import { firstOf, inherited, isCorrelated, ownExpressions, tiedToItsPlace, volatileCalls, workOf } from "../facts.ts";
+import { firstOf, inherited, ownExpressions, volatileCalls, workOf } from "../facts.ts";
 import { type Cte, type CteGraph, isView } from "../graph.ts";
 import { directed, type Policy } from "../policy.ts";
 import { inlined, materialized, times, type Verdict, Verdicts } from "../verdicts.ts";
+import { decorrelatedNodes } from "./duckdb-decorrelation.ts";
 
 const DELETED: Verdict = { decision: "unused", reason: "Its only readers are in a part that is provably empty." };
 
@@ -18,11 +19,12 @@ const DELETED: Verdict = { decision: "unused", reason: "Its only readers are in 
 export const duckdb: Policy = {
   decide({ graph, settings }) {
     if (isDisabled(settings, "cte_inlining")) return keepAll(graph);
-    const first = decidePass(new Verdicts(graph), () => false);
-    const empty = findEmptyParts(first);
+    const decorrelated = decorrelatedNodes(graph);
+    const first = decidePass(new Verdicts(graph), decorrelated, () => false);
+    const empty = findEmptyParts(first, decorrelated);
     if (!empty) return first;
     const second = new Verdicts(graph, ({ scan }) => empty.deleted.has(scan));
-    decidePass(second, (cte) => empty.bodies.has(cte), first);
+    decidePass(second, decorrelated, (cte) => empty.bodies.has(cte), first);
     for (const cte of graph.bodiesFirst.filter((cte) => cte.used && second.runs(cte) === 0)) second.set(cte, DELETED);
     return second;
   },
@@ -43,13 +45,17 @@ function keepAll(graph: CteGraph): Verdicts {
   return verdicts;
 }
 
-function decidePass(verdicts: Verdicts, isEmpty: (cte: Cte) => boolean, earlier?: Verdicts): Verdicts {
+function decidePass(
+  verdicts: Verdicts,
+  decorrelated: ReadonlySet<LogicalNode>,
+  isEmpty: (cte: Cte) => boolean,
+  earlier?: Verdicts,
+): Verdicts {
   const parts = (cte: Cte): Cte[] => verdicts.parts(cte);
   const volatileCall = inherited((cte) => volatileCalls(ownExpressions(cte).map(simplify)).at(0), parts);
   const hasScalarSubquery = inherited((cte) => cte.operators.some(holdsGuardedSubquery) || undefined, parts);
   const isCopiedSubquery = (part: Cte): boolean => verdicts.runs(part) > 1 && hasScalarSubquery(part) === true;
   const copiedSubquery = inherited((cte) => cte.nested.find(isCopiedSubquery), parts);
-  const isTied = tiedToItsPlace();
 
   function decide(cte: Cte): Verdict {
     const count = verdicts.count(cte);
@@ -60,17 +66,16 @@ function decidePass(verdicts: Verdicts, isEmpty: (cte: Cte) => boolean, earlier?
     }
     const asked = directed(cte);
     if (asked) return asked;
+    if (isEmpty(cte)) return inlined(`${read}, but its body is provably empty.`);
     const call = volatileCall(cte);
     if (call) return materialized(`${read} and its body calls the volatile ${call}.`);
     const copied = copiedSubquery(cte)?.definition.name;
     if (copied) return materialized(`${read}, and the copied scalar subquery of ${copied} counts as volatile.`);
-    if (isEmpty(cte)) return inlined(`${read}, but its body is provably empty.`);
     const work = firstOf(spine(verdicts, cte.node.body.plan), groupingOf);
     if (work) return materialized(`${read} and its body ${work}.`);
     const limit = firstOf(spine(verdicts, cte.node.input), limitOf);
     if (!limit) return materialized(`${read}, with no LIMIT directly above all its readers.`);
-    if (isTied(cte) || hasCorrelatedClause(cte, verdicts.graph))
-      return materialized(`${read}, and a LIMIT in a correlated query does not count.`);
+    if (decorrelated.has(cte.node)) return materialized(`${read}, and a LIMIT in a correlated query does not count.`);
     return inlined(`${read}, but ${limit} is above its readers and its body does not end in an aggregate.`);
   }
 
@@ -78,16 +83,6 @@ function decidePass(verdicts: Verdicts, isEmpty: (cte: Cte) => boolean, earlier?
     const before = earlier?.get(cte);
     return before?.decision === "inlined" ? before : decide(cte);
   });
-}
-
-/** Whether the main query of its WITH clause, or a used CTE of that clause, reads an outer row. */
-function hasCorrelatedClause({ clause }: Cte, graph: CteGraph): boolean {
-  let node: LogicalNode = clause;
-  for (; node.kind === "with" && freeColumns(node).size > 0; node = node.input) {
-    const sibling = graph.byId.get(node.id);
-    if (sibling?.used && isCorrelated(sibling)) return true;
-  }
-  return freeColumns(node).size > 0;
 }
 
 /** DuckDB checks an uncorrelated scalar subquery's row count with a hidden call to `error()`. */

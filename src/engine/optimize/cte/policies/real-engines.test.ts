@@ -9,6 +9,7 @@ const catalog = await catalogOf(SCHEMA);
 
 const filter = "SELECT k, v FROM loans WHERE v > 1";
 const twice = "SELECT x.k, y.v FROM c1 x JOIN c1 y ON x.k = y.k";
+const correlated = (query) => `SELECT k FROM books o WHERE EXISTS (SELECT 1 FROM (${query}) s WHERE s.k < o.k)`;
 
 /** Corners that the generator does not reach. */
 const corners = [
@@ -35,6 +36,13 @@ const corners = [
   `WITH RECURSIVE c1 AS (SELECT 1 AS k, 1 AS v UNION ALL SELECT k + 1, v FROM c1 WHERE k < 3) ${twice}`,
   `WITH RECURSIVE c1 AS (SELECT 1 AS k, 1 AS v UNION SELECT k + 1, v FROM c1 WHERE k < 3) ${twice} LIMIT 1`,
   `WITH RECURSIVE c1 AS (${filter}), c2 AS (SELECT 1 AS k UNION ALL SELECT c2.k + 1 FROM c2 JOIN c1 ON c1.k = c2.k) SELECT x.k FROM c2 x, c1`,
+  `WITH c1 AS (SELECT k, random() AS v FROM loans LIMIT 0) ${twice}`,
+  `WITH c1 AS (${filter}) SELECT k FROM c1 o WHERE EXISTS (SELECT 1 FROM c1 WHERE k < o.k LIMIT 0)`,
+  correlated(`WITH c1 AS (${filter}) ${twice} LIMIT 1`),
+  correlated(`WITH RECURSIVE c1 AS (${filter} UNION SELECT k + 1, v FROM c1 WHERE k < 3) ${twice} LIMIT 1`),
+  `WITH c2 AS (${filter}) ${correlated(`WITH c1 AS (SELECT k, v FROM c2) ${twice} LIMIT 1`)}`,
+  `WITH c2 AS (${filter}) ${correlated(`WITH c1 AS (${filter}) ${twice}, c2 LIMIT 1`)}`,
+  correlated(`WITH c2 AS (${filter}) ${correlated(`WITH c1 AS (SELECT k, v FROM c2) ${twice} LIMIT 1`)}`),
 ];
 
 function duckDbProducers({ name, extra_info, children }) {
@@ -70,7 +78,8 @@ test("the postgres policy materializes what PostgreSQL does", { timeout: 600_000
   await postgres.exec(SCHEMA);
   const found = await disagreements("postgres", 2, async (sql) => {
     const { rows } = await postgres.query(`EXPLAIN (FORMAT JSON) ${sql}`);
-    return [...JSON.stringify(rows).matchAll(/"Subplan Name":"CTE (\w+)"/g)].map((match) => match[1]);
+    // A subquery that is planned in two ways has its CTEs printed as c1_1.
+    return [...JSON.stringify(rows).matchAll(/"Subplan Name":"CTE (c\d+)/g)].map((match) => match[1]);
   });
   await postgres.close();
   expect(found).toEqual([]);
