@@ -1,7 +1,7 @@
 import { placeholderFor } from "../../catalog/column-builder.ts";
 import type { ScalarOverload } from "../../functions/definition.ts";
 import type { Call, Cast } from "../../logical/expression.ts";
-import { MICROS_PER_DAY } from "../../types/calendar.ts";
+import { isFiniteDate, MICROS_PER_DAY } from "../../types/calendar.ts";
 import { castFor } from "../../types/cast.ts";
 import type { Span } from "../../types/errors.ts";
 import { exactRange } from "../../types/exact.ts";
@@ -54,7 +54,9 @@ function emitEvaluation(
 function monotoneBounds(overload: ScalarOverload, args: readonly Operand[]): Bounds | undefined {
   const position = soleVarying(args);
   const range = position === overload.increasesWith ? args[position].bounds : undefined;
-  const [min, max] = (range && resultsAt(overload, args, position, [range.min, range.max])) ?? [];
+  // An infinite date passes through arithmetic that overflows on a finite one.
+  if (!range || (args[position].type.kind === "date" && !isFiniteDate(magnitude(range)))) return undefined;
+  const [min, max] = resultsAt(overload, args, position, [range.min, range.max]) ?? [];
   // Adding zero turns -0 into 0.
   return typeof min === "number" && typeof max === "number" ? { min: min + 0, max: max + 0 } : undefined;
 }

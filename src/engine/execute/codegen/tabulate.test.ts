@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { rows } from "../../testing/sql.ts";
+import { Catalog } from "../../catalog/catalog.ts";
+import { runScript } from "../../session/script.ts";
+import { failure, rows } from "../../testing/sql.ts";
 
 /** Twenty days around 1970 in rows enough to tabulate, with the same values as text, which hides their bounds. */
 const EVENTS = `
@@ -35,4 +37,24 @@ test.each([
 test("a day within the bounds that no row reaches cannot fail the query", async () => {
   const days = "CREATE TABLE days AS SELECT DATE '5881580-07-10' - (i % 9)::INTEGER AS d, i FROM range(900) r(i);";
   expect(await rows(`${days} SELECT max(d + 5) FROM days WHERE i % 9 > 4`)).toEqual([["5881580-07-10"]]);
+});
+
+test("an overflow is placed in the query, although infinity beside it does not overflow", async () => {
+  const days = "CREATE TABLE days (d DATE); INSERT INTO days VALUES ('2000-01-01'), ('5881580-07-10'), ('infinity');";
+  expect((await failure(`${days} SELECT d + 5 FROM days`)).at).toBe("d + 5");
+});
+
+test("a hundred million numbers are not tabulated before the first row", async () => {
+  expect(await rows("SELECT i FROM range(10000000000) r(i) WHERE hex(i % 100000000) = 'FF' LIMIT 1")).toEqual([
+    ["255"],
+  ]);
+});
+
+test("a call is not tabulated if its constants could make the table large", async () => {
+  const isCalledPerRow = async (characters) => {
+    const sql = `SELECT max(split_part('${"x".repeat(characters)}', ',', i % 1000)) FROM range(20000) r(i)`;
+    const { profile } = await runScript(Catalog.empty, sql);
+    return profile.pipelines.some(({ code }) => code?.includes("splitpart_"));
+  };
+  expect([await isCalledPerRow(10), await isCalledPerRow(10_000)]).toEqual([false, true]);
 });

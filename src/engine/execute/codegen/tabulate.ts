@@ -18,6 +18,9 @@ const ROWS_PER_ENTRY = 8;
 /** A range may be mostly values that no row has. A row saves less on a number than on a text. */
 const ROWS_PER_NUMBER = 64;
 const ROWS_PER_TEXT = 16;
+/** Making a table of calls can neither pause nor be charged, so it stays small. A long constant makes an entry count for more. */
+const MOST_ENTRIES = 1 << 16;
+const CHARACTERS_PER_ENTRY = 64;
 const DEEPEST_SEARCH = 6;
 
 /** The one column that a stable expression reads; null if it reads none, undefined if it does not qualify. */
@@ -109,6 +112,8 @@ export function emitTabulatedCall(row: Row, overload: ScalarOverload, args: read
   const first = Math.floor(bounds.min / step);
   const length = Math.floor(bounds.max / step) - first + 1;
   if (length * (givesText ? ROWS_PER_TEXT : ROWS_PER_NUMBER) > row.likelyRows) return undefined;
+  const characters = args.reduce((sum, { constant }) => sum + (typeof constant === "string" ? constant.length : 0), 0);
+  if (length * Math.max(1, characters / CHARACTERS_PER_ENTRY) > MOST_ENTRIES) return undefined;
   const inputs = Array.from({ length }, (_, i) => multiplyExact(first + i, step));
   const results = resultsAt(overload, args, position, inputs);
   if (!results) return undefined;
