@@ -83,11 +83,15 @@ function replace(text: string, from: string, to: string): string {
   return append(result, text.slice(copied));
 }
 
+/** A character class takes quadratic time to compile, so a long one gives way to looking every character up. */
+const LONGEST_CLASS = 256;
+
 function translation(from: string, to: string): (text: string) => string {
   const replacements = [...to];
   // Reversed, so that the first of a repeated character counts.
   const table = new Map(Array.from(from, (character, i) => [character, replacements[i] ?? ""] as const).reverse());
-  const found = new RegExp(`[${Array.from(table.keys(), quoted).join("")}]`, "gu");
+  const sought = table.size > LONGEST_CLASS ? "." : `[${Array.from(table.keys(), quoted).join("")}]`;
+  const found = new RegExp(sought, "gsu");
   return (text) => text.replace(found, (character) => table.get(character) ?? character);
 }
 

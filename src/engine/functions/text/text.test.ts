@@ -1,4 +1,5 @@
-import { describe, it } from "vitest";
+import { describe, expect, it } from "vitest";
+import { value } from "../../testing/sql.ts";
 import { expectResults } from "../testing/results.ts";
 
 describe("text functions", () => {
@@ -17,6 +18,13 @@ describe("text functions", () => {
       ascii('😀') => INTEGER 128512
       reverse('a👩‍🚀b') => VARCHAR b👩‍🚀a
     `));
+
+  it("translate by a very long list of characters", async () => {
+    const list = "chr(10) || '😀' || string_agg(chr((70000 + 2 * i)::INTEGER), '')";
+    expect(await value(`SELECT translate('a😀' || chr(10) || chr(70002), ${list}, 'xy') FROM range(300000) r(i)`)).toBe(
+      "ayx",
+    );
+  });
 
   it("take substrings from either end", () =>
     expectResults(`
