@@ -4,7 +4,7 @@ import type { Call, Cast } from "../../logical/expression.ts";
 import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { castFor } from "../../types/cast.ts";
 import type { Span } from "../../types/errors.ts";
-import { exactRange } from "../../types/exact.ts";
+import { exactRange, remainderExact } from "../../types/exact.ts";
 import { isExact, isInteger, type SqlType, sameType, scaleOf } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
 import type { Code, Kernel } from "./kernel.ts";
@@ -95,7 +95,12 @@ function emitOperator(
   const [a, b] = args;
   const bounds = isExact(type) && a.bounds && b.bounds ? resultBounds(operator, a.bounds, b.bounds) : undefined;
   if (type.kind !== "double" && !(bounds && fits(bounds, type))) return emitWideOperator(kernel, operator, type, args);
-  return { type, bounds, isNull: anyNull(kernel, args), value: kernel.define(`${a.value} ${operator} ${b.value}`) };
+  // `%` on doubles is a slow call, where the numbers are whole but too large for V8 to know it.
+  const dividesLarge = operator === "%" && bounds && a.bounds && magnitude(a.bounds) >= 2 ** 31;
+  const code = dividesLarge
+    ? `${kernel.argument(remainderExact, "remainder")}(${a.value}, ${b.value})`
+    : `${a.value} ${operator} ${b.value}`;
+  return { type, bounds, isNull: anyNull(kernel, args), value: kernel.define(code) };
 }
 
 function resultBounds(operator: Operator, a: Bounds, b: Bounds): Bounds | undefined {

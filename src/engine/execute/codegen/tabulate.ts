@@ -44,7 +44,7 @@ export function tabulate(
   return unlessAnyFails(withNull ? [...entries, null] : entries, (input) => evaluateConstant(expression, () => input));
 }
 
-function unlessAnyFails(inputs: readonly Value[], compute: (input: Value) => Value): Value[] | undefined {
+export function unlessAnyFails(inputs: readonly Value[], compute: (input: Value) => Value): Value[] | undefined {
   try {
     return inputs.map(compute);
   } catch (error) {

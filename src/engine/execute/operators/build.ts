@@ -1,3 +1,5 @@
+import { type Column, isNumberArray } from "../../catalog/column.ts";
+import { boundsOf } from "../../catalog/column-builder.ts";
 import { estimateRows } from "../../logical/estimates/index.ts";
 import { denseKeyOf } from "../../logical/join-sides.ts";
 import { outputIds, underlyingColumn } from "../../logical/properties.ts";
@@ -87,10 +89,25 @@ function buildFilters(join: Join, filters: readonly KeyFilter[]): KeyFilter[] {
 }
 
 function* indexRange(join: Join, rows: Relation, values: readonly Vector[], account: Account): Task<PreparedBuild> {
-  const range =
-    values.length > 0 && rows.length > FEW_ROWS ? yield* RangeIndex.of(values.map(flatten), account) : undefined;
+  const columns = values.map(flatten);
+  const range = columns.length > 0 && rows.length > FEW_ROWS ? yield* RangeIndex.of(columns, account) : undefined;
+  const probeFilters = dropsUnmatchedProbeRows(join) ? boundFilters(join, columns) : [];
   const matchesNothing = dropsUnmatchedProbeRows(join) && rows.length === 0;
-  return { relation: range ? take(rows, range.order) : rows, range, probeFilters: [], matchesNothing };
+  return { relation: range ? take(rows, range.order) : rows, range, probeFilters, matchesNothing };
+}
+
+/** No probe value can lie beyond all the build values that are to bound it. */
+function boundFilters(join: Join, columns: readonly Column[]): KeyFilter[] {
+  const sides = (["low", "high"] as const).filter((side) => join.range[side]);
+  return sides.flatMap((side, i) => {
+    const { values, nulls, length } = columns[i];
+    const probe = join.range[side]?.probe;
+    const column = probe && underlyingColumn(probe);
+    if (column === undefined || !isNumberArray(values) || values.includes(Number.NaN)) return [];
+    const { min, max } = boundsOf(values, nulls, 0, length);
+    const keys = side === "low" ? { min, max: Number.POSITIVE_INFINITY } : { min: Number.NEGATIVE_INFINITY, max };
+    return [{ column, keys, join }];
+  });
 }
 
 function* indexKeys(join: Join, relation: Relation, values: readonly Vector[], account: Account): Task<PreparedBuild> {

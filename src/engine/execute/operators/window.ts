@@ -26,7 +26,7 @@ export async function window(run: Run, node: Window, demand: Demand): Promise<Re
   function* compute(): Task<Relation> {
     const keyValues = keys.map((key) => values[expressions.indexOf(key.expression)]);
     const { order, ties } = yield* sortRows(sortColumns(keys, keyValues), relation.length, account);
-    const sorted = takeEach(values, order);
+    const sorted = keys.length > 0 ? takeEach(values, order) : values;
     const readers: Reader[] = [];
     const readerOf = (expression: Expression): Reader => {
       const position = expressions.indexOf(expression);
@@ -39,7 +39,7 @@ export async function window(run: Run, node: Window, demand: Demand): Promise<Re
     const results = [];
     for (const call of calls) results.push(yield* evaluateWindowCall(rows, call, account));
     return beside(
-      take(relation, order),
+      keys.length > 0 ? take(relation, order) : relation,
       relationOf(
         relation.length,
         calls.map((call) => call.column),

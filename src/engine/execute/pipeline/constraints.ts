@@ -1,11 +1,12 @@
 import { type Column, storedBounds } from "../../catalog/column.ts";
-import type { ColumnId, ComparisonOperator, Expression } from "../../logical/expression.ts";
+import type { ColumnId, Expression } from "../../logical/expression.ts";
 import { underlyingColumn } from "../../logical/properties.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
 import type { Bounds } from "../../types/value.ts";
 import { soleColumn, tabulate } from "../codegen/tabulate.ts";
 import { bitmapOf } from "../runtime/bitmap.ts";
 import type { Relation, Vector } from "../runtime/relation.ts";
+import { rangeOf, risingColumn } from "./ranges.ts";
 
 /** The stored values, or codes, that a row must have in a column. NULL never meets it. */
 export interface Constraint extends Bounds {
@@ -19,14 +20,6 @@ export interface Constraint extends Bounds {
 
 const WIDEST_LIST = 1 << 20;
 
-const RANGES: Partial<Record<ComparisonOperator, (value: number) => Partial<Bounds>>> = {
-  "=": (value) => ({ min: value, max: value }),
-  "<": (value) => ({ max: value - 1 }),
-  "<=": (value) => ({ max: value }),
-  ">": (value) => ({ min: value + 1 }),
-  ">=": (value) => ({ min: value }),
-};
-
 /** Those of a filter's tests that are constraints on one column each. The ranges of a column become one. */
 export function constraintsOf(tests: readonly Expression[], { vectors, length }: Relation): Constraint[] {
   const ranges = new Map<Vector, Constraint>();
@@ -36,26 +29,19 @@ export function constraintsOf(tests: readonly Expression[], { vectors, length }:
     return vector?.rows ? undefined : vector;
   };
   for (const test of tests) {
-    const subject = test.kind === "comparison" ? test.left : test.kind === "in" ? test.operand : undefined;
-    const vector = direct((subject && underlyingColumn(subject)) ?? soleColumn(test)?.id);
-    if (!vector) continue;
-    const known = ranges.get(vector) ?? (vector.column.bounds && { vector, ...vector.column.bounds, tests: [] });
-    const range = known && rangeOf(test);
-    if (known && range) {
-      const [min, max] = [Math.max(known.min, range.min ?? known.min), Math.min(known.max, range.max ?? known.max)];
-      ranges.set(vector, { vector, min, max, tests: [...known.tests, test] });
-    } else {
-      const set = setOf(listedValues(test, vector.column) ?? passingCodes(test, vector.column, length));
-      if (set) sets.push({ vector, ...set, tests: [test] });
+    const rising = test.kind === "comparison" ? direct(risingColumn(test.left)) : undefined;
+    const range = test.kind === "comparison" && rising && rangeOf(test, rising.column);
+    if (range) {
+      const known = ranges.get(rising) ?? { ...range, tests: [] };
+      const [min, max] = [Math.max(known.min, range.min), Math.min(known.max, range.max)];
+      ranges.set(rising, { vector: rising, min, max, tests: [...known.tests, test] });
+      continue;
     }
+    const vector = direct((test.kind === "in" ? underlyingColumn(test.operand) : undefined) ?? soleColumn(test)?.id);
+    const set = vector && setOf(listedValues(test, vector.column) ?? passingCodes(test, vector.column, length));
+    if (set) sets.push({ vector, ...set, tests: [test] });
   }
   return [...ranges.values(), ...sets];
-}
-
-function rangeOf(test: Expression): Partial<Bounds> | undefined {
-  if (test.kind !== "comparison" || test.right.kind !== "constant" || typeof test.right.value !== "number")
-    return undefined;
-  return RANGES[test.operator]?.(test.right.value);
 }
 
 /** For an IN list or an equality: the listed values as the column stores them. */

@@ -1,5 +1,6 @@
 import type { Column } from "../../catalog/column.ts";
 import { Dictionary } from "../../catalog/dictionary.ts";
+import { isFloating } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
 import { bitmapOf, countOf, setBits } from "./bitmap.ts";
 import { isWorthABitmap } from "./join-index.ts";
@@ -26,9 +27,9 @@ export function keySetOf({ coding, codes, size, nullCode }: KeyDomain, known?: I
 const ROWS_PER_TRANSLATED_KEY = 16;
 
 /** The set in terms of what a column stores, if that is to be had for `rows` rows. */
-export function keysAsStored(keys: KeySet, { bounds, dictionary }: Column, rows: number): KeySet | undefined {
+export function keysAsStored(keys: KeySet, { type, bounds, dictionary }: Column, rows: number): KeySet | undefined {
   const { bits, dictionary: own } = keys;
-  if (!own || !bits) return bounds && keys;
+  if (!own || !bits) return bounds || isFloating(type) ? keys : undefined;
   if (!dictionary || dictionary === own) return dictionary && keys;
   if (countOf(bits) * ROWS_PER_TRANSLATED_KEY > rows) return undefined;
   const codes = setBits(bits).map((code) => dictionary.find(own.entries[code]));

@@ -56,13 +56,15 @@ export const i32 = {
   fromDouble: instruction(0xaa),
 };
 
+export const INFINITY: Wasm = [0x44, 0, 0, 0, 0, 0, 0, 0xf0, 0x7f];
+
 export const select = instruction(0x1b);
 
 export const v128 = { load: access(0xfd, 0), store: access(0xfd, 11), and: simd(0x4e) };
 export const u8x16 = { splat: simd(0x0f), le: simd(0x2a), ge: simd(0x2c), bitmask: simd(0x64) };
 export const u16x8 = { splat: simd(0x10), le: simd(0x34), ge: simd(0x36), bitmask: simd(0x84) };
 export const i32x4 = { splat: simd(0x11), le: simd(0x3d), ge: simd(0x3f), bitmask: simd(0xa4), add: simd(0xae) };
-export const f64x2 = { splat: simd(0x14), le: simd(0x4b), ge: simd(0x4c), bitmask: simd(0xc4) };
+export const f64x2 = { splat: simd(0x14), le: simd(0x4b), ge: simd(0x4c), bitmask: simd(0xc4), pmin: simd(0xf6) };
 
 /** The parameters of a function and then its variables, each as the code that reads it. */
 export const locals: readonly Wasm[] = Array.from({ length: 16 }, (_, index) => [0x20, index]);

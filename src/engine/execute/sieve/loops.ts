@@ -6,6 +6,7 @@ import {
   F64,
   f64x2,
   I32,
+  INFINITY,
   i32,
   i32x4,
   increase,
@@ -40,29 +41,24 @@ const LANES = new Map([
 ]);
 
 /**
- * Which values pass. Each form takes its own two or three arguments:
+ * Which values pass. Every loop takes `extent` and `first`, and then three more arguments:
  *
- *   range   min, max          those between
- *   bytes   table             those whose byte, at that distance from `table`, is 1
+ *   range   0, min, max       those between, where NaN counts as infinity
+ *   bytes   table, 0, 0       those whose byte, at that distance from `table`, is 1
  *   bits    table, min, size  those whose bit, counted from `min`, is set. All others meet the clear bit `size`.
  */
 export type Form = "range" | "bytes" | "bits";
 
-const [extent, first, table, min, size, at, address, count, offset, low, high, vector] = locals;
-const SET_FRAME = { parameters: [I32, I32, I32, I32, I32], variables: [I32, I32, I32, I32] };
+const [extent, first, table, min, size, at, address, count, offset, kept] = locals;
+const SET_FRAME = { parameters: [I32, I32, I32, I32, I32], variables: [I32, I32, I32, I32, I32] };
 
 /** Clears the bits of the rows that fail, 32 in a round, and returns how many are left. `extent` is the mask's bytes. */
 function narrowMask(width: number, bitsOfRound: readonly Wasm[]): Wasm[] {
+  const passing = bitsOfRound.reduce((all, some) => i32.or(all, some));
   const round = [
-    assign(
-      offset,
-      i32.and(
-        i32.load(MASK, at),
-        bitsOfRound.reduce((all, some) => i32.or(all, some)),
-      ),
-    ),
-    i32.store(MASK, at, offset),
-    increase(count, i32.popcnt(offset)),
+    assign(kept, i32.and(i32.load(MASK, at), passing)),
+    i32.store(MASK, at, kept),
+    increase(count, i32.popcnt(kept)),
     increase(address, i32.const(32 * width)),
     increase(at, i32.const(4)),
   ];
@@ -70,16 +66,19 @@ function narrowMask(width: number, bitsOfRound: readonly Wasm[]): Wasm[] {
 }
 
 function maskRange(width: number): Definition {
+  const max = size;
+  const [low, high, vector] = locals.slice(SET_FRAME.parameters.length + SET_FRAME.variables.length);
   const lanes = LANES.get(width) ?? f64x2;
   const spread = (bound: Wasm): Wasm => lanes.splat(lanes === f64x2 ? bound : i32.fromDouble(bound));
+  const ordered = (values: Wasm): Wasm => (lanes === f64x2 ? f64x2.pmin(f64x2.splat(INFINITY), values) : values);
   const bits = Array.from({ length: 2 * width }, (_, i) => [
-    ...assign(vector, v128.load(VALUES + 16 * i, address)),
+    ...assign(vector, ordered(v128.load(VALUES + 16 * i, address))),
     ...i32.shl(lanes.bitmask(v128.and(lanes.ge(vector, low), lanes.le(vector, high))), i32.const((16 * i) / width)),
   ]);
   return {
     parameters: [I32, I32, I32, F64, F64],
     variables: [...SET_FRAME.variables, V128, V128, V128],
-    body: [assign(low, spread(min)), assign(high, spread(size)), ...narrowMask(width, bits)],
+    body: [assign(low, spread(min)), assign(high, spread(max)), ...narrowMask(width, bits)],
   };
 }
 

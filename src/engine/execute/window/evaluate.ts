@@ -1,7 +1,9 @@
 import type { Column } from "../../catalog/column.ts";
+import { rowNumber } from "../../functions/window/index.ts";
 import type { WindowCall } from "../../logical/expression.ts";
 import { ColumnWriter } from "../runtime/column-writer.ts";
 import type { Account } from "../runtime/memory.ts";
+import { scratch } from "../runtime/scratch.ts";
 import type { Task } from "../runtime/task.ts";
 import { FrameAggregator } from "./frame-aggregator.ts";
 import { type Extent, FrameFinder } from "./frames.ts";
@@ -13,6 +15,7 @@ const WORK_PER_PAUSE = 1 << 14;
 
 /** A call's result for each of the sorted rows. */
 export function* evaluateWindowCall(rows: SortedRows, call: WindowCall, account: Account): Task<Column> {
+  if (call.overload === rowNumber && call.orderBy.length === 0) return rowNumbers(rows, account);
   const partition: Extent = { from: 0, to: 0 };
   const frames = new FrameFinder(rows, partition, call.frame);
   const evaluator = evaluatorOf(rows, frames, call);
@@ -33,6 +36,19 @@ export function* evaluateWindowCall(rows: SortedRows, call: WindowCall, account:
   };
   for (let row = advance(0); row < rows.length; row = advance(row)) yield;
   return results.column();
+}
+
+/** The commonest window function needs none of the machinery. */
+function rowNumbers({ length, partitionStarts }: SortedRows, account: Account): Column {
+  account(4 * length);
+  const values = scratch(Int32Array, length);
+  let max = 1;
+  for (let partition = 1; partition < partitionStarts.length; partition++) {
+    const [from, to] = [partitionStarts[partition - 1], partitionStarts[partition]];
+    for (let row = from; row < to; row++) values[row] = row - from + 1;
+    max = Math.max(max, to - from);
+  }
+  return { type: rowNumber.returns, length, values, bounds: { min: 1, max } };
 }
 
 function evaluatorOf(

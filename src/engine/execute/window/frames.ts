@@ -26,8 +26,8 @@ export class FrameFinder {
     readonly partition: Extent,
     readonly frame: Frame,
   ) {
-    this.#start = edgeOf(rows, partition, frame.unit, frame.start, 0);
-    this.#end = edgeOf(rows, partition, frame.unit, frame.end, 1);
+    this.#start = this.isWholePartition ? () => partition.from : edgeOf(rows, partition, frame.unit, frame.start, 0);
+    this.#end = this.isWholePartition ? () => partition.to : edgeOf(rows, partition, frame.unit, frame.end, 1);
   }
 
   get isWholePartition(): boolean {
@@ -58,8 +58,7 @@ export class FrameFinder {
 
 /** `past` is 0 for the start of a frame and 1 for its end. */
 function edgeOf(rows: SortedRows, partition: Extent, unit: Frame["unit"], bound: FrameBound, past: 0 | 1): Edge {
-  const { groupStarts, groupOfRow } = rows;
-  const ofPeers: Edge = (row) => groupStarts[groupOfRow[row] + past];
+  const ofPeers: Edge = (row) => (past ? rows.peerEnd(row) : rows.peerStart(row));
   if (!("offset" in bound)) {
     if (bound.kind === "unbounded") return () => (past ? partition.to : partition.from);
     return unit === "rows" ? (row) => row + past : ofPeers;
@@ -69,6 +68,7 @@ function edgeOf(rows: SortedRows, partition: Extent, unit: Frame["unit"], bound:
   if (unit === "range") return rangeEdge(rows, partition, offset, direction, past, ofPeers);
   const steps = (row: number): number => direction * Number(offset(row) ?? 0) + past;
   if (unit === "rows") return (row) => row + steps(row);
+  const { groupStarts, groupOfRow } = rows;
   return (row) => groupStarts[Math.min(Math.max(groupOfRow[row] + steps(row), 0), groupStarts.length - 1)];
 }
 

@@ -18,24 +18,36 @@ export function readerFor(column: Column): Reader {
 export class SortedRows {
   /** The first row of each partition, and then the number of rows. */
   readonly partitionStarts: Int32Array;
-  /** The same for the groups of peers. */
-  readonly groupStarts: Int32Array;
-  readonly groupOfRow: Int32Array;
+  #peers: { readonly groupStarts: Int32Array; readonly groupOfRow: Int32Array } | undefined;
 
   constructor(
     readonly length: number,
-    ties: Uint16Array,
-    partitionKeys: number,
+    readonly ties: Uint16Array,
+    readonly partitionKeys: number,
     readonly orderBy: readonly SortKey[],
     readonly readerOf: (expression: Expression) => Reader,
   ) {
-    this.partitionStarts = startsOfRuns(ties, partitionKeys);
-    this.groupStarts = startsOfRuns(ties, partitionKeys + orderBy.length);
-    this.groupOfRow = scratch(Int32Array, length);
-    for (let row = 0, group = 0; row < length; row++) {
-      if (row === this.groupStarts[group + 1]) group++;
-      this.groupOfRow[row] = group;
+    this.partitionStarts = partitionKeys > 0 ? startsOfRuns(ties, partitionKeys) : Int32Array.of(0, length);
+  }
+
+  /** The same for the groups of peers. */
+  get groupStarts(): Int32Array {
+    return (this.#peers ?? this.#findPeers()).groupStarts;
+  }
+
+  get groupOfRow(): Int32Array {
+    return (this.#peers ?? this.#findPeers()).groupOfRow;
+  }
+
+  #findPeers(): { groupStarts: Int32Array; groupOfRow: Int32Array } {
+    const groupStarts = startsOfRuns(this.ties, this.partitionKeys + this.orderBy.length);
+    const groupOfRow = scratch(Int32Array, this.length);
+    for (let row = 0, group = 0; row < groupOfRow.length; row++) {
+      if (row === groupStarts[group + 1]) group++;
+      groupOfRow[row] = group;
     }
+    this.#peers = { groupStarts, groupOfRow };
+    return this.#peers;
   }
 
   peerStart(row: number): number {

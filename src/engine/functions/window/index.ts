@@ -64,7 +64,9 @@ function ntile(partition: Partition, row: number): Value {
 export const rowNumber: WindowOverload = { parameters: [], returns: BIGINT, evaluate: (_, row) => row + 1 };
 
 export const windowFunctions: readonly WindowFunction[] = [
-  defineWindow(["row_number"], "", "The row's position in its partition, from 1.", ranking(BIGINT, rowNumber.evaluate)),
+  defineWindow(["row_number"], "", "The row's position in its partition, from 1.", (args) =>
+    args.length === 0 ? rowNumber : undefined,
+  ),
   defineWindow(
     ["rank"],
     "",
