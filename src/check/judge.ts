@@ -3,7 +3,7 @@ import { columnOf } from "../engine/catalog/column-builder.ts";
 import type { Query } from "../engine/logical/node.ts";
 import { walkNestedPlans } from "../engine/logical/node-expressions.ts";
 import { textRows } from "../engine/session/rows.ts";
-import { identityKey } from "../engine/types/compare.ts";
+import { rankOf } from "../engine/types/compare.ts";
 import { HUGEINT, typeName } from "../engine/types/sql-type.ts";
 import { type Agreement, agree, agreeInAnyOrder, countOf } from "./agreement.ts";
 import type { Answer } from "./answer.ts";
@@ -148,7 +148,7 @@ function allowForIntervals(ours: Rows, theirs: Rows): Agreement | undefined {
     column.type.kind === "interval"
       ? columnOf(
           HUGEINT,
-          rowRange(0, column.length).map((row) => identityKey(valueAt(column, row))),
+          rowRange(0, column.length).map((row) => rankOf(valueAt(column, row))),
         )
       : column;
   const [left, right] = [ours, theirs].map((rows) => ({ ...rows, columns: rows.columns.map(asLength) }));

@@ -46,8 +46,8 @@ export class ColumnSink {
     if (this.#row !== this.rowCount) throw new Error(`a column has ${this.#row} of ${this.rowCount} rows`);
     const [values, nulls, dictionary] = [this.#values, this.#nulls, this.#dictionary];
     if (dictionary) return storeColumn({ type: this.type, length: this.rowCount, values, nulls, dictionary });
-    if (!Array.isArray(values)) return encodeColumn(this.type, values, nulls);
-    const withNulls = values.map((value, row) => (nulls?.[row] ? null : value));
+    if (!Array.isArray(values) && this.type.kind !== "interval") return encodeColumn(this.type, values, nulls);
+    const withNulls = Array.from<Value, Value>(values, (value, row) => (nulls?.[row] ? null : value));
     return columnOf(this.type, withNulls);
   }
 

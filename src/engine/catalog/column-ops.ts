@@ -108,20 +108,26 @@ function sharesOneDictionary(parts: readonly Column[]): boolean {
   return parts.every((part) => part.dictionary && part.dictionary === parts[0].dictionary);
 }
 
+/** The first part's dictionary can be added to, unless most of it is not in use. */
+function leadingDictionary([{ dictionary, length }]: readonly Column[]): Dictionary | undefined {
+  return dictionary && dictionary.entries.length <= 2 * length ? dictionary : undefined;
+}
+
 /** Whether merging dictionaries hashes far fewer strings than there are rows. */
 function isMostlyCoded(parts: readonly Column[], length: number): boolean {
-  const strings = parts.reduce(
-    (sum, part) => sum + Math.min(part.length, part.dictionary?.entries.length ?? length),
-    0,
-  );
+  const strings = parts
+    .slice(leadingDictionary(parts) ? 1 : 0)
+    .reduce((sum, part) => sum + Math.min(part.length, part.dictionary?.entries.length ?? length), 0);
   return strings * 2 <= length;
 }
 
 function mergeDictionaries(parts: readonly Column[], length: number): Pick<Column, "values" | "dictionary"> {
-  const dictionary = new Dictionary();
+  const leading = leadingDictionary(parts);
+  const dictionary = leading?.copy() ?? new Dictionary();
   const values = new Int32Array(length);
-  let next = 0;
-  for (const part of parts) {
+  if (leading) values.set(parts[0].values as NumberArray);
+  let next = leading ? parts[0].length : 0;
+  for (const part of parts.slice(leading ? 1 : 0)) {
     const entries = part.dictionary?.entries;
     const renumbered = new Int32Array(entries?.length ?? 0).fill(-1);
     for (let row = 0; row < part.length; row++, next++) {

@@ -23,7 +23,7 @@ const hashes = new Int32Array(BATCH + 1);
  * slows down severalfold at a million strings, and holds no more than 2^24.
  */
 export class Dictionary {
-  readonly entries: string[] = [];
+  entries: string[] = [];
   /** Pairs of a code plus one and its text's hash. At most half are in use. */
   #slots = new Int32Array(16);
   #shift = 29;
@@ -52,6 +52,15 @@ export class Dictionary {
         if (!nulls?.[row]) codes[row] = this.#intern(hashes[row - first], texts[row]);
     }
     return codes;
+  }
+
+  /** One with the same codes, to add to. */
+  copy(): Dictionary {
+    const copy = new Dictionary();
+    copy.entries = this.entries.slice();
+    copy.#slots = this.#slots.slice();
+    copy.#shift = this.#shift;
+    return copy;
   }
 
   /** For each entry, its code in the other dictionary, or -1. No text is hashed again. */

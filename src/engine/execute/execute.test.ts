@@ -202,7 +202,7 @@ test("generated code holds none of the query's names or literals", async () => {
 });
 
 test("hundreds of aggregates meet the same groups, and the table counts as scanned once", async () => {
-  const sums = Array.from({ length: 170 }, (_, i) => `sum(id + ${i})`);
+  const sums = Array.from({ length: 310 }, (_, i) => `sum(id + ${i})`);
   const sql = `SELECT shelf, ${sums} FROM item WHERE id >= 10 GROUP BY ROLLUP (shelf) ORDER BY shelf LIMIT 1 OFFSET 3`;
   expect(await rows(sql, {}, catalog)).toEqual([["3", ...sums.map((_, i) => String(49_797 + 99 * i))]]);
   expect((await run(sql)).stats.rowsScanned).toBe(1000);

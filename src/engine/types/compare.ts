@@ -57,7 +57,14 @@ export function comparatorFor(type: SqlType): Comparator {
   }
 }
 
+/** An interval as the number by which it is compared. Any other value stays as it is. */
+export function rankOf(value: Value): Exclude<Value, Interval> {
+  return typeof value === "object" && value !== null ? intervalRank(value) : value;
+}
+
 /** A Map key that two values of one type share exactly when SQL finds them equal. */
 export function identityKey(value: Value): string | number | bigint | boolean | null {
-  return typeof value === "object" && value !== null ? intervalRank(value) : value;
+  const key = rankOf(value);
+  // V8 hashes only the low 64 bits of a bigint, so wider ones could all collide.
+  return typeof key === "bigint" && BigInt.asIntN(64, key) !== key ? String(key) : key;
 }

@@ -69,7 +69,8 @@ export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCa
       const states = new PrimitiveStates(row, groups.store, groups.current, groups.mayBeEmpty || guard !== undefined);
       for (const each of alike) {
         const { overload } = each.call;
-        const isHeld = each.sortKeys.length > 0 || (overload.holdsValues && groups.estimate > MOST_CACHED_STATES);
+        const isScattered = overload.holdsValues && !overload.orderSensitive && groups.estimate > MOST_CACHED_STATES;
+        const isHeld = each.sortKeys.length > 0 || isScattered;
         if (isHeld) results.set(each, emitHolding(row, groups, each));
         else if (isPrimitive(overload, each.args)) results.set(each, states.emit(overload, each.args));
         else results.set(each, emitObjectState(row, groups, each));

@@ -85,5 +85,5 @@ function emitInSet(kernel: Kernel, { type, value }: Operand, items: readonly Val
     return items.map((item) => `${value} === ${kernel.literal(item)}`).join(" || ") || "false";
   }
   const set = kernel.argument(new Set(items.map(identityKey)), "set");
-  return `${set}.has(${type.kind === "interval" ? `${kernel.argument(identityKey, "identity")}(${value})` : value})`;
+  return `${set}.has(${kernel.argument(identityKey, "identity")}(${value}))`;
 }

@@ -41,7 +41,7 @@ export function groupingBy(row: Row, given: readonly Binding[], account: Account
   }
   const expected = Math.min(estimate, row.likelyRows);
   const parts = withJoinedKeysNumbered(row, keys, account).flatMap((key) =>
-    partsOf(row, key, account, keys.length === 1 ? expected : 0),
+    partsOf(row, key, account, keys.length === 1 ? expected : undefined),
   );
   const words = packIntoWords(parts.map((part) => part.size));
   const codes = words.map((word) =>
@@ -106,13 +106,15 @@ export function emitKeyArguments(kernel: Kernel, table: KeyTable, [a, b = "0", .
   return `${a}, ${b}`;
 }
 
-function partsOf(row: Row, key: Binding, account: Account, expected: number): Part[] {
+/** `expected` is the number of values of a key that is the only one. */
+function partsOf(row: Row, key: Binding, account: Account, expected?: number): Part[] {
   const { kernel } = row;
   const operand = row.load(key);
   const { type, isNull, coded } = operand;
   const bounds = storedBounds({ type, bounds: operand.bounds, dictionary: coded?.dictionary });
   // A lone key that needs a hash table anyway is numbered, which can be done a batch at a time.
-  const widest = expected > 0 && !coded ? Math.max(LARGE_ARRAY, 4 * row.sourceRows) : Number.MAX_SAFE_INTEGER - 1;
+  const widest =
+    expected !== undefined && !coded ? Math.max(LARGE_ARRAY, 4 * row.sourceRows) : Number.MAX_SAFE_INTEGER - 1;
   if (!bounds || bounds.max - bounds.min >= widest) {
     const number = emitNumbering(row, key, valueNumbersFor(type, account, expected), "add");
     const code = kernel.evaluate(isNull ? `${isNull} ? 0 : ${number} + 1` : number, "code");

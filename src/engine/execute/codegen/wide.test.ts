@@ -47,3 +47,9 @@ test("an overflow of wide values is still an error", async () => {
   for (const sum of ["a + a", "a * 2", "d + 1", "d::DECIMAL(38, 3)", "a::DECIMAL(18, 0)"])
     expect((await failure(`SELECT max(${sum}) FROM t`, {}, catalog)).kind).toMatch(/out_of_range|conversion/);
 });
+
+test("values that differ only above 64 bits are told apart as keys and in lists", async () => {
+  const listed = Array.from({ length: 20 }, (_, i) => BigInt(i) << 70n);
+  const sql = `SELECT count(DISTINCT k), count(*) FILTER (k IN (${listed})), mode(k) FROM (SELECT greatest(i, 1)::HUGEINT << 70 AS k FROM range(3000) r(i))`;
+  expect(await rows(sql)).toEqual([["2999", "20", String(1n << 70n)]]);
+});

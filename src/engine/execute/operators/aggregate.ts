@@ -20,8 +20,8 @@ import { resultOf, type Task } from "../runtime/task.ts";
 
 type Key = readonly [ColumnId, Binding];
 
-const MOST_CALLS_AT_ONCE = 160;
-const CALLS_PER_PASS = 40;
+const MOST_CALLS_AT_ONCE = 300;
+const CALLS_PER_PASS = 64;
 
 export function aggregate(run: Run, node: Aggregate, demand: Demand): Promise<Relation> {
   const { logical, input } = node;

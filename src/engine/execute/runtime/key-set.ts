@@ -30,7 +30,8 @@ const ROWS_PER_TRANSLATED_KEY = 16;
 export function keysAsStored(keys: KeySet, { type, bounds, dictionary }: Column, rows: number): KeySet | undefined {
   const { bits, dictionary: own } = keys;
   if (!own || !bits) return bounds || isFloating(type) ? keys : undefined;
-  if (!dictionary || dictionary === own) return dictionary && keys;
+  if (!dictionary) return undefined;
+  if (dictionary === own) return keys;
   if (countOf(bits) * ROWS_PER_TRANSLATED_KEY > rows) return undefined;
   const codes = setBits(bits).map((code) => dictionary.find(own.entries[code]));
   const size = dictionary.entries.length;

@@ -2,7 +2,7 @@
 
 import { type Column, isNumberArray, type NumberArray } from "../../catalog/column.ts";
 import type { Limbs } from "../../catalog/limbs.ts";
-import { codePointRank, identityKey } from "../../types/compare.ts";
+import { codePointRank, rankOf } from "../../types/compare.ts";
 import { subtractExact, wholeToExact } from "../../types/exact.ts";
 import type { Exact } from "../../types/value.ts";
 import { scratch } from "./scratch.ts";
@@ -12,7 +12,7 @@ export function wordsOfColumn({ values, layout }: Column): Uint32Array[] {
   if (layout?.limbs) return wordsOfLimbs(layout.limbs);
   return isNumberArray(values)
     ? wordsOfDoubles(values)
-    : approximations(values.map(identityKey) as Exact[]).flatMap(wordsOfDoubles);
+    : approximations(values.map(rankOf) as Exact[]).flatMap(wordsOfDoubles);
 }
 
 function wordsOfLimbs({ words, width }: Limbs): Uint32Array[] {

@@ -38,7 +38,8 @@ function onDemand(define: (width: number, form: Form) => Definition): (width: nu
   };
 }
 
-const [maskLoop, listLoop, thinLoop] = [maskRows, listRows, thinList].map(onDemand);
+const [maskLoop, thinLoop] = [maskRows, thinList].map(onDemand);
+const listLoop = assemble(listRows(), memory);
 
 interface Test {
   readonly mesh: Mesh;
@@ -84,13 +85,13 @@ export class Sieve {
     for (const { mesh, form, args } of this.#tests) {
       const width = stage(mesh.values, from, to);
       if (!isListed && form !== "range" && count < LEAST_SHARE_MASKED * (to - from)) {
-        listLoop(0, "range")(maskBytes, from);
+        listLoop(maskBytes, from);
         isListed = true;
       }
       count = (isListed ? thinLoop : maskLoop)(width, form)(isListed ? count : maskBytes, from, ...args);
       if (count === 0) return 0;
     }
-    if (!isListed) listLoop(0, "range")(maskBytes, from);
+    if (!isListed) listLoop(maskBytes, from);
     selection.set(new Int32Array(heap.buffer, ROWS, count), at);
     return count;
   }

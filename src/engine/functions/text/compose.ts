@@ -83,20 +83,22 @@ function replace(text: string, from: string, to: string): string {
   return append(result, text.slice(copied));
 }
 
-/** A character class takes quadratic time to compile, so a long one gives way to looking every character up. */
+/** A character class takes quadratic time to compile, so a long or changing list has every character looked up. */
 const LONGEST_CLASS = 256;
+const ANY_CHARACTER = /./gsu;
 
-function translation(from: string, to: string): (text: string) => string {
+function translation(from: string, to: string, isFixed: boolean): (text: string) => string {
   const replacements = [...to];
   // Reversed, so that the first of a repeated character counts.
   const table = new Map(Array.from(from, (character, i) => [character, replacements[i] ?? ""] as const).reverse());
-  const sought = table.size > LONGEST_CLASS ? "." : `[${Array.from(table.keys(), quoted).join("")}]`;
-  const found = new RegExp(sought, "gsu");
+  const hasClass = isFixed && table.size <= LONGEST_CLASS;
+  const found = hasClass ? new RegExp(`[${Array.from(table.keys(), quoted).join("")}]`, "gu") : ANY_CHARACTER;
   return (text) => text.replace(found, (character) => table.get(character) ?? character);
 }
 
 const translate = tailored([VARCHAR, VARCHAR, VARCHAR], (args, parameters) => {
-  const translationOf = prepared(args[1], (from) => prepared(args[2], (to) => translation(from, to)));
+  const isFixed = args[1].constant !== undefined && args[2].constant !== undefined;
+  const translationOf = prepared(args[1], (from) => prepared(args[2], (to) => translation(from, to, isFixed)));
   return overload(
     parameters,
     VARCHAR,
