@@ -1,12 +1,10 @@
 import { conjuncts } from "../../logical/build.ts";
 import type { ColumnId, ComparisonOperator, Expression } from "../../logical/expression.ts";
 import type { LogicalNode } from "../../logical/node.ts";
-import { nestedPlansOf } from "../../logical/node-expressions.ts";
-import { walkTree } from "../../logical/tree.ts";
 import { comparatorFor } from "../../types/compare.ts";
 import type { NonNullValue } from "../../types/value.ts";
 import { simplify } from "../simplify.ts";
-import { allOperators, type Cte } from "./graph.ts";
+import { allOperators, type Cte, nodesWithin } from "./graph.ts";
 import type { Verdicts } from "./verdicts.ts";
 
 /** What DuckDB's filter pushdown proves empty, and so deletes before CTEs are decided a second time. */
@@ -21,8 +19,7 @@ export function findEmptyParts(verdicts: Verdicts, decorrelated: ReadonlySet<Log
   const operators = allOperators(verdicts.graph).filter((node) => node.kind !== "limit" || !decorrelated.has(node));
   const roots = new Set(operators.filter(givesNothing));
   if (roots.size === 0) return undefined;
-  const deleted = new Set<LogicalNode>();
-  for (const root of roots) walkTree(root, nestedPlansOf, (node) => !deleted.has(node) && deleted.add(node));
+  const deleted = nodesWithin(roots);
   const isEmpty = (cte: Cte): boolean => {
     for (const node of verdicts.spine(cte.node.body.plan)) {
       if (roots.has(node)) return true;

@@ -1,5 +1,5 @@
 import type { CteDefinition, CteId, CteScan, LogicalNode, With } from "../../logical/node.ts";
-import { nestedPlansOf } from "../../logical/node-expressions.ts";
+import { nestedPlansOf, subqueriesOf, walkNestedPlans } from "../../logical/node-expressions.ts";
 
 export interface Reference {
   readonly scan: CteScan;
@@ -31,7 +31,7 @@ export interface CteGraph {
   /** Each CTE comes after all that are defined in its body or in its rest: in one WITH, the last is first. */
   readonly innermostFirst: readonly Cte[];
   readonly byId: ReadonlyMap<CteId, Cte>;
-  /** The operators outside all CTE bodies. */
+  /** The operators outside all CTE bodies, each before its inputs. */
   readonly main: readonly LogicalNode[];
 }
 
@@ -95,6 +95,18 @@ export function buildGraph(plan: LogicalNode): CteGraph {
 
 export function allOperators({ main, bodiesFirst }: CteGraph): LogicalNode[] {
   return [main, ...bodiesFirst.map((cte) => cte.operators)].flat();
+}
+
+/** The plans of an operator that may read its row: those of its subqueries, and the right of a lateral join. */
+export function subplansOf(node: LogicalNode): LogicalNode[] {
+  const plans = subqueriesOf(node).map(({ plan }) => plan);
+  return node.kind === "join" && node.lateral ? [...plans, node.right] : plans;
+}
+
+export function nodesWithin(plans: Iterable<LogicalNode>): Set<LogicalNode> {
+  const nodes = new Set<LogicalNode>();
+  for (const plan of plans) walkNestedPlans(plan, (node) => !nodes.has(node) && nodes.add(node));
+  return nodes;
 }
 
 export function isView(cte: Cte): boolean {

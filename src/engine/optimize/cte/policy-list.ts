@@ -156,8 +156,8 @@ const descriptions = [
   {
     name: "spark",
     label: "Spark",
-    version: "development snapshot 07b8fed67a",
-    evidence: "source",
+    version: "development snapshot 07b8fed67a, checked on 4.1.2",
+    evidence: "sampled",
     summary: "Inlines everything but a non-deterministic CTE with several references",
     options: [],
   },
@@ -180,9 +180,9 @@ const descriptions = [
   {
     name: "mysql",
     label: "MySQL",
-    version: "8",
-    evidence: "manual",
-    summary: "Merges a simple body into its readers and materializes any other, however often it is read",
+    version: "8, checked on 8.0.33 and 8.4.2",
+    evidence: "confirmed",
+    summary: "Merges a simple body into its readers and materializes any other, even if it is read once",
     options: [
       {
         name: "optimizer_switch",
@@ -194,9 +194,10 @@ const descriptions = [
   {
     name: "sqlite",
     label: "SQLite",
-    version: "3.54",
+    version: "3.54, checked on 3.53.4",
     evidence: "sampled",
-    summary: "Flattens a simple body, and materializes any other that is read more than once",
+    summary:
+      "Flattens a body where it can, and materializes any other that is read more than once or cannot be streamed",
     options: [],
   },
 ] as const satisfies readonly PolicyDescription<string>[];

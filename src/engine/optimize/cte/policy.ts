@@ -22,6 +22,10 @@ export interface Pushdown {
   readonly columns?: boolean;
   readonly limits?: boolean;
   readonly sparesVolatileBodies?: boolean;
+  /** Nothing goes into a body with several readers. */
+  readonly sparesSharedBodies?: boolean;
+  /** Nothing goes into a body that is marked MATERIALIZED. */
+  readonly sparesMarkedBodies?: boolean;
 }
 
 export interface Policy {

@@ -2,7 +2,7 @@ import type { LogicalNode } from "../../logical/node.ts";
 import { inputsOf } from "../../logical/node-tree.ts";
 import { foldTree } from "../../logical/tree.ts";
 import { firstOf, workOf } from "./facts.ts";
-import type { Cte, CteGraph } from "./graph.ts";
+import { type Cte, type CteGraph, writtenReferences } from "./graph.ts";
 
 /** MySQL and SQLite merge a body into its reader one SELECT at a time, so they judge only its outermost. */
 
@@ -35,4 +35,22 @@ export function tablesInBlock(plan: LogicalNode, graph: CteGraph, merged: Readon
     if (inputs.length === 0) return (read && merged.get(read)) ?? 1;
     return inputs.reduce((a, b) => (node.kind === "join" ? a + b : Math.max(a, b)));
   });
+}
+
+/**
+ * The references to each CTE when every reference stands for a fresh parse of the body, whatever is
+ * decided later. A nested CTE is a new one in each parse, so it is counted within one.
+ */
+export function expandedReferences(graph: CteGraph): (cte: Cte) => number {
+  const counts = new Map<Cte, number>();
+  const countOf = (cte: Cte): number => counts.get(cte) ?? 0;
+  for (const cte of graph.bodiesFirst.toReversed()) {
+    const written = new Set(writtenReferences(cte.references));
+    for (const { holder } of cte.references.filter(({ scan }) => written.has(scan))) {
+      let parses = 1;
+      for (let body = holder; body && body !== cte.owner; body = body.owner) parses *= countOf(body);
+      counts.set(cte, countOf(cte) + parses);
+    }
+  }
+  return countOf;
 }

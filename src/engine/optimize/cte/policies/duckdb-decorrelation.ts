@@ -1,8 +1,8 @@
 import type { LogicalNode } from "../../../logical/node.ts";
-import { expressionsOf, nestedPlansOf, subqueriesOf, walkNestedPlans } from "../../../logical/node-expressions.ts";
+import { expressionsOf, nestedPlansOf } from "../../../logical/node-expressions.ts";
 import { freeColumns, readsAny } from "../../../logical/properties.ts";
 import { foldTree } from "../../../logical/tree.ts";
-import { allOperators, type CteGraph, isView } from "../graph.ts";
+import { allOperators, type CteGraph, isView, nodesWithin, subplansOf } from "../graph.ts";
 
 /**
  * Before it decides any CTE, DuckDB pushes the outer row down through each correlated subquery, as
@@ -10,16 +10,11 @@ import { allOperators, type CteGraph, isView } from "../graph.ts";
  * window function, and one just below them gets a join above it.
  */
 export function decorrelatedNodes(graph: CteGraph): Set<LogicalNode> {
-  const subqueries = allOperators(graph).flatMap(correlatedPlans);
-  const enclosed = new Set<LogicalNode>();
-  for (const plan of subqueries) walkNestedPlans(plan, (node) => !enclosed.has(node) && enclosed.add(node));
+  const subqueries = allOperators(graph)
+    .flatMap(subplansOf)
+    .filter((plan) => freeColumns(plan).size > 0);
+  const enclosed = nodesWithin(subqueries);
   return new Set(subqueries.flatMap((plan) => dependentNodes(plan, graph, enclosed)));
-}
-
-function correlatedPlans(node: LogicalNode): LogicalNode[] {
-  const plans = subqueriesOf(node).map(({ plan }) => plan);
-  if (node.kind === "join" && node.lateral) plans.push(node.right);
-  return plans.filter((plan) => freeColumns(plan).size > 0);
 }
 
 /** A recursion counts as dependent, and so does a read of any CTE that no correlated subquery has `enclosed`. */

@@ -3,6 +3,7 @@ import { failure, rows } from "../../../testing/sql.ts";
 import {
   AGGREGATE,
   decisions,
+  doublingChain,
   FILTER,
   JOIN,
   library,
@@ -201,6 +202,9 @@ describe("StarRocks", () => {
 
 const recursive = `WITH RECURSIVE c AS (${RECURSION}) ${ONCE}`;
 const manyTables = `SELECT t0.id AS k, 1 AS v FROM ${Array.from({ length: 31 }, (_, i) => `books t${i}`)} WHERE false`;
+const selecting = (item) => `SELECT id AS k, ${item} AS v FROM books`;
+const LONGEST = "(SELECT max(days) FROM loans)";
+const LOANS_OF_BOOK = "(SELECT count(*) FROM loans WHERE book = books.id)";
 
 test.each([
   ["postgres", "materializes a body that locks rows", one(`${FILTER} FOR UPDATE`, ONCE), "c materialized"],
@@ -220,17 +224,49 @@ test.each([
     "a materialized, b inlined",
   ],
   ["spark", "ignores unused readers", `WITH c AS (${RANDOM}), u AS (FROM c) ${ONCE}`, "c inlined, u unused"],
+  [
+    "spark",
+    "lifts a kept CTE out of its owner",
+    `WITH o AS (${one(RANDOM)}) ${twice("o")}`,
+    "o inlined, c materialized",
+  ],
+  [
+    "spark",
+    "does not lift it out of a subquery",
+    `WITH o AS (${selecting(`EXISTS (${one(RANDOM)})`)}) ${twice("o")}`,
+    "o materialized, c materialized",
+  ],
+  [
+    "spark",
+    "does not lift it under RECURSIVE",
+    `WITH RECURSIVE o AS (${one(RANDOM)}) ${twice("o")}`,
+    "o materialized, c materialized",
+  ],
   ["trino", "inlines whatever is written", one(RANDOM, twice("c"), "MATERIALIZED"), "c inlined"],
   ["bigquery", "inlines an aggregate", one(AGGREGATE), "c inlined"],
   ["bigquery", "materializes a recursion", recursive, "c materialized"],
   ["mysql", "merges a join", one(JOIN), "c inlined"],
   ["mysql", "materializes an aggregate that is read once", one(AGGREGATE, ONCE), "c materialized"],
   ["mysql", "merges a SELECT over a grouped derived table", one(`FROM (${AGGREGATE}) WHERE k > 1`), "c inlined"],
+  ["mysql", "materializes a correlated subquery in the select list", one(selecting(LOANS_OF_BOOK)), "c materialized"],
+  ["mysql", "merges it on request", one(selecting(LOANS_OF_BOOK), ONCE, "NOT MATERIALIZED"), "c inlined"],
+  ["mysql", "merges it in ORDER BY", one(`${selecting("1")} ORDER BY ${LOANS_OF_BOOK}`), "c inlined"],
+  ["mysql", "merges a constant subquery", one(selecting(LONGEST)), "c inlined"],
+  ["mysql", "materializes one that is added to a column", one(selecting(`id + ${LONGEST}`)), "c materialized"],
+  ["mysql", "materializes one that is volatile", one(selecting(`rand() + ${LONGEST}`), ONCE), "c materialized"],
+  ["mysql", "merges rand() that is read once", one(RANDOM, ONCE), "c inlined"],
+  ["mysql", "materializes rand() that is read twice", one(RANDOM, twice("c"), "NOT MATERIALIZED"), "c materialized"],
   [
     "mysql",
-    "materializes a subquery in the select list",
-    one("SELECT id AS k, (SELECT 1) AS v FROM books"),
-    "c materialized",
+    "follows rand() and counts references through a materialized reader",
+    `WITH a AS (${RANDOM}), b AS (FROM a) ${twice("b")}`,
+    "a materialized, b materialized",
+  ],
+  [
+    "mysql",
+    "counts a nested CTE within one copy of its owner",
+    `WITH o AS (WITH c AS (${RANDOM}) ${ONCE}) ${twice("o")}`,
+    "o materialized, c inlined",
   ],
   ["mysql", "merges a subquery in WHERE", one(`${FILTER} AND book IN (SELECT id FROM books)`), "c inlined"],
   ["mysql", "materializes a body without a table", one("SELECT 1 AS k, 2 AS v"), "c materialized"],
@@ -250,4 +286,62 @@ test.each([
   ],
 ])("%s %s", async (cte_policy, _, sql, expected) => {
   expect(await decisions(sql, { cte_policy })).toBe(expected);
+});
+
+test("spark runs a lifted CTE once for all copies of its owner", async () => {
+  const { stats } = await run(`WITH o AS (${one(RANDOM)}) ${twice("o")}`, { cte_policy: "spark" });
+  expect(stats.rowsScanned).toBe(200);
+});
+
+describe("SQLite", () => {
+  const sqlite = { cte_policy: "sqlite" };
+  const UNION_ALL = `${FILTER} UNION ALL ${JOIN}`;
+  const both = (select) => `SELECT 1 WHERE 1 IN (${select}) AND 2 IN (${select})`;
+  const joined = (join) => `SELECT 1 FROM c x ${join} c y ON x.k = y.k`;
+
+  test.each([
+    ["flattens UNION ALL", one(UNION_ALL), "c inlined"],
+    ["does not flatten it under an aggregate", one(UNION_ALL, both("SELECT max(v) FROM c")), "c materialized"],
+    ["does not flatten it with a branch that aggregates", one(`${FILTER} UNION ALL ${AGGREGATE}`), "c materialized"],
+    ["flattens a LIMIT into a plain reader", one(`${FILTER} LIMIT 3`, both("SELECT v FROM c")), "c inlined"],
+    ["does not flatten a LIMIT into a join", one(`${FILTER} LIMIT 3`), "c materialized"],
+    ["does not flatten an OFFSET", one(`${FILTER} LIMIT 3 OFFSET 1`, both("SELECT v FROM c")), "c materialized"],
+    [
+      "sees a filter through a derived table",
+      one(`${FILTER} LIMIT 3`, both("SELECT v FROM (FROM c) WHERE k > 1")),
+      "c materialized",
+    ],
+    ["drops ORDER BY under a join", one(`${FILTER} ORDER BY v`), "c inlined"],
+    ["keeps ORDER BY under an aggregate", one(`${FILTER} ORDER BY v`, both("SELECT max(v) FROM c")), "c materialized"],
+    ["flattens one table into a LEFT JOIN", one(FILTER, joined("LEFT JOIN")), "c inlined"],
+    ["does not flatten a join into it", one(JOIN, joined("LEFT JOIN")), "c materialized"],
+    ["flattens nothing on the right of a FULL JOIN", one(FILTER, joined("FULL JOIN")), "c materialized"],
+    ["streams one reference after a table", one(AGGREGATE, "FROM books JOIN c ON k = id"), "c inlined"],
+    ["stores it in an outer join", one(AGGREGATE, "FROM books LEFT JOIN c ON k = id"), "c materialized"],
+    [
+      "stores it after another subquery",
+      `WITH a AS (${AGGREGATE}), b AS (${AGGREGATE}) FROM a JOIN b USING (k)`,
+      "a inlined, b materialized",
+    ],
+    [
+      "counts references through a materialized reader",
+      `WITH a AS (${AGGREGATE}), b AS (SELECT DISTINCT k, v FROM a) ${twice("b")}`,
+      "a materialized, b materialized",
+    ],
+    [
+      "finds references in a join in parentheses",
+      one(AGGREGATE, "FROM books LEFT JOIN (c x JOIN c y ON x.k = y.k) ON x.k = id"),
+      "c materialized",
+    ],
+  ])("%s", async (_, sql, expected) => {
+    expect(await decisions(sql, sqlite)).toBe(expected);
+  });
+
+  test("names the clause of the reader that prevents flattening", async () => {
+    expect(await reason(one(`${FILTER} LIMIT 3`), sqlite)).toContain("has a LIMIT while a reader has a join");
+  });
+
+  test("decides a doubling chain without expanding it", async () => {
+    expect((await failure(doublingChain(40), sqlite)).message).toContain("copies");
+  });
 });

@@ -36,6 +36,9 @@ test.each([
   [{ cte_policy: "duckdb" }, true],
   [{ cte_policy: "duckdb", disabled_optimizers: "cte_filter_pusher" }, false],
   [{ cte_policy: "datafusion" }, true],
+  [{ cte_policy: "spark" }, true],
+  [{ cte_policy: "mysql" }, false],
+  [{ cte_policy: "sqlite" }, false],
   [{ cte_policy: "starrocks" }, true],
   [{ cte_policy: "presto", cte_materialization_strategy: "ALL" }, true],
   [
@@ -44,6 +47,17 @@ test.each([
   ],
 ])("follows the engine: %j", async (options, expected) => {
   expect(await fires(RULE, filtered, options)).toBe(expected);
+});
+
+test.each([
+  ["mysql", "", 3],
+  ["mysql", "MATERIALIZED", 3],
+  ["sqlite", "", 3],
+  ["sqlite", "MATERIALIZED", 13],
+])("under %s, a body marked '%s' with one reader stores %i rows", async (cte_policy, directive, expected) => {
+  const sql = `WITH c AS ${directive} (SELECT DISTINCT days FROM loans)
+    SELECT id, days FROM books LEFT JOIN c ON days = shelf AND days < 3`;
+  expect(await stored(sql, { cte_policy })).toEqual([expected]);
 });
 
 test("spares a volatile body under datafusion", async () => {

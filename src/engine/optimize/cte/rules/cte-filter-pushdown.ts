@@ -29,6 +29,8 @@ function narrow(producer: With, readers: readonly Reader[], context: RuleContext
   const { body } = producer;
   const allowed = allowedPushdown(producer, context.settings);
   if (allowed.sparesVolatileBodies && isVolatilePlan(body.plan)) return producer;
+  if (allowed.sparesSharedBodies && readers.length > 1) return producer;
+  if (allowed.sparesMarkedBodies && producer.cte.directive === "materialized") return producer;
   const plan = (allowed.filters && filtered(body, readers, context)) || (allowed.limits && limited(body, readers));
   return plan ? { ...producer, body: { plan, columns: body.columns } } : producer;
 }
