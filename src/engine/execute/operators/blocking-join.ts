@@ -10,7 +10,7 @@ import { type Demand, demandFor } from "../demand.ts";
 import { demandedBindings, runInto } from "../pipeline/drive.ts";
 import type { Run } from "../run.ts";
 import type { Account } from "../runtime/memory.ts";
-import { beside, emptyRelation, type Relation, rowRange, take } from "../runtime/relation.ts";
+import { beside, emptyRelation, padTo, type Relation, take } from "../runtime/relation.ts";
 import { RowStore } from "../runtime/row-store.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { prepareBuild } from "./build.ts";
@@ -79,12 +79,11 @@ function withUnmatched(
   padsBuild = false,
 ): Relation {
   const unmatched = rowsFlagged(matched, 0);
+  if (unmatched.length === 0) return beside(probeRows, take(build.relation, matches, padsBuild));
   const buildRows = scratch(Int32Array, matches.length + unmatched.length);
   buildRows.set(matches);
   buildRows.set(unmatched, matches.length);
-  const padded =
-    unmatched.length > 0 ? take(probeRows, rowRange(0, buildRows.length).fill(-1, matches.length), true) : probeRows;
-  return beside(padded, take(build.relation, buildRows, padsBuild));
+  return beside(padTo(probeRows, buildRows.length), take(build.relation, buildRows, padsBuild));
 }
 
 function rowsFlagged(flags: Uint8Array, flag: 0 | 1): Int32Array {

@@ -22,13 +22,15 @@ export function* aggregateHeld(
 ): Task<Column> {
   const keys = others.slice(args.length).map((values, i) => ({ ...orderBy[i], column: values }));
   const byGroup = { column: groups, descending: false, nullsFirst: false };
-  const { order } = yield* sortRows([byGroup, ...keys], groups.length, account);
-  const [groupOfRow, ...values] = [groups, ...others.slice(0, args.length)].map((each) => gather(each, order, scratch));
+  const { order, ties } = yield* sortRows([byGroup, ...keys], groups.length, account);
+  const values = others.slice(0, args.length).map((each) => gather(each, order, scratch));
   const results = new ColumnWriter(column.type, groupCount, account);
   let row = 0;
   const finishGroup = (group: number): void => {
     const state = overload.create();
-    for (; row < order.length && groupOfRow.values[row] === group; row++) {
+    const first = row;
+    const hasRows = row < order.length && groups.values[order[row]] === group;
+    for (; hasRows && row < order.length && (row === first || ties[row] > 0); row++) {
       if (values.length === 1) state.add(valueAt(values[0], row));
       else state.add(...values.map((each) => valueAt(each, row)));
     }

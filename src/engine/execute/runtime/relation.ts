@@ -60,14 +60,33 @@ export function beside(left: Relation, right: Relation): Relation {
 
 /** The given rows, in that order. With `padded`, the row -1 is all NULL. */
 export function take({ vectors }: Pick<Relation, "vectors">, picks: Int32Array, padded = false): Relation {
-  const composed = new Map<Int32Array | undefined, Int32Array>([[undefined, picks]]);
-  const taken = new Map<ColumnId, Vector>();
+  return withRows(vectors, picks.length, padded, (rows) => (rows ? compose(rows, picks) : picks));
+}
+
+/** The relation followed by rows that are all NULL. */
+export function padTo({ vectors, length: own }: Relation, length: number): Relation {
+  return withRows(vectors, length, true, (rows) => {
+    const longer = scratch(Int32Array, length).fill(-1, own);
+    longer.set(rows ?? rowRange(0, own));
+    return longer;
+  });
+}
+
+/** Replaces each list of rows once, however many columns share it. */
+function withRows(
+  vectors: Relation["vectors"],
+  length: number,
+  padded: boolean,
+  replace: (rows: Int32Array | undefined) => Int32Array,
+): Relation {
+  const replaced = new Map<Int32Array | undefined, Int32Array>();
+  const changed = new Map<ColumnId, Vector>();
   for (const [id, vector] of vectors) {
-    const rows = composed.get(vector.rows) ?? compose(vector.rows ?? picks, picks);
-    composed.set(vector.rows, rows);
-    taken.set(id, { column: vector.column, rows, padded: padded || vector.padded });
+    const rows = replaced.get(vector.rows) ?? replace(vector.rows);
+    replaced.set(vector.rows, rows);
+    changed.set(id, { column: vector.column, rows, padded: padded || vector.padded });
   }
-  return { length: picks.length, vectors: taken };
+  return { length, vectors: changed };
 }
 
 export function takeEach(vectors: readonly Vector[], picks: Int32Array): Vector[] {

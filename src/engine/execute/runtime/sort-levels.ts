@@ -13,6 +13,8 @@ export interface SortColumn {
 export type Level = {
   /** For each bit of a word, from the highest, the position of the key that it belongs to. */
   readonly keyOfBit: Uint16Array;
+  /** Known to have no level after it. */
+  readonly isLast?: boolean;
 } & ({ readonly words: Uint32Array } | { readonly texts: readonly string[]; readonly descending: boolean });
 
 /** A part of a key as a number of so many bits, in which all NULLs are alike. */
@@ -46,7 +48,7 @@ export function* levelsOf(keys: readonly SortColumn[], orderTexts: OrderTexts): 
       for (const words of wordsOfColumn(column))
         yield { keyOfBit, words: flipped({ bits: 32, read: () => words }, descending, nulls).read() };
   }
-  if (packed.length > 0) yield pack(packed);
+  if (packed.length > 0) yield { ...pack(packed), isLast: true };
   return undefined;
 }
 

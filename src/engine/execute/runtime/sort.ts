@@ -50,7 +50,8 @@ export function* sortRows(keys: readonly SortColumn[], length: number, account: 
     for (let start = from, end = from + 1; start < to && start < keep; start = end++) {
       while (end < to && words[end] === words[start]) end++;
       if (start > from) ties[start] = level.keyOfBit[Math.clz32(words[start] ^ words[start - 1])];
-      if (end - start > 1) pending.push({ from: start, to: end, level: next, offset: Math.max(0, offset) });
+      if (end - start > 1 && !level.isLast)
+        pending.push({ from: start, to: end, level: next, offset: Math.max(0, offset) });
     }
   }
 
