@@ -23,15 +23,22 @@ function perQuery(comparisons: readonly PolicyComparison[]): string {
   return table(header, rows);
 }
 
+/** The last row is what no policy can beat: for each query and measure the best assignment, at no cost for choosing it. */
 function perPolicy(comparisons: readonly PolicyComparison[]): string {
-  const total = (policy: string, measure: keyof Timing): number =>
-    comparisons.reduce((sum, { byPolicy }) => sum + byPolicy[policy][measure], 0);
-  const rows = Object.keys(comparisons[0].byPolicy).map((policy) => {
+  type Candidates = (comparison: PolicyComparison) => Timing[];
+  const under =
+    (policy: string): Candidates =>
+    ({ byPolicy }) => [byPolicy[policy]];
+  const total = (candidates: Candidates, measure: keyof Timing): number =>
+    comparisons.reduce((sum, each) => sum + Math.min(...candidates(each).map((timing) => timing[measure])), 0);
+  const row = (name: string, candidates: Candidates): string[] => {
     const saved = (measure: keyof Timing): string =>
-      `${(100 - (100 * total(policy, measure)) / total("inline", measure)).toFixed(0)}%`;
-    return [policy, total(policy, "ms").toFixed(0), saved("ms"), saved("executeMs"), saved("rowsScanned")];
-  });
-  return table(["Policy", "Total, ms", "Time saved", "Without planning", "Rows saved"], rows);
+      `${(100 - (100 * total(candidates, measure)) / total(under("inline"), measure)).toFixed(0)}%`;
+    return [name, total(candidates, "ms").toFixed(0), saved("ms"), saved("executeMs"), saved("rowsScanned")];
+  };
+  const rows = Object.keys(comparisons[0].byPolicy).map((policy) => row(policy, under(policy)));
+  const best = row("the best assignment", ({ byAssignment }) => Object.values(byAssignment));
+  return table(["Policy", "Total, ms", "Time saved", "Without planning", "Rows saved"], [...rows, best]);
 }
 
 /** The report as Markdown. */
