@@ -1,14 +1,23 @@
 import { placeholderFor } from "../../catalog/column-builder.ts";
 import type { ScalarOverload } from "../../functions/definition.ts";
 import type { Call, Cast } from "../../logical/expression.ts";
-import { isFiniteDate, MICROS_PER_DAY } from "../../types/calendar.ts";
+import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { castFor } from "../../types/cast.ts";
 import type { Span } from "../../types/errors.ts";
 import { exactRange, remainderExact } from "../../types/exact.ts";
 import { isExact, isInteger, type SqlType, sameType, scaleOf } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
 import type { Code, Kernel } from "./kernel.ts";
-import { anyNull, boundsOfType, boxed, constantOperand, magnitude, type Operand, unboxed } from "./operand.ts";
+import {
+  anyNull,
+  boundsOfType,
+  boxed,
+  constantOperand,
+  magnitude,
+  type Operand,
+  spansInfinity,
+  unboxed,
+} from "./operand.ts";
 import type { Row } from "./row.ts";
 import { emitTabulatedCall, resultsAt, soleVarying } from "./tabulate.ts";
 import { emitWideOperator, limbsFit } from "./wide.ts";
@@ -54,8 +63,7 @@ function emitEvaluation(
 function monotoneBounds(overload: ScalarOverload, args: readonly Operand[]): Bounds | undefined {
   const position = soleVarying(args);
   const range = position === overload.increasesWith ? args[position].bounds : undefined;
-  // An infinite date passes through arithmetic that overflows on a finite one.
-  if (!range || (args[position].type.kind === "date" && !isFiniteDate(magnitude(range)))) return undefined;
+  if (!range || spansInfinity(args[position].type, range)) return undefined;
   const [min, max] = resultsAt(overload, args, position, [range.min, range.max]) ?? [];
   // Adding zero turns -0 into 0.
   return typeof min === "number" && typeof max === "number" ? { min: min + 0, max: max + 0 } : undefined;

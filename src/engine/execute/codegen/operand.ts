@@ -1,5 +1,6 @@
 import { placeholderFor } from "../../catalog/column-builder.ts";
 import type { Dictionary } from "../../catalog/dictionary.ts";
+import { isFiniteDate } from "../../types/calendar.ts";
 import { exactRange } from "../../types/exact.ts";
 import { isExact, type SqlType } from "../../types/sql-type.ts";
 import type { Bounds, NonNullValue, Value } from "../../types/value.ts";
@@ -61,6 +62,11 @@ export function boundsOfType(type: SqlType): Bounds | undefined {
 
 export function magnitude({ min, max }: Bounds): number {
   return Math.max(-min, max);
+}
+
+/** An infinite date passes through arithmetic that overflows on a finite one, so such ends say nothing of what is between. */
+export function spansInfinity(type: SqlType, bounds: Bounds): boolean {
+  return type.kind === "date" && !isFiniteDate(magnitude(bounds));
 }
 
 export function isTrue({ value, isNull }: Operand): Code {

@@ -41,3 +41,14 @@ test("a test of a rising function skips zones", async () => {
   const { stats } = await runScript(catalog, `SELECT count(*) FROM t WHERE "at"::DATE = '1970-01-01'`);
   expect(stats.rowsScanned).toBe(2048);
 });
+
+test.each([
+  ["d + 5 = DATE 'infinity'", "1"],
+  ["d + 5 < DATE 'infinity'", "9001"],
+  ["d - 5 > DATE '-infinity'", "9001"],
+  ["date_trunc('year', d) = DATE '-infinity'", "1"],
+])("%s meets no overflow between the finite dates and the infinite ones", async (test, count) => {
+  const days = `CREATE TABLE days AS SELECT DATE '2020-01-01' + i::INTEGER AS d FROM range(9000) r(i);
+    INSERT INTO days VALUES ('infinity'), ('-infinity');`;
+  expect(await rows(`${days} SELECT count(*) FROM days WHERE ${test}`)).toEqual([[count]]);
+});

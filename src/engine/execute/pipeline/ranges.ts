@@ -5,6 +5,7 @@ import { underlyingColumn } from "../../logical/properties.ts";
 import { castFor } from "../../types/cast.ts";
 import { isFloating } from "../../types/sql-type.ts";
 import type { Bounds, Exact } from "../../types/value.ts";
+import { spansInfinity } from "../codegen/operand.ts";
 import { unlessAnyFails } from "../codegen/tabulate.ts";
 
 /** The column with whose growth the expression never shrinks, such as `t` in `year(t)`. */
@@ -30,6 +31,7 @@ function risingOperand(expression: Expression): Expression | undefined {
 export function rangeOf({ operator, left, right }: Comparison, column: Column): Bounds | undefined {
   const constant = right.kind === "constant" ? right.value : null;
   if ((typeof constant !== "number" && typeof constant !== "bigint") || !/^[<>]?=?$/.test(operator)) return undefined;
+  if (left.kind !== "column" && column.bounds && spansInfinity(column.type, column.bounds)) return undefined;
   const edges = column.bounds
     ? wholeEdges(left, column.bounds, constant)
     : left.kind === "column" && isFloating(column.type) && floatingEdges(Number(constant));
