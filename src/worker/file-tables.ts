@@ -1,12 +1,11 @@
 import type { TableContents } from "../data/contents.ts";
 import { readTable, refuseOversizedFile } from "../data/import.ts";
 import type { LoadControl } from "../data/progress.ts";
-import { attempt } from "../engine/bind/convert.ts";
 import { DEFAULT_SCHEMA } from "../engine/catalog/catalog.ts";
 import { columnOf } from "../engine/catalog/column-builder.ts";
 import type { Table } from "../engine/catalog/table.ts";
 import { TableData } from "../engine/catalog/table-data.ts";
-import { SqlError } from "../engine/types/errors.ts";
+import { attempt, SqlError } from "../engine/types/errors.ts";
 import type { SqlType } from "../engine/types/sql-type.ts";
 import { resolveTypeName } from "../engine/types/type-names.ts";
 import type { FileTable } from "../share/scenario.ts";

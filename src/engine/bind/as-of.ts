@@ -1,11 +1,11 @@
 import { findWindow } from "../functions/table.ts";
-import { and, compare, conjuncts, TRUE, unaryTest } from "../logical/build.ts";
+import { and, compare, conjuncts, isEquality, TRUE, unaryTest } from "../logical/build.ts";
 import type { Comparison, Expression } from "../logical/expression.ts";
 import type { Join, LogicalNode } from "../logical/node.ts";
 import { outputIds, readsAny } from "../logical/properties.ts";
+import { WHOLE_PARTITION } from "../logical/row-numbers.ts";
 import type { Span } from "../types/errors.ts";
 import { BOOLEAN } from "../types/sql-type.ts";
-import { ALL_ROWS } from "./limit.ts";
 import { binderError, type StatementState } from "./statement.ts";
 
 /**
@@ -20,7 +20,7 @@ export function asOf(join: Join, span: Span, statement: StatementState): Logical
     (part): part is Comparison =>
       part.kind === "comparison" && readsAny(part.left, rightColumns) !== readsAny(part.right, rightColumns),
   );
-  const equalities = across.filter(({ operator }) => operator === "=" || operator === "is not distinct from");
+  const equalities = across.filter(({ operator }) => isEquality(operator));
   const inequality = across.find(({ operator }) => /^[<>]=?$/.test(operator));
   const key = inequality && rightSide(inequality);
   const overload = key && findWindow("lead")?.resolve([{ type: key.type }]);
@@ -39,7 +39,7 @@ export function asOf(join: Join, span: Span, statement: StatementState): Logical
     input: join.right,
     partitionBy: equalities.map(rightSide),
     orderBy: [{ expression: key, descending: operator.startsWith("<") === (key === right), nullsFirst: false }],
-    calls: [{ ...lead, frame: ALL_ROWS, ignoreNulls: false }],
+    calls: [{ ...lead, frame: WHOLE_PARTITION, ignoreNulls: false }],
   };
   const meetsNext = key === right ? compare(operator, left, next) : compare(operator, next, right);
   const isNearest: Expression = { kind: "coalesce", type: BOOLEAN, operands: [unaryTest("not", meetsNext), TRUE] };

@@ -3,13 +3,13 @@ import { allFunctions, findAggregate, findScalar, findWindow } from "../function
 import { constant } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
 import type { CallSyntax, ExpressionSyntax, Operator } from "../sql/ast.ts";
-import { type Span, SqlError, unsupported } from "../types/errors.ts";
+import { attempt, type Span, SqlError, unsupported } from "../types/errors.ts";
 import { DATE, INTEGER, TIME, TIMESTAMP, typeName, VARCHAR } from "../types/sql-type.ts";
 import { didYouMean } from "../types/suggest.ts";
 import { bindAggregateCall, bindGroupingCall, isAggregateCall } from "./aggregate-call.ts";
 import { isInScope, SESSION_VALUES } from "./column.ts";
 import { bindCase, coalesce, nullIf } from "./conditional.ts";
-import { argumentOf, at, attempt, castTo, hasOpaqueType, typeList } from "./convert.ts";
+import { argumentOf, at, castTo, hasOpaqueType, typeList } from "./convert.ts";
 import { bindAll, bindExpression, bindLoosely } from "./expression.ts";
 import type { Scope } from "./scope.ts";
 import { unpackColumns } from "./star.ts";

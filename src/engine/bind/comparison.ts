@@ -1,5 +1,5 @@
 import type { Argument } from "../functions/definition.ts";
-import { and, compare, constant, FALSE, or, unaryTest } from "../logical/build.ts";
+import { and, compare, constant, FALSE, isEquality, or, unaryTest } from "../logical/build.ts";
 import type { ComparisonOperator, Expression } from "../logical/expression.ts";
 import type { Between, ComparisonSyntax, ExpressionSyntax, InListSyntax, IsTest } from "../sql/ast.ts";
 import { comparisonType } from "../types/coerce.ts";
@@ -63,7 +63,7 @@ export function compareRows(
 ): Expression {
   const pairs = left.map((value, i) => comparable(operator, [value, right[i]], span, statement));
   const same = ([a, b]: Pair): Expression => compare("is not distinct from", a, b);
-  if (operator === "=" || operator === "is not distinct from") return and(pairs.map(same));
+  if (isEquality(operator)) return and(pairs.map(same));
   if (operator === "<>" || operator === "is distinct from") {
     return or(pairs.map(([a, b]) => compare("is distinct from", a, b)));
   }

@@ -5,7 +5,7 @@ import type { Cast, Constant, Expression } from "../logical/expression.ts";
 import { operandsOf } from "../logical/expression-tree.ts";
 import type { Literal, TypeSyntax } from "../sql/ast.ts";
 import { commonType } from "../types/coerce.ts";
-import { located, type Span, SqlError, unsupported } from "../types/errors.ts";
+import { attempt, located, type Span, SqlError, unsupported } from "../types/errors.ts";
 import { numberLiteral } from "../types/literals.ts";
 import { BOOLEAN, isInteger, NULL_TYPE, type SqlType, sameType, typeName, VARCHAR } from "../types/sql-type.ts";
 import { resolveTypeName, typeNames } from "../types/type-names.ts";
@@ -41,16 +41,6 @@ export function at<T>(span: Span, compute: () => T): T {
     return compute();
   } catch (error) {
     throw located(error, span);
-  }
-}
-
-/** The result, or the SqlError in its place. */
-export function attempt<T>(compute: () => T): T | SqlError {
-  try {
-    return compute();
-  } catch (error) {
-    if (error instanceof SqlError) return error;
-    throw error;
   }
 }
 

@@ -1,13 +1,13 @@
 import { and, or, unaryTest } from "../logical/build.ts";
 import type { Expression, SortKey } from "../logical/expression.ts";
 import type { CastSyntax, ExpressionSyntax, OpaqueSyntax, OrderItem } from "../sql/ast.ts";
-import { SqlError, unsupported } from "../types/errors.ts";
+import { attempt, SqlError, unsupported } from "../types/errors.ts";
 import { BOOLEAN, VARCHAR } from "../types/sql-type.ts";
 import { bindCall, bindOperator } from "./call.ts";
 import { bindColumn, bindPosition, columnsOfTable } from "./column.ts";
 import { bindBetween, bindComparison, bindInList, bindIsTest, rowItems } from "./comparison.ts";
 import { bindCase } from "./conditional.ts";
-import { attempt, bindLiteral, bindType, castTo } from "./convert.ts";
+import { bindLiteral, bindType, castTo } from "./convert.ts";
 import type { Scope } from "./scope.ts";
 import { binderError } from "./statement.ts";
 import { bindExists, bindQuantified, bindScalarSubquery } from "./subquery.ts";

@@ -1,9 +1,10 @@
 import { findAggregate, findWindow } from "../functions/table.ts";
 import { and, compare, constant, passOn } from "../logical/build.ts";
 import { evaluateConstant } from "../logical/evaluate.ts";
-import type { ColumnRef, Expression, Frame, WindowCall } from "../logical/expression.ts";
+import type { ColumnRef, Expression, WindowCall } from "../logical/expression.ts";
 import type { LogicalNode } from "../logical/node.ts";
 import { outputOf } from "../logical/node-tree.ts";
+import { WHOLE_PARTITION } from "../logical/row-numbers.ts";
 import type { ExpressionSyntax, LimitClause } from "../sql/ast.ts";
 import { type Span, SqlError, unsupported } from "../types/errors.ts";
 import { BIGINT, DOUBLE, type SqlType } from "../types/sql-type.ts";
@@ -15,13 +16,6 @@ import { filter } from "./projection.ts";
 import { type Environment, plainScope } from "./scope.ts";
 import type { StatementState } from "./statement.ts";
 import { syntaxText } from "./syntax-text.ts";
-
-export const ALL_ROWS: Frame = {
-  unit: "rows",
-  start: { kind: "unbounded" },
-  end: { kind: "unbounded" },
-  exclude: "none",
-};
 
 /** How to read the number in a clause: its type, its greatest value, and what NULL stands for. */
 interface Amount {
@@ -111,7 +105,7 @@ export function numberRows(
 ): { plan: LogicalNode; columns: ColumnRef[] } {
   const calls = names.flatMap((name): WindowCall[] => {
     const overload = (findWindow(name) ?? findAggregate(name))?.resolve([]);
-    const plain = { args: [], distinct: false, orderBy: [], frame: ALL_ROWS, ignoreNulls: false };
+    const plain = { args: [], distinct: false, orderBy: [], frame: WHOLE_PARTITION, ignoreNulls: false };
     return overload ? [{ ...plain, column: statement.column(name, BIGINT), name, overload }] : [];
   });
   const plan: LogicalNode = {

@@ -11,9 +11,9 @@ import type {
   TypeSyntax,
   WindowSyntax,
 } from "../sql/ast.ts";
-import { SqlError } from "../types/errors.ts";
+import { attempt, SqlError } from "../types/errors.ts";
 import { typeName } from "../types/sql-type.ts";
-import { attempt, bindType } from "./convert.ts";
+import { bindType } from "./convert.ts";
 import { queryText } from "./query-text.ts";
 import { foldChain, isBareCall } from "./syntax-tree.ts";
 

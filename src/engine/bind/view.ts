@@ -1,8 +1,7 @@
 import type { View } from "../catalog/catalog.ts";
-import { type Span, SqlError } from "../types/errors.ts";
+import { attempt, type Span, SqlError } from "../types/errors.ts";
 import { MAX_NESTING_DEPTH, overLimit } from "../types/limits.ts";
 import { typeName } from "../types/sql-type.ts";
-import { attempt } from "./convert.ts";
 import type { SharedBody } from "./cte-definitions.ts";
 import { tableColumnNames } from "./namespace.ts";
 import { bindQueryBody } from "./query.ts";

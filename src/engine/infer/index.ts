@@ -1,4 +1,3 @@
-import { attempt } from "../bind/convert.ts";
 import { type BindContext, bindQuery, bindType, type FunctionColumns } from "../bind/index.ts";
 import { type Catalog, DEFAULT_SCHEMA, displayName, type RelationName, relationName } from "../catalog/catalog.ts";
 import { columnOf } from "../catalog/column-builder.ts";
@@ -7,7 +6,7 @@ import { TableData } from "../catalog/table-data.ts";
 import type { CreateTable, QualifiedName, Statement } from "../sql/ast.ts";
 import { quoteName } from "../sql/source.ts";
 import { MICROS_PER_DAY } from "../types/calendar.ts";
-import { type Span, SqlError, type Warning } from "../types/errors.ts";
+import { attempt, type Span, SqlError, type Warning } from "../types/errors.ts";
 import { typeName } from "../types/sql-type.ts";
 import { readStatement } from "./read-statement.ts";
 import { fillTables } from "./rows.ts";

@@ -2,7 +2,7 @@ import { isAggregateCall, ORDERED_SET_AGGREGATES } from "../bind/aggregate-call.
 import { CLOCKS, FUNCTION_SCHEMAS } from "../bind/call.ts";
 import { SESSION_VALUES } from "../bind/column.ts";
 import { rowItems } from "../bind/comparison.ts";
-import { argumentOf, attempt, bindLiteral, bindType } from "../bind/convert.ts";
+import { argumentOf, bindLiteral, bindType } from "../bind/convert.ts";
 import { bareName, foldChain, syntaxOperands } from "../bind/syntax-tree.ts";
 import { findAggregate, findScalar, findWindow } from "../functions/table.ts";
 import { walkTree } from "../logical/tree.ts";
@@ -15,7 +15,7 @@ import type {
   Literal,
   QuerySyntax,
 } from "../sql/ast.ts";
-import { SqlError } from "../types/errors.ts";
+import { attempt, SqlError } from "../types/errors.ts";
 import {
   ANY_KIND,
   CALENDAR,

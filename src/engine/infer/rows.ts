@@ -1,7 +1,7 @@
-import { attempt } from "../bind/convert.ts";
 import { columnOf } from "../catalog/column-builder.ts";
 import type { Table, TableColumn } from "../catalog/table.ts";
 import { TableData } from "../catalog/table-data.ts";
+import { attempt } from "../types/errors.ts";
 import type { Value } from "../types/value.ts";
 import { snakeCase } from "./kinds.ts";
 import { follow, type Origin } from "./lineage.ts";

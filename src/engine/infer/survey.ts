@@ -1,4 +1,3 @@
-import { attempt } from "../bind/convert.ts";
 import { type BindContext, bindQuery, bindType } from "../bind/index.ts";
 import {
   displayName,
@@ -10,7 +9,7 @@ import {
 } from "../catalog/catalog.ts";
 import type { Table, TableColumn } from "../catalog/table.ts";
 import type { ColumnDefinition, ExpressionSyntax, QualifiedName, TableFunction } from "../sql/ast.ts";
-import { type Span, SqlError } from "../types/errors.ts";
+import { attempt, type Span, SqlError } from "../types/errors.ts";
 import { MAX_COLUMNS } from "../types/limits.ts";
 import { VARCHAR } from "../types/sql-type.ts";
 import { nearest } from "../types/suggest.ts";

@@ -1,6 +1,5 @@
-import { attempt } from "../bind/convert.ts";
 import type { Argument, FunctionDefinition, Signature } from "../functions/definition.ts";
-import { SqlError } from "../types/errors.ts";
+import { attempt, SqlError } from "../types/errors.ts";
 import { ANY_KIND, EACH_KIND, FAMILIES, firstKind, type Kinds, kindsOf, typeFor } from "./kinds.ts";
 
 /** The type of a column or an expression, as far as it is known. */

@@ -1,5 +1,5 @@
 import type { Table } from "../catalog/table.ts";
-import { conjuncts, unaryTest } from "../logical/build.ts";
+import { conjuncts, isEquality, unaryTest } from "../logical/build.ts";
 import type { Expression } from "../logical/expression.ts";
 import { walkExpression } from "../logical/expression-tree.ts";
 import type { CteId, LogicalNode } from "../logical/node.ts";
@@ -92,8 +92,8 @@ export class Wishes {
       this.#note(condition.value, site, lineage);
     } else if (condition.kind === "comparison") {
       const sides = [condition.left, condition.right].map((side) => lineage.trace(side));
-      const isEquality = condition.operator === "=" || condition.operator === "is not distinct from";
-      if (sides.every((side) => side.length > 0)) link(sides.flat(), isEquality ? this.joined : this.compared);
+      const groups = isEquality(condition.operator) ? this.joined : this.compared;
+      if (sides.every((side) => side.length > 0)) link(sides.flat(), groups);
     }
   }
 }

@@ -34,6 +34,11 @@ export const NEGATED: Record<ComparisonOperator, ComparisonOperator> = {
   "is not distinct from": "is distinct from",
 };
 
+/** With or without NULL equal to NULL. */
+export function isEquality(operator: ComparisonOperator): boolean {
+  return operator === "=" || operator === "is not distinct from";
+}
+
 export function unaryTest(kind: UnaryTest["kind"], operand: Expression): Expression {
   return { kind, type: BOOLEAN, operand };
 }
@@ -64,6 +69,10 @@ export function and(predicates: readonly Expression[]): Expression {
 export function or(predicates: readonly Expression[]): Expression {
   const operands = flattened(predicates, "or");
   return operands.length > 1 ? { kind: "or", type: BOOLEAN, operands } : (operands[0] ?? FALSE);
+}
+
+export function isUnionAll(node: LogicalNode): node is SetOperation & { operator: "union"; all: true } {
+  return node.kind === "setOperation" && node.operator === "union" && node.all;
 }
 
 /** What a set operation comes to when only one branch is left. */

@@ -3,7 +3,7 @@ import { newColumn } from "./build.ts";
 import type { ColumnRef, Expression, Frame, SortKey } from "./expression.ts";
 import type { IdSource, LogicalNode, Origin } from "./node.ts";
 
-const WHOLE_PARTITION: Frame = {
+export const WHOLE_PARTITION: Frame = {
   unit: "rows",
   start: { kind: "unbounded" },
   end: { kind: "unbounded" },

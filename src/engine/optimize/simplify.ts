@@ -12,8 +12,9 @@ import type {
 import { mapExpression, operandsOf } from "../logical/expression-tree.ts";
 import { needsGuard } from "../logical/guards.ts";
 import { expressionKey, isVolatile } from "../logical/properties.ts";
+import { sameItems } from "../logical/tree.ts";
 import { castFor } from "../types/cast.ts";
-import { SqlError } from "../types/errors.ts";
+import { attempt, SqlError } from "../types/errors.ts";
 import { isExact, sameType } from "../types/sql-type.ts";
 
 const MIRRORED: Partial<Record<ComparisonOperator, ComparisonOperator>> = {
@@ -60,12 +61,8 @@ function simplifyTop(expression: Expression): Expression {
 /** What fails is left to fail at run time, and only if some row gets there. */
 function folded(expression: Expression): Expression {
   if (expression.type.kind === "opaque" || isVolatile(expression)) return expression;
-  try {
-    return constant(evaluateConstant(expression), expression.type);
-  } catch (error) {
-    if (error instanceof SqlError) return expression;
-    throw error;
-  }
+  const value = attempt(() => evaluateConstant(expression));
+  return value instanceof SqlError ? expression : constant(value, expression.type);
 }
 
 /** Puts a constant on the right, in the type of the column that it is compared with. */
@@ -105,10 +102,7 @@ function simplifyConnective(connective: Connective): Expression {
   const isOr = connective.kind === "or";
   const operands = isOr ? disjuncts(connective) : conjuncts(connective);
   if (operands.some((operand) => isConstant(operand) && operand.value === isOr)) return isOr ? TRUE : FALSE;
-  const isSame =
-    operands.length === connective.operands.length &&
-    operands.every((operand, i) => operand === connective.operands[i]);
-  const flat = isSame ? connective : isOr ? or(operands) : and(operands);
+  const flat = sameItems(operands, connective.operands) ? connective : isOr ? or(operands) : and(operands);
   return flat.kind === "or" && !isVolatile(flat) ? (asList(flat) ?? factored(flat)) : flat;
 }
 

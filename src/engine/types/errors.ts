@@ -43,3 +43,13 @@ export interface Warning {
   readonly message: string;
   readonly span?: Span;
 }
+
+/** The result, or the SqlError in its place. */
+export function attempt<T>(compute: () => T): T | SqlError {
+  try {
+    return compute();
+  } catch (error) {
+    if (error instanceof SqlError) return error;
+    throw error;
+  }
+}

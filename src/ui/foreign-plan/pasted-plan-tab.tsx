@@ -1,6 +1,6 @@
 import { type ReactNode, useDeferredValue, useMemo } from "react";
 import { create } from "zustand";
-import { SqlError } from "../../engine/types/errors.ts";
+import { attempt, SqlError } from "../../engine/types/errors.ts";
 import { type ForeignPlan, readForeignPlan } from "../../foreign/index.ts";
 import { CteName, Empty, Notice } from "../kit/feedback.tsx";
 import { formatMs, plural } from "../kit/format.ts";
@@ -12,12 +12,7 @@ import "./foreign-plan.css";
 const usePasted = create(() => ({ text: "" }));
 
 function read(text: string): ForeignPlan | SqlError | undefined {
-  try {
-    return text.trim() ? readForeignPlan(text) : undefined;
-  } catch (error) {
-    if (error instanceof SqlError) return error;
-    throw error;
-  }
+  return text.trim() ? attempt(() => readForeignPlan(text)) : undefined;
 }
 
 export function PastedPlanTab(): ReactNode {

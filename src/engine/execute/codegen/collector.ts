@@ -7,7 +7,7 @@ import { type Relation, take, type Vector } from "../runtime/relation.ts";
 import type { BufferKind, RowStore } from "../runtime/row-store.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { magnitude, type Operand } from "./operand.ts";
-import type { Binding, Cursor } from "./row.ts";
+import { type Binding, type Cursor, isStored } from "./row.ts";
 
 /** Gives the rows that have been written to the store. */
 export type Collected = () => Relation;
@@ -25,7 +25,7 @@ export function emitCollection(
   const byCursor = new Map<Cursor, Map<ColumnId, Vector>>();
   const computed = new Map<ColumnId, () => Column>();
   for (const [id, binding] of bindings) {
-    if (!("cursor" in binding)) computed.set(id, emitValue(kernel, store, at, binding));
+    if (!isStored(binding)) computed.set(id, emitValue(kernel, store, at, binding));
     else byCursor.set(binding.cursor, (byCursor.get(binding.cursor) ?? new Map()).set(id, binding.vector));
   }
   const positions = [...byCursor].map(([cursor, vectors]) => {

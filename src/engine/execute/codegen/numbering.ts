@@ -9,7 +9,7 @@ const FEWEST_BATCHED_ROWS = 4 * ZONE_ROWS;
 
 /**
  * The number of a value that is not NULL. While no row has been dropped, those of a source column are
- * looked up for the whole batch before the kernel runs, which is twice as quick in a large table.
+ * looked up for the whole batch before the kernel runs, which is quicker in a large table.
  */
 export function emitNumbering(row: Row, key: Binding, numbers: ValueNumbers, method: "find" | "add"): Code {
   const { kernel } = row;

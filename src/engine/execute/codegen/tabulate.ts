@@ -5,7 +5,7 @@ import { evaluateConstant } from "../../logical/evaluate.ts";
 import type { ColumnRef, Expression } from "../../logical/expression.ts";
 import { operandsOf } from "../../logical/expression-tree.ts";
 import { MICROS_PER_DAY } from "../../types/calendar.ts";
-import { SqlError } from "../../types/errors.ts";
+import { attempt, SqlError } from "../../types/errors.ts";
 import { multiplyExact } from "../../types/exact.ts";
 import type { SqlType } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
@@ -48,13 +48,9 @@ export function tabulate(
 }
 
 export function unlessAnyFails(inputs: readonly Value[], compute: (input: Value) => Value): Value[] | undefined {
-  try {
-    return inputs.map(compute);
-  } catch (error) {
-    // The value that fails may be one that no row brings this far.
-    if (error instanceof SqlError) return undefined;
-    throw error;
-  }
+  const results = attempt(() => inputs.map(compute));
+  // The value that fails may be one that no row brings this far.
+  return results instanceof SqlError ? undefined : results;
 }
 
 function emitLookup(row: Row, type: SqlType, results: readonly Value[], index: Code): Operand {

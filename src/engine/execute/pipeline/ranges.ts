@@ -49,6 +49,7 @@ function wholeEdges(rising: Expression, { min, max }: Bounds, constant: Exact): 
   const at = (value: unknown): Exact => evaluateConstant(rising, () => value as Exact) as Exact;
   // Unless it fails or is NULL at an end, it is neither in between.
   if (unlessAnyFails([min, max], at)?.includes(null) !== false) return undefined;
+  // The shared `firstWhere` takes only positions, which it halves as 32-bit numbers to be quick for each row.
   const firstWhere = (holds: (result: Exact) => boolean): number => {
     let [low, high] = [min, max + 1];
     while (low < high) {

@@ -1,4 +1,4 @@
-import { and, conjuncts } from "../build.ts";
+import { and, conjuncts, isEquality } from "../build.ts";
 import type { Expression } from "../expression.ts";
 import type { Join } from "../node.ts";
 import { outputIds, readsOnly } from "../properties.ts";
@@ -73,10 +73,9 @@ function splitCondition({ left, right, condition }: Join): { pairs: KeyPair[]; r
   const isPair = (a: Expression, b: Expression): boolean =>
     readsOnly(a, outputIds(left)) && readsOnly(b, outputIds(right));
   for (const test of conjuncts(condition)) {
-    const isEquality =
-      test.kind === "comparison" && (test.operator === "=" || test.operator === "is not distinct from");
-    if (isEquality && isPair(test.left, test.right)) pairs.push([test.left, test.right]);
-    else if (isEquality && isPair(test.right, test.left)) pairs.push([test.right, test.left]);
+    const equates = test.kind === "comparison" && isEquality(test.operator);
+    if (equates && isPair(test.left, test.right)) pairs.push([test.left, test.right]);
+    else if (equates && isPair(test.right, test.left)) pairs.push([test.right, test.left]);
     else rest.push(test);
   }
   return { pairs, rest };

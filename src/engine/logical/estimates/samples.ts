@@ -1,4 +1,4 @@
-import { SqlError } from "../../types/errors.ts";
+import { attempt, SqlError } from "../../types/errors.ts";
 import type { NonNullValue, Value } from "../../types/value.ts";
 import { evaluateConstant } from "../evaluate.ts";
 import type { ColumnId, Expression } from "../expression.ts";
@@ -18,12 +18,8 @@ export function sampledResults(expression: Expression, columns: Samples): readon
   const sample = others.length === 0 ? columns.get(id)?.sample : undefined;
   if (!sample?.length || isVolatile(expression)) return undefined;
   const values = sample.filter((_, i) => i % Math.ceil(sample.length / MOST_SAMPLED_VALUES) === 0);
-  try {
-    const results = values.map((value) => evaluateConstant(expression, () => value));
-    known.set(expression, results);
-    return results;
-  } catch (error) {
-    if (error instanceof SqlError) return undefined;
-    throw error;
-  }
+  const results = attempt(() => values.map((value) => evaluateConstant(expression, () => value)));
+  if (results instanceof SqlError) return undefined;
+  known.set(expression, results);
+  return results;
 }

@@ -1,5 +1,5 @@
 import { isInteger } from "../../types/sql-type.ts";
-import { conjuncts } from "../build.ts";
+import { conjuncts, isEquality } from "../build.ts";
 import type { ColumnId, Comparison, Expression } from "../expression.ts";
 import { columnsRead } from "../expression-tree.ts";
 import { type ColumnEstimate, columnEstimate, distinctOf, type Estimate } from "./estimate.ts";
@@ -91,7 +91,7 @@ function shareOfOne(test: Expression, input: Estimate): number {
       if (isOrdering(test) || (test.left.kind === "call" && test.right.kind === "constant"))
         return sampledShare(test, input);
       const equal = 1 / Math.max(distinctOf(test.left, input), distinctOf(test.right, input));
-      return test.operator === "=" || test.operator === "is not distinct from" ? equal : Math.max(0.5, 1 - equal);
+      return isEquality(test.operator) ? equal : Math.max(0.5, 1 - equal);
     }
     default:
       return sampledShare(test, input);

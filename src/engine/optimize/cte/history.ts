@@ -4,7 +4,7 @@ import { walkExpression } from "../../logical/expression-tree.ts";
 import type { LogicalNode, Query } from "../../logical/node.ts";
 import { expressionsOf, mapNestedPlans } from "../../logical/node-expressions.ts";
 import { expressionKey } from "../../logical/properties.ts";
-import type { CteGraph } from "./graph.ts";
+import { allOperators, type CteGraph } from "./graph.ts";
 import type { Verdicts } from "./verdicts.ts";
 
 /** The statements that are remembered; the least recently used is forgotten. */
@@ -53,9 +53,9 @@ export class CteHistory {
 }
 
 /** Equal for the same statement over tables of the same sizes, since binding hands out ids in a fixed order. */
-function fingerprint({ main, bodiesFirst }: CteGraph): string {
+function fingerprint(graph: CteGraph): string {
   const words: string[] = [];
-  for (const node of [main, ...bodiesFirst.map((cte) => cte.operators)].flat()) {
+  for (const node of allOperators(graph)) {
     words.push(describeNode(node));
     for (const root of expressionsOf(node)) walkExpression(root, (part) => words.push(describeExpression(part)));
   }

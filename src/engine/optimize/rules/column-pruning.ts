@@ -1,3 +1,4 @@
+import { isUnionAll } from "../../logical/build.ts";
 import { branchesOf } from "../../logical/copy.ts";
 import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
 import { columnsRead } from "../../logical/expression-tree.ts";
@@ -44,6 +45,6 @@ function narrowed(node: LogicalNode, isUsed: (column: ColumnRef) => boolean): Lo
   if ("positions" in node) return { ...node, columns, positions: kept(node.positions) };
   if (node.kind === "values") return { ...node, columns, rows: node.rows.map(kept) };
   // Any other set operation compares whole rows.
-  if (node.kind !== "setOperation" || node.operator !== "union" || !node.all) return node;
+  if (!isUnionAll(node)) return node;
   return { ...node, columns, branches: node.branches.map((branch) => ({ ...branch, columns: kept(branch.columns) })) };
 }

@@ -1,4 +1,4 @@
-import { and, conjuncts } from "../../logical/build.ts";
+import { and, conjuncts, isUnionAll } from "../../logical/build.ts";
 import type { Assignment, ColumnId, Expression } from "../../logical/expression.ts";
 import { isSmall, substitute } from "../../logical/expression-tree.ts";
 import { needsGuard } from "../../logical/guards.ts";
@@ -98,9 +98,10 @@ function* pushThrough(
 }
 
 function* pushIntoBranches(node: SetOperation, conditions: readonly Condition[]): Recursive<LogicalNode> {
-  const isUnionAll = node.operator === "union" && node.all;
   const ids = new Set(
-    node.columns.filter((column) => isUnionAll || isFaithfulKey({ column, expression: column })).map(({ id }) => id),
+    node.columns
+      .filter((column) => isUnionAll(node) || isFaithfulKey({ column, expression: column }))
+      .map(({ id }) => id),
   );
   const [moving, staying] = divide(
     conditions,

@@ -1,4 +1,4 @@
-import { passOn } from "../../logical/build.ts";
+import { isUnionAll, passOn } from "../../logical/build.ts";
 import { renameReads } from "../../logical/copy.ts";
 import type { Assignment, ColumnId, ColumnRef, Expression } from "../../logical/expression.ts";
 import { isSmall, someExpression, substitute } from "../../logical/expression-tree.ts";
@@ -76,11 +76,10 @@ function withCopiesOf({ input, origin }: Project): LogicalNode {
 }
 
 function flattened(union: SetOperation): SetOperation {
-  const isNested = ({ plan }: Branch): boolean => plan.kind === "setOperation" && plan.operator === "union" && plan.all;
-  if (union.operator !== "union" || !union.branches.some(isNested)) return union;
+  if (union.operator !== "union" || !union.branches.some(({ plan }) => isUnionAll(plan))) return union;
   const branches = union.branches.flatMap((branch): readonly Branch[] => {
     const { plan: nested, columns } = branch;
-    if (nested.kind !== "setOperation" || !isNested(branch)) return [branch];
+    if (!isUnionAll(nested)) return [branch];
     const positions = columns.map(({ id }) => nested.columns.findIndex((column) => column.id === id));
     return nested.branches.map((inner) => ({
       plan: inner.plan,

@@ -1,4 +1,4 @@
-import { soleBranch } from "../../logical/build.ts";
+import { isUnionAll, soleBranch } from "../../logical/build.ts";
 import type { AggregateCall, ColumnId, Expression } from "../../logical/expression.ts";
 import { columnsRead } from "../../logical/expression-tree.ts";
 import type { Branch, Filter, LogicalNode, Project, SetOperation, Sort, With } from "../../logical/node.ts";
@@ -61,8 +61,7 @@ function below(skips: Skips, definitions: ReadonlyMap<ColumnId, Expression>): Sk
 }
 
 function* pruned(node: LogicalNode, skips: Skips, needsKeys: boolean): Recursive<LogicalNode> {
-  if (node.kind === "setOperation" && node.operator === "union" && node.all)
-    return yield prunedUnion(node, skips, needsKeys);
+  if (isUnionAll(node)) return yield prunedUnion(node, skips, needsKeys);
   if (!treatsRowsSingly(node) || isVolatileNode(node)) return node;
   const own =
     node.kind === "project"

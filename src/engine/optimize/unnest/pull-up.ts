@@ -1,4 +1,4 @@
-import { and, conjuncts, newColumn, passOn } from "../../logical/build.ts";
+import { and, conjuncts, isEquality, newColumn, passOn } from "../../logical/build.ts";
 import type { Assignment, ColumnId, Expression } from "../../logical/expression.ts";
 import { columnsRead } from "../../logical/expression-tree.ts";
 import { needsGuard } from "../../logical/guards.ts";
@@ -18,7 +18,7 @@ export interface Pulled {
 type Outer = ReadonlySet<ColumnId>;
 type Pulling = Recursive<Pulled | undefined>;
 
-function isCorrelated(plan: LogicalNode, outer: Outer): boolean {
+export function isCorrelated(plan: LogicalNode, outer: Outer): boolean {
   for (const id of freeColumns(plan)) if (outer.has(id)) return true;
   return false;
 }
@@ -105,8 +105,7 @@ function* throughGroups(aggregate: Aggregate, outer: Outer, ids: IdSource): Pull
   const keys: Assignment[] = [];
   const tests: Expression[] = [];
   for (const test of below.tests) {
-    if (test.kind !== "comparison" || (test.operator !== "=" && test.operator !== "is not distinct from"))
-      return undefined;
+    if (test.kind !== "comparison" || !isEquality(test.operator)) return undefined;
     const [ofOuter, ofInner] = readsAny(test.left, outer) ? [test.left, test.right] : [test.right, test.left];
     if (!readsOnly(ofOuter, outer) || readsAny(ofInner, outer) || needsGuard(ofInner)) return undefined;
     const column = newColumn(ids, ofInner.kind === "column" ? ofInner.name : "key", ofInner.type);

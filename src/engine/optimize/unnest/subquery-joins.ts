@@ -5,7 +5,7 @@ import type { Aggregate, IdSource, Join, LogicalNode, Origin } from "../../logic
 import { inputsOf, outputOf } from "../../logical/node-tree.ts";
 import { freeColumns, isVolatile, outputIds, readsOnly } from "../../logical/properties.ts";
 import { dependentJoin } from "./dependent-join.ts";
-import { pullUpThroughGroups } from "./pull-up.ts";
+import { isCorrelated, pullUpThroughGroups } from "./pull-up.ts";
 
 export interface Valued {
   readonly plan: LogicalNode;
@@ -75,9 +75,8 @@ export function joinForValue(outer: LogicalNode, written: Subquery, ids: IdSourc
     return { plan: dependentJoin({ ...join, type: "mark", mark: { column, test: value } }, ids), value: column };
   }
   const hasOneRow = plan.kind === "aggregate" && plan.groups.length === 0 && !plan.groupingSets;
-  const isCorrelated = [...freeColumns(plan)].some((id) => outputIds(left).has(id));
   if (plan.kind === "values" && plan.rows.length === 1 && plan.columns.length === 0) return { plan: left, value };
-  if (hasOneRow && !isCorrelated) return { plan: { ...join, type: "inner" }, value };
+  if (hasOneRow && !isCorrelated(plan, outputIds(left))) return { plan: { ...join, type: "inner" }, value };
   const grouped = hasOneRow && joinGroups(join, plan, value, ids);
   if (grouped) return grouped;
   const right: LogicalNode = { kind: "project", origin, input: plan, items: [{ column, expression: value }] };

@@ -19,7 +19,7 @@ export function storedAgainstCopies(work: Work, cte: CteDefinition): { stored: n
     if (node.kind === "with" && node.cte === cte) producers.push(node);
     const scan = node.kind === "filter" ? node.input : node;
     if (scan.kind === "cteScan" && scan.cte === cte && !readers.has(scan))
-      readers.set(scan, [...work.filtersOf(scan), ...conditionsOf(node)]);
+      readers.set(scan, [...work.filtersOf(scan), ...asKeyFilters(node)]);
   });
   if (producers.length !== 1) return { stored: 1, copies: 0 };
   const [{ body, input }] = producers;
@@ -51,7 +51,7 @@ function commonCost(body: LogicalNode, whole: Work, copies: readonly Work[]): nu
   return cost;
 }
 
-function conditionsOf(node: LogicalNode): KeyFilter[] {
+function asKeyFilters(node: LogicalNode): KeyFilter[] {
   if (node.kind !== "filter") return [];
   return conjuncts(node.predicate).map((test) => ({
     column: [...columnsRead(test)].at(0),

@@ -1,3 +1,4 @@
+import { isUnionAll } from "../../../logical/build.ts";
 import { someExpression } from "../../../logical/expression-tree.ts";
 import type { Join, LogicalNode } from "../../../logical/node.ts";
 import { expressionsOf } from "../../../logical/node-expressions.ts";
@@ -96,10 +97,6 @@ function* conflicts(block: readonly LogicalNode[]): Generator<[string, Clause[]]
   const joins = [block, ...branchesOf(block)].flatMap((select) => fromClause(select).joins);
   if (joins.length > 0) yield [CLAUSES.join, ["outerJoin"]];
   if (joins.some(isRightJoin)) yield ["has a RIGHT or FULL JOIN", ["later"]];
-}
-
-function isUnionAll(node: LogicalNode): boolean {
-  return node.kind === "setOperation" && node.operator === "union" && node.all;
 }
 
 function branchesOf(block: readonly LogicalNode[]): LogicalNode[][] {

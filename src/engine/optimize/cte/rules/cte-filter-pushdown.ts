@@ -39,7 +39,10 @@ function filtered(body: Branch, readers: readonly Reader[], context: RuleContext
   const filters = readers.map((reader) => movableConditions(reader, body));
   if (filters.some((conditions) => conditions.length === 0)) return undefined;
   const exact = anyOf(filters);
-  const conditions = [...impliedPerColumn(filters).filter(isSmall), ...(isSmall(exact) ? conjuncts(exact) : [])];
+  const conditions = [
+    ...impliedPerColumn(filters).filter(isWorthPushing),
+    ...(isWorthPushing(exact) ? conjuncts(exact) : []),
+  ];
   if (conditions.length === 0) return undefined;
   const predicate = and(distinct(conditions));
   const plan: LogicalNode = { kind: "filter", origin: body.plan.origin, input: body.plan, predicate };
@@ -78,7 +81,7 @@ function bySoleColumn(conditions: readonly Expression[]): Map<ColumnId, Expressi
   return byColumn;
 }
 
-function isSmall(condition: Expression): boolean {
+function isWorthPushing(condition: Expression): boolean {
   let size = 0;
   walkExpression(condition, (part) => ++size <= MAX_CONDITION_SIZE && part.kind !== "in");
   return size <= MAX_CONDITION_SIZE;
