@@ -54,8 +54,8 @@ export function emitAppend(
 }
 
 export function emitNumber(kernel: Kernel, store: RowStore, at: Code, kind: BufferKind, value: Code): number {
-  const { name, index } = kernel.addBuffer(store, kind);
-  kernel.line(`${name}[${at}] = ${value};`);
+  const { code, index } = kernel.addBuffer(store, kind, at);
+  kernel.line(`${code} = ${value};`);
   return index;
 }
 

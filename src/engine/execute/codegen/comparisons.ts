@@ -3,6 +3,7 @@ import { comparatorFor, identityKey } from "../../types/compare.ts";
 import { ordersNatively } from "../../types/order.ts";
 import { BOOLEAN, isBoxed, isFloating, isText } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
+import { scratch } from "../runtime/scratch.ts";
 import { microsOf } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { emitRead } from "./metering.ts";
@@ -79,10 +80,10 @@ function emitAmong(kernel: Kernel, value: Code, items: readonly number[]): Code 
   const sorted = new Float64Array(items).sort();
   const [min, max] = [sorted[0], sorted[sorted.length - 1]];
   if (max - min > SMALL_RANGE) return `${kernel.argument(new Set(items), "set")}.has(${value})`;
-  const flags = new Uint8Array(max - min + 1);
+  const flags = scratch(Uint8Array, max - min + 1);
   for (const item of items) flags[item - min] = 1;
   const [low, high] = [kernel.literal(min), kernel.literal(max)];
-  return `${value} >= ${low} && ${value} <= ${high} && ${kernel.argument(flags)}[${value} - ${low}] === 1`;
+  return `${value} >= ${low} && ${value} <= ${high} && ${kernel.element(flags, `${value} - ${low}`)} === 1`;
 }
 
 function emitInSet(kernel: Kernel, { type, value }: Operand, items: readonly Value[]): Code {

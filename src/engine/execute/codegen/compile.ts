@@ -1,3 +1,4 @@
+import { scratchViews } from "../runtime/scratch.ts";
 import type { Task } from "../runtime/task.ts";
 import type { Code } from "./kernel.ts";
 
@@ -34,7 +35,9 @@ export function compileKernel(source: Code, fixed: readonly object[]): CompiledK
   if (anchor) specialized.set(anchor, cache);
   const key = anchor ? `${fixed.map(numberOf)}${source}` : source;
   // V8 folds a closure's variables into its code only if no other closure has the same source.
-  const kernel = cache.get(key) ?? { run: new Function("fixed", `${source}\n// ${serial++}`)(fixed), calls: 0 };
+  const compile = (): CompiledKernel["run"] =>
+    new Function("fixed", "scratch", `${source}\n// ${serial++}`)(fixed, scratchViews());
+  const kernel = cache.get(key) ?? { run: compile(), calls: 0 };
   cache.delete(key);
   cache.set(key, kernel);
   if (cache.size > (anchor ? MOST_KEPT_PER_COLUMN : MOST_KEPT_KERNELS))

@@ -79,7 +79,7 @@ export class DistinctValues {
     const words = Math.ceil(this.#pairs / 32);
     this.groups.store.account(4 * words);
     const bit = kernel.define(pair, "pair");
-    const word = `${kernel.argument(scratch(Int32Array, words))}[${bit} >> 5]`;
+    const word = kernel.element(scratch(Int32Array, words), `${bit} >> 5`);
     kernel.open(`if ((${word} & 1 << ${bit}) === 0)`);
     kernel.line(`${word} |= 1 << ${bit};`);
   }

@@ -189,7 +189,7 @@ function emitDirectLookup(
   startGroup: () => void,
 ): Code {
   account(4 * size);
-  const slot = `${kernel.argument(scratch(Int32Array, size))}[${code}]`;
+  const slot = kernel.element(scratch(Int32Array, size), code);
   const group = kernel.variable(`${slot} - 1`, "group");
   kernel.block(`if (${group} < 0)`, () => {
     kernel.line(`${group} = ${count}; ${slot} = ${count} + 1;`);

@@ -111,7 +111,7 @@ function emitMark(row: Row, chain: Chain, join: StreamingJoin, candidates: Build
   if (candidates && (probeHasNull || candidates.hasNull.includes(1))) {
     kernel.block(`if (!${value})`, () => {
       const others = emitLookup(row, chain.relation, candidates.index, join.keys);
-      const hasNull = `${probeHasNull ?? false} || ${kernel.argument(candidates.hasNull)}[${others.match}] === 1`;
+      const hasNull = `${probeHasNull ?? false} || ${kernel.element(candidates.hasNull, others.match)} === 1`;
       openSearch(row, others, join.residual, `!${unknown} && (${hasNull})`);
       emitTest();
     });

@@ -1,3 +1,4 @@
+import { type Column, isNumberArray, type NumberArray } from "../../catalog/column.ts";
 import type { Span } from "../../common/errors.ts";
 import { MAX_KERNEL_VARIABLES, overLimit } from "../../common/limits.ts";
 import { work } from "../../common/work.ts";
@@ -5,6 +6,7 @@ import type { PhysicalNode } from "../../physical/node.ts";
 import type { Value } from "../../types/value.ts";
 import { BYTES_PER_STOP, type CallMeter } from "../runtime/call-meter.ts";
 import type { BufferKind, RowStore } from "../runtime/row-store.ts";
+import { isScratch, offsetInScratch, scratchCopy } from "../runtime/scratch.ts";
 
 /** JavaScript source, made only of the generator's own words and numbers. */
 export type Code = string;
@@ -54,6 +56,10 @@ export class Kernel {
 
   readonly #names = new Map<unknown, Code>();
   readonly #fixedNames: Code[] = [];
+  /** The kinds of array that are reached through the scratch buffer. */
+  readonly #views = new Set<string>();
+  readonly #starts = new Map<NumberArray, Code>();
+  readonly #copies = new Map<NumberArray, NumberArray>();
   readonly #declarations: Code[] = [];
   readonly #loads: Code[] = [];
   readonly #saves: Code[] = [];
@@ -68,6 +74,7 @@ export class Kernel {
 
   constructor(
     readonly meter: CallMeter,
+    readonly mostCopiedBytes: number,
     readonly fixable?: ReadonlySet<unknown>,
   ) {}
 
@@ -93,15 +100,9 @@ export class Kernel {
     const key = Object.is(value, -0) ? "-0 as a number" : typeof value === "string" ? `'${value}` : value;
     const known = this.#names.get(key);
     if (known) return known;
-    const name = this.fresh(stem.toLowerCase());
+    const isFixed = typeof value === "object" && value !== null && this.fixable?.has(value);
+    const name = isFixed ? this.#fix(value, stem) : this.#pass(value, stem);
     this.#names.set(key, name);
-    if (typeof value === "object" && value !== null && this.fixable?.has(value)) {
-      this.fixed.push(value);
-      this.#fixedNames.push(name);
-    } else {
-      const read = `args[${this.args.push(value) - 1}]`;
-      this.#declarations.push(`const ${name} = ${typeof value === "number" ? asNumber(read, value) : read};`);
-    }
     return name;
   }
 
@@ -135,20 +136,42 @@ export class Kernel {
     return this.#mirror(this.fresh("count"), `${this.argument(store, "store")}.count`, true);
   }
 
-  addBuffer(store: RowStore, kind: BufferKind): { name: Code; index: number } {
-    const index = store.buffers.push(new kind(0)) - 1;
-    const name = this.fresh(kind.name.replace("Array", "Out").toLowerCase());
-    return { name: this.#mirror(name, `${this.argument(store)}.buffers[${index}]`, false), index };
+  /**
+   * An element of an array, at an index that is within it. A scratch array is reached through the view of the whole
+   * buffer, whose address and length V8 builds into the code. For any other, it loads them again at each access.
+   */
+  element(array: Column["values"], index: Code): Code {
+    if (!isNumberArray(array) || !isScratch(array)) return `${this.argument(array)}[${index}]`;
+    const start = this.#starts.get(array) ?? this.#pass(offsetInScratch(array), "start");
+    this.#starts.set(array, start);
+    return elementAt(this.#viewOf(array.constructor), start, index);
   }
 
-  /**
-   * Adds a buffer, and gives a group's element in it. With only one group that is a variable, which is faster to add
-   * to.
-   */
+  /** As `element`, of an array that never changes. One that is small for the rows of the loop is first made scratch. */
+  read(array: Column["values"], index: Code): Code {
+    const isSmall = isNumberArray(array) && array.byteLength <= this.mostCopiedBytes;
+    if (!isSmall || isScratch(array) || this.fixable?.has(array)) return this.element(array, index);
+    const copy = this.#copies.get(array) ?? scratchCopy(array);
+    this.#copies.set(array, copy);
+    return this.element(copy, index);
+  }
+
+  /** Adds a buffer to the store, and gives its element at a position. */
+  addBuffer(store: RowStore, kind: BufferKind, position: Code): Cell {
+    const [index, owner, name] = [store.addBuffer(kind), this.argument(store), this.fresh("out")];
+    // V8 leaves out a branch that has never been taken, and so knows that this is the view.
+    this.#mirror(name, `${owner}.hasSpilled ? ${owner}.buffers[${index}] : ${this.#viewOf(kind)}`, false);
+    return {
+      index,
+      code: elementAt(name, this.#mirror(`${name}_start`, `${owner}.offsets[${index}]`, false), position),
+    };
+  }
+
+  /** As `addBuffer`, at a group. With only one group the element is a variable, which is faster to add to. */
   addCell(store: RowStore, kind: BufferKind, group: Code): Cell {
-    const { name, index } = this.addBuffer(store, kind);
-    const element = `${name}[${group}]`;
-    return { index, code: group === ONLY_GROUP ? this.#mirror(this.fresh("total"), element, true) : element };
+    if (group !== ONLY_GROUP) return this.addBuffer(store, kind, group);
+    const index = store.addBuffer(kind);
+    return { index, code: this.#mirror(this.fresh("total"), `${this.argument(store)}.buffers[${index}][0]`, true) };
   }
 
   addList(store: RowStore): { name: Code; index: number } {
@@ -220,7 +243,7 @@ export class Kernel {
     });
   }
 
-  /** The body of a function of `fixed` that returns the kernel. */
+  /** The body of a function of `fixed` and `scratch` that returns the kernel. */
   source(): Code {
     this.#closeTo(1);
     const { resumable } = this;
@@ -230,6 +253,7 @@ export class Kernel {
     const inLoop = resumable ? `  if (--budget === 0${isSpent ? ` || ${isSpent}` : ""}) ${pause}\n` : "";
     const atRow = isSpent ? `    if (${isSpent}) ${resumable ? pause : `{ ${save} return i; }`}\n` : "";
     let source = `"use strict";\nconst [${this.#fixedNames.join(", ")}] = fixed;\n`;
+    for (const kind of this.#views) source += `const ${viewName(kind)} = scratch.${kind};\n`;
     // The parentheses have V8 compile the function at once, where it would skim it now and parse it again when called.
     source += `return (function${resumable ? "*" : ""} pipeline(args, state, from, to) {\n`;
     for (const line of this.#declarations) source += `  ${line}\n`;
@@ -237,6 +261,24 @@ export class Kernel {
     for (const line of this.#lines)
       source += typeof line === "string" ? `${line}\n` : line === ROW_START ? atRow : inLoop;
     return `${source}  ${save}\n});`;
+  }
+
+  #fix(array: object, stem: string): Code {
+    const name = this.fresh(stem.toLowerCase());
+    this.fixed.push(array);
+    this.#fixedNames.push(name);
+    return name;
+  }
+
+  #pass(value: unknown, stem: string): Code {
+    const [name, read] = [this.fresh(stem.toLowerCase()), `args[${this.args.push(value) - 1}]`];
+    this.#declarations.push(`const ${name} = ${typeof value === "number" ? asNumber(read, value) : read};`);
+    return name;
+  }
+
+  #viewOf({ name }: { readonly name: string }): Code {
+    this.#views.add(name);
+    return viewName(name);
   }
 
   #mirror(name: Code, home: Code, writesBack: boolean): Code {
@@ -252,6 +294,14 @@ export class Kernel {
       this.line("}");
     }
   }
+}
+
+function viewName(kind: string): Code {
+  return kind.replace("Array", "s").toLowerCase();
+}
+
+function elementAt(view: Code, start: Code, index: Code): Code {
+  return `${view}[${start} + ${/^\w+$/.test(index) ? index : `(${index})`} | 0]`;
 }
 
 /** Converting once, outside the loop, spares a type check for each row. */

@@ -27,7 +27,7 @@ export function emitMemoized(row: Row, expression: Call | Cast): Operand | undef
   if (!row.affords(8 * coded.dictionary.entries.length)) return undefined;
   const memo = scratch(Float64Array, coded.dictionary.entries.length + 1).fill(Number.NaN);
   const place = text.isNull ? `${text.isNull} ? ${kernel.literal(memo.length - 1)} : ${coded.code}` : coded.code;
-  const element = `${kernel.argument(memo, "memo")}[${place}]`;
+  const element = kernel.element(memo, place);
   const known = kernel.evaluate(element, "known");
   let computed: Operand | undefined;
   const result = emitChoice(kernel, type, (choose) => {

@@ -39,7 +39,7 @@ export function emitStoredList(kernel: Kernel, { stored, isNull }: Operand): Sto
   const { spans, children } = stored?.vector.column.nested ?? {};
   if (!stored || !spans || !children) return undefined;
   const at = rowInColumn(kernel, stored);
-  const edge = (edges: Int32Array): Code => `${isNull ? `${isNull} ? 0 : ` : ""}${kernel.argument(edges)}[${at}]`;
+  const edge = (edges: Int32Array): Code => `${isNull ? `${isNull} ? 0 : ` : ""}${kernel.read(edges, at)}`;
   const start = kernel.define(edge(spans.starts), "start");
   return { elements: children[0], spans, start, length: kernel.define(`(${edge(spans.ends)}) - ${start}`, "length") };
 }

@@ -23,7 +23,7 @@ export function emitNumbering(row: Row, key: Binding, numbers: ValueNumbers, met
   const isBatched = key.cursor.rising && row.hasAllRows;
   const stored = method === "find" ? keyCodesOf(key.vector.column) : undefined;
   if (stored && stored.firstRows.length <= (isBatched ? row.likelyRows / 2 : row.likelyRows))
-    return `${kernel.argument(translateCodes(key.vector.column, stored, numbers))}[${emitStoredCode(row, key)}]`;
+    return kernel.element(translateCodes(key.vector.column, stored, numbers), emitStoredCode(row, key));
   if (!isBatched) return oneByOne();
   const { column, rows: listed } = key.vector;
   const [found, picked] = [scratch(Int32Array, ZONE_ROWS), scratch(Int32Array, ZONE_ROWS)];
@@ -31,5 +31,5 @@ export function emitNumbering(row: Row, key: Binding, numbers: ValueNumbers, met
     if (listed) for (let i = 0; i < rows.length; i++) picked[i] = listed[rows[i]];
     numbers.numberRows(column, listed ? picked.subarray(0, rows.length) : rows, method === "add", found);
   });
-  return `${kernel.argument(found)}[i - from]`;
+  return kernel.element(found, "i - from");
 }

@@ -57,7 +57,7 @@ function asNumbers({ kernel, likelyRows }: Row, { store }: Groups, key: Operand)
   if (entries.length > Math.min(MOST_RANKED_TEXTS, likelyRows / ROWS_PER_RANKED_TEXT)) return undefined;
   const ranks = scratch(Int32Array, entries.length);
   for (const [rank, code] of orderOfTexts(entries, store.account).entries()) ranks[code] = rank;
-  return { type: INTEGER, value: kernel.define(`${kernel.argument(ranks)}[${key.coded.code}]`, "rank") };
+  return { type: INTEGER, value: kernel.define(kernel.element(ranks, key.coded.code), "rank") };
 }
 
 function openIfBetter(

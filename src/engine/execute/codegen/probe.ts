@@ -67,7 +67,7 @@ function emitStretch(
   const { kernel } = row;
   const key = ofKey?.match ?? "0";
   const [from, to] = [0, 1].map((edge) =>
-    kernel.evaluate(`${key} < 0 ? 0 : ${kernel.argument(range.extents)}[2 * ${key} + ${edge}]`, "extent"),
+    kernel.evaluate(`${key} < 0 ? 0 : ${kernel.element(range.extents, `2 * ${key} + ${edge}`)}`, "extent"),
   );
   const search = (method: "start" | "end", bound: RangeBound | undefined, until: Code, otherwise: Code): Code => {
     if (!bound) return otherwise;
@@ -98,12 +98,12 @@ export function emitLookup(row: Row, relation: Relation, index: KeyIndex, keys: 
   const match = kernel.variable("-1", "match");
   kernel.enclose(() => {
     const slot = findSlot();
-    kernel.line(`${match} = ${index.heads ? `${kernel.argument(index.heads)}[${slot}] - 1` : slot};`);
+    kernel.line(`${match} = ${index.heads ? `${kernel.element(index.heads, slot)} - 1` : slot};`);
   });
   return {
     relation,
     match,
-    next: index.next ? `${kernel.argument(index.next)}[${match}]` : "-1",
+    next: index.next ? kernel.element(index.next, match) : "-1",
     longest: index.longestChain,
   };
 }
@@ -169,7 +169,7 @@ function emitCode(row: Row, key: Binding, { coding, nullCode }: KeyCoding): Code
   } else if (coded?.dictionary === coding.values) {
     code = coded.code;
   } else if (coded && coded.dictionary.entries.length <= 2 * row.likelyRows) {
-    code = `${kernel.argument(codesIn(coding.values, coded.dictionary))}[${coded.code}]`;
+    code = kernel.read(codesIn(coding.values, coded.dictionary), coded.code);
   } else if (coding.values instanceof Dictionary) {
     code = `${kernel.argument(coding.values, "dictionary")}.find(${value})`;
   } else {

@@ -85,7 +85,7 @@ export class Row {
 /** The position in the column itself, or -1. */
 export function rowInColumn(kernel: Kernel, { cursor: { index, padded }, vector }: Stored): Code {
   if (!vector.rows) return index;
-  const listed = `${kernel.argument(vector.rows)}[${index}]`;
+  const listed = kernel.element(vector.rows, index);
   return kernel.define(padded ? `${index} < 0 ? -1 : ${listed}` : listed, "row");
 }
 
@@ -94,7 +94,7 @@ function loadStored(kernel: Kernel, stored: Stored): Operand {
   const { type, nulls, dictionary, bounds, layout, nested, packed } = vector.column;
   const row = rowInColumn(kernel, stored);
   const padded = cursor.padded || vector.padded;
-  const tests = [...(padded ? [`${row} < 0`] : []), ...(nulls ? [`${kernel.argument(nulls)}[${row}] === 1`] : [])];
+  const tests = [...(padded ? [`${row} < 0`] : []), ...(nulls ? [`${kernel.read(nulls, row)} === 1`] : [])];
   const isNull = tests.length > 0 ? kernel.define(tests.join(" || "), "isNull") : undefined;
   if (nested) {
     const parts = `${kernel.argument(assemblerFor(nested), "assemble")}(${row})`;
@@ -107,7 +107,7 @@ function loadStored(kernel: Kernel, stored: Stored): Operand {
   }
   const read = packed
     ? `${kernel.argument(packed, "texts")}.at(${row})`
-    : `${kernel.argument(vector.column.values)}[${row}]${type.kind === "boolean" ? " === 1" : ""}`;
+    : `${kernel.read(vector.column.values, row)}${type.kind === "boolean" ? " === 1" : ""}`;
   const value = kernel.define(
     padded ? `${row} < 0 ? ${dictionary ? 0 : kernel.literal(placeholderFor(type))} : ${read}` : read,
   );

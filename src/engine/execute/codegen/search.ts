@@ -23,8 +23,8 @@ export function emitNeedleTest(row: Row, call: Call): Operand | undefined {
   if (!packed || row.likelyRows < LEAST_SHARE * length || !row.affords(length)) return undefined;
   const at = rowInColumn(kernel, binding);
   const search = kernel.argument(new TextSearch(packed, needle, scratch(Uint8Array, length)), "search");
-  const occurs = `${search}.occursIn(${dictionary ? `${kernel.argument(column.values)}[${at}]` : at})`;
-  const isNull = nulls && kernel.define(`${kernel.argument(nulls)}[${at}] === 1`, "isNull");
+  const occurs = `${search}.occursIn(${dictionary ? kernel.read(column.values, at) : at})`;
+  const isNull = nulls && kernel.define(`${kernel.read(nulls, at)} === 1`, "isNull");
   return emitChoice(kernel, BOOLEAN, (choose) => {
     kernel.block(`if (${isNull ?? false} || !${occurs})`, () => choose({ type: BOOLEAN, value: "false", isNull }));
     const args = call.args.map((arg) => emitExpression(row, arg));

@@ -64,7 +64,7 @@ test("results are kept for the entries of a dictionary that is too large to tabu
   const texts = `CREATE TABLE texts AS SELECT i, CASE i % 3000 WHEN 1 THEN NULL WHEN 2 THEN 'nan' WHEN 3 THEN 'x'
     WHEN 4 THEN '9007199254740993' WHEN 5 THEN '-0.0' ELSE (i % 3000)::VARCHAR END AS t FROM range(9000) r(i)`;
   const { profile } = await runScript(Catalog.empty, `${texts}; SELECT max(try_cast(t AS DOUBLE)) FROM texts`);
-  expect(profile.pipelines.some(({ code }) => code?.includes("memo_"))).toBe(true);
+  expect(profile.pipelines.some(({ code }) => code?.includes("known_"))).toBe(true);
   await expectAsDuckDB(
     `SELECT try_cast(t AS DOUBLE), try_cast(t AS BIGINT), length(concat(t, 'a')), t LIKE '%1' FROM texts WHERE i % 100 < 9
      SELECT sum(CASE WHEN i % 3000 > 5 THEN t::INTEGER END), count(DISTINCT strpos(t, '7')) FROM texts

@@ -19,7 +19,7 @@ const EXACT_OPERATIONS = { "+": addExact, "-": subtractExact, "*": multiplyExact
 
 export function storedLimbs(kernel: Kernel, { words, width, top }: Limbs, row: Code): Limb[] {
   return Array.from({ length: width }, (_, i) => {
-    const word = `${kernel.argument(words)}[${width} * ${row} + ${i}]`;
+    const word = kernel.read(words, `${width} * ${row} + ${i}`);
     return i < width - 1 ? { code: `(${word} >>> 0)`, magnitude: LIMB_WEIGHT } : { code: word, magnitude: top };
   });
 }

@@ -38,7 +38,7 @@ export async function blockingJoin(run: Run, join: BlockingJoin, demand: Demand)
 function emitFlagging(row: Row, join: BlockingJoin, build: Build, matched: Uint8Array): void {
   const { residual } = join;
   const chain = emitChain(row, join, build);
-  const flag = `${row.kernel.argument(matched)}[${chain.match}]`;
+  const flag = row.kernel.element(matched, chain.match);
   row.search(loopOver(chain), chain.longest);
   // Without a residual condition, the rows of a chain are flagged all together.
   row.kernel.line(`if (${flag} === 1) ${conjuncts(residual).length > 0 ? "continue" : "break"};`);
@@ -59,7 +59,7 @@ function emitPairs(
   const chain = emitChain(row, join, build);
   const { match } = chain;
   (join.mode === "full" ? emitMatchesOrPadding : emitMatches)(row, chain, join.residual);
-  const flag = `${kernel.argument(matched)}[${match}]`;
+  const flag = kernel.element(matched, match);
   if (join.mode === "single") emitSeveralRowsCheck(kernel, join, `${flag} === 1`);
   kernel.line(`if (${match} >= 0) ${flag} = 1;`);
   const store = new RowStore(account, row.mostRows);

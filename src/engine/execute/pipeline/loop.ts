@@ -1,3 +1,4 @@
+import type { Column } from "../../catalog/column.ts";
 import { located } from "../../common/errors.ts";
 import { MAX_ROW_WORK } from "../../common/limits.ts";
 import { allowing } from "../../common/work.ts";
@@ -11,6 +12,7 @@ import { Row } from "../codegen/row.ts";
 import { emitStage } from "../codegen/stages.ts";
 import type { Recorder, Timing } from "../recorder.ts";
 import { CallMeter } from "../runtime/call-meter.ts";
+import { keyCodesOf } from "../runtime/key-codes.ts";
 import type { Account } from "../runtime/memory.ts";
 import type { Relation } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
@@ -20,6 +22,7 @@ import type { OpenPipeline } from "./open.ts";
 
 /** From this many rows, a table's arrays are built into the kernel, which then serves only that table. */
 const SPECIALIZED_ROWS = 1 << 16;
+const MOST_COPIED_BYTES = 1 << 20;
 const EARLY_CALLS = 128;
 const ROWS_PER_EARLY_CALL = 64;
 
@@ -38,7 +41,7 @@ export class Loop {
   ) {
     const { selection, likelyRows } = feed.scanner;
     const fixed = likelyRows >= SPECIALIZED_ROWS ? storedArrays(feed.relation) : undefined;
-    const kernel = new Kernel(new CallMeter(account), fixed);
+    const kernel = new Kernel(new CallMeter(account), Math.min(2 * likelyRows, MOST_COPIED_BYTES), fixed);
     this.row = new Row(kernel, feed.relation.length, likelyRows);
     kernel.openRows();
     feed.bind(this.row, selection ? kernel.define(`${kernel.argument(selection, "selection")}[i]`, "row") : "i");
@@ -131,5 +134,11 @@ export class Loop {
 
 function storedArrays({ vectors }: Relation): ReadonlySet<unknown> {
   const stored = [...vectors.values()].filter(({ column, rows }) => column.layout && !rows);
-  return new Set(stored.flatMap(({ column }) => (column.nested ? [] : [column.packed ?? column.values, column.nulls])));
+  return new Set(stored.flatMap(({ column }) => arraysOf(column)));
+}
+
+function arraysOf(column: Column): unknown[] {
+  const { nested, packed, nulls, layout } = column;
+  if (nested) return [nulls, nested.spans?.starts, nested.spans?.ends, ...nested.children.flatMap(arraysOf)];
+  return [packed ?? column.values, nulls, layout?.limbs?.words, keyCodesOf(column)?.codes.values];
 }

@@ -2,7 +2,7 @@ import { bytesOfObjects } from "../../catalog/column-ops.ts";
 import type { Value } from "../../types/value.ts";
 import { bytesOfParts, type Parts } from "../../types/value.ts";
 import type { Account } from "./memory.ts";
-import { scratch } from "./scratch.ts";
+import { isScratch, offsetInScratch, scratch } from "./scratch.ts";
 
 export type Buffer = Uint8Array | Int32Array | Float64Array;
 export type BufferKind = Uint8ArrayConstructor | Int32ArrayConstructor | Float64ArrayConstructor;
@@ -14,6 +14,9 @@ const LARGEST_FORESEEN_ROWS = 1 << 18;
 export class RowStore {
   count = 0;
   readonly buffers: Buffer[] = [];
+  /** Where each buffer starts in the scratch buffer; or all 0, if the store has spilled out of that. */
+  readonly offsets: number[] = [];
+  hasSpilled = false;
   /** For strings, intervals and numbers that may be wide. They grow by themselves. */
   readonly lists: Value[][] = [];
   #capacity = 0;
@@ -26,6 +29,12 @@ export class RowStore {
     readonly account: Account,
     readonly mostRows = Number.POSITIVE_INFINITY,
   ) {}
+
+  /** Returns the new buffer's index. */
+  addBuffer(kind: BufferKind): number {
+    this.offsets.push(0);
+    return this.buffers.push(new kind(0)) - 1;
+  }
 
   /** `progress` is the share of the input that gave the rows so far, from which the final size is foreseen. New slots hold zero. */
   makeRoom(rows: number, progress: number): void {
@@ -59,6 +68,9 @@ export class RowStore {
       this.buffers[i].set(old);
     }
     this.#capacity = capacity;
+    this.hasSpilled = !this.buffers.every(isScratch);
+    for (const [i, buffer] of this.buffers.entries())
+      this.offsets[i] = this.hasSpilled ? 0 : offsetInScratch(buffer) | 0;
   }
 
   /** The rows written so far. */

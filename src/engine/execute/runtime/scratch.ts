@@ -3,7 +3,7 @@
  * again, because the page faults of a fresh array cost more than most operators' work on it.
  */
 
-import type { Allocate, ArrayKind } from "../../catalog/column.ts";
+import type { Allocate, ArrayKind, NumberArray } from "../../catalog/column.ts";
 
 /** Pages that are never touched take no memory. What does not fit is allocated as usual. */
 const CAPACITY = 256 * 2 ** 20;
@@ -27,6 +27,12 @@ export const scratch: Allocate = <Kind extends ArrayKind>(kind: Kind, length: nu
   return array as InstanceType<Kind>;
 };
 
+export function scratchCopy(values: NumberArray): NumberArray {
+  const copy = scratch(values.constructor as Int32ArrayConstructor, values.length);
+  copy.set(values);
+  return copy;
+}
+
 /** Queries may overlap, so the buffer is reclaimed only when the last of them ends. */
 export async function withScratch<Result>(query: () => Promise<Result>): Promise<Result> {
   buffer ??= new ArrayBuffer(CAPACITY);
@@ -38,9 +44,27 @@ export async function withScratch<Result>(query: () => Promise<Result>): Promise
   }
 }
 
+export function isScratch(values: unknown): boolean {
+  return ArrayBuffer.isView(values) && values.buffer === buffer;
+}
+
+/** Where a scratch array starts in the view of its kind. */
+export function offsetInScratch({ byteOffset, BYTES_PER_ELEMENT }: NumberArray): number {
+  return byteOffset / BYTES_PER_ELEMENT;
+}
+
+/** The whole buffer as an array of each kind. */
+export function scratchViews(): Readonly<Record<string, NumberArray>> {
+  const whole = buffer as ArrayBuffer;
+  return {
+    Uint8Array: new Uint8Array(whole),
+    Uint16Array: new Uint16Array(whole),
+    Int32Array: new Int32Array(whole),
+    Float64Array: new Float64Array(whole),
+  };
+}
+
 /** The array itself, or a copy if it would not outlive the query. */
 export function lasting<Values>(values: Values): Values {
-  return ArrayBuffer.isView(values) && values.buffer === buffer
-    ? ((values as unknown as Int32Array).slice() as Values)
-    : values;
+  return isScratch(values) ? ((values as NumberArray).slice() as Values) : values;
 }
