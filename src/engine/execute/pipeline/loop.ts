@@ -1,4 +1,4 @@
-import type { Column } from "../../catalog/column.ts";
+import { type Column, ZONE_ROWS } from "../../catalog/column.ts";
 import { located } from "../../common/errors.ts";
 import { MAX_ROW_WORK } from "../../common/limits.ts";
 import { allowing } from "../../common/work.ts";
@@ -87,7 +87,7 @@ export class Loop {
     const { kernel, preparations } = this.row;
     for (let start = from; start < to; ) {
       const isEarly = compiled.calls++ < EARLY_CALLS && !kernel.resumable;
-      const end = isEarly ? Math.min(start + ROWS_PER_EARLY_CALL, to) : to;
+      const end = Math.min(start + (isEarly ? ROWS_PER_EARLY_CALL : preparations.length > 0 ? ZONE_ROWS : to), to);
       for (const prepare of preparations) prepare(this.feed.scanner.rowsOf(start, end));
       const rest = compiled.run(kernel.args, state, start, end);
       if (typeof rest === "object") yield* rest;

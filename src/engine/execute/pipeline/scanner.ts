@@ -96,20 +96,20 @@ export class Scanner {
         this.#skipped += to - from;
         continue;
       }
+      // The first stretches are short, in case a LIMIT wants no more.
+      const end = Math.min(2 * from, from + STRETCH_ROWS, length);
+      while (to < end && this.#isWorthReading(to)) to = Math.min(to + ZONE_ROWS, length);
       if (!selection || !this.#simd) {
         yield { from, to, rowsRead: to - from, progress: to / length };
         continue;
       }
-      // The first stretches are short, in case a LIMIT wants no more.
-      const end = Math.min(2 * from, from + STRETCH_ROWS, length);
-      while (to < end && this.#isWorthReading(to)) to = Math.min(to + ZONE_ROWS, length);
       rowsRead += to - from;
       selected += this.#simd.select(from, to, selection, selected);
       if (selected < ZONE_ROWS / 2 && rowsRead < MOST_ROWS_PER_BATCH) continue;
-      yield* inZones(selected, rowsRead, to / length);
+      yield { from: 0, to: selected, rowsRead, progress: to / length };
       selected = rowsRead = 0;
     }
-    if (rowsRead > 0) yield* inZones(selected, rowsRead, 1);
+    if (rowsRead > 0) yield { from: 0, to: selected, rowsRead, progress: 1 };
   }
 
   /** The rows in the zones that have been skipped since the last call. */
@@ -119,7 +119,7 @@ export class Scanner {
     return skipped;
   }
 
-  /** The rows of a batch. */
+  /** At most a zone of the rows of a batch. */
   rowsOf(from: number, to: number): Int32Array {
     return this.selection?.subarray(from, to) ?? consecutiveRows(from, to);
   }
@@ -154,14 +154,6 @@ function sampledShare({ vector: { column, rows }, min, max, bits }: Constraint, 
     if (value >= min && value <= max && (!bits || (bits[(value - min) >>> 5] >>> (value - min)) & 1)) found++;
   }
   return found / SAMPLE_ROWS;
-}
-
-/** Selected rows, at most a zone's worth at a time. */
-function inZones(selected: number, rowsRead: number, progress: number): Batch[] {
-  const batches = [{ from: 0, to: Math.min(ZONE_ROWS, selected), rowsRead, progress }];
-  for (let from = ZONE_ROWS; from < selected; from += ZONE_ROWS)
-    batches.push({ from, to: Math.min(from + ZONE_ROWS, selected), rowsRead: 0, progress });
-  return batches;
 }
 
 function fitsSimd({ vector, bits }: Constraint): boolean {
