@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { plainDate, plainTime, plainTimestamp } from "../../engine/types/iso-text.ts";
 import { parseDate, parseTime, parseTimestamp } from "../../engine/types/parse-temporal.ts";
-import { plainDate, plainLong, plainTime, plainTimestamp } from "./plain-cells.ts";
+import { plainLong } from "./plain-cells.ts";
 
 const DATE = String.raw`[12]\d{3}-[01]\d-[0-3]\d`;
 const CLOCK = String.raw`[0-2]\d:[0-6]\d:[0-6]\d(\.\d{0,7})?`;

@@ -1,6 +1,7 @@
 import { attempt, SqlError } from "../../engine/common/errors.ts";
 import { castFor } from "../../engine/types/cast.ts";
 import { rangeTest, subtractExact } from "../../engine/types/exact.ts";
+import { plainDate, plainTime, plainTimestamp } from "../../engine/types/iso-text.ts";
 import { exactRange } from "../../engine/types/kinds.ts";
 import { parseTimestamp } from "../../engine/types/parse-temporal.ts";
 import {
@@ -22,15 +23,7 @@ import type { Exact, Value } from "../../engine/types/value.ts";
 import type { ImportOptions } from "../import-options.ts";
 import { type DateOrder, isoDate, isoTime, isoTimestamp, offsetMicros } from "./dates.ts";
 import { type DecimalMark, NumberSpelling, plainInteger } from "./numbers.ts";
-import {
-  MARK_CODES,
-  plainDate,
-  plainNumber,
-  plainTime,
-  plainTimestamp,
-  type RunReader,
-  runReader,
-} from "./plain-cells.ts";
+import { MARK_CODES, plainNumber, type RunReader, runReader } from "./plain-cells.ts";
 
 /** One way to read a column's cells. */
 export interface Reading {

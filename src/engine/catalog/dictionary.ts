@@ -1,9 +1,9 @@
 import { PackedTexts } from "./packed-texts.ts";
 
 /** Differs from run to run, so that no input can be made to collide. Codes do not depend on it. */
-const SEED = (Math.random() * 2 ** 32) | 0;
+export const SEED = (Math.random() * 2 ** 32) | 0;
 
-function mix(hash: number, word: number): number {
+export function mix(hash: number, word: number): number {
   const mixed = Math.imul(hash ^ word, 0x9e3779b1);
   return mixed ^ (mixed >>> 15);
 }

@@ -100,6 +100,7 @@ export function swapped({ parameters, resolve }: Form): Form {
     const { evaluate, increasesWith } = original;
     return {
       ...original,
+      writes: undefined,
       parameters: original.parameters.toReversed(),
       increasesWith: increasesWith === undefined ? undefined : 1 - increasesWith,
       evaluate: (a, b) => evaluate(b, a),

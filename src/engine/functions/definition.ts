@@ -1,5 +1,6 @@
 import type { Argument as TypedArgument } from "../types/coerce.ts";
 import type { SqlType } from "../types/sql-type.ts";
+import type { TextWriter, Write } from "../types/text-writer.ts";
 import type { TimeZone } from "../types/time-zone.ts";
 import type { Bounds, Exact, Value } from "../types/value.ts";
 
@@ -52,6 +53,9 @@ export interface Needle {
   readonly fold?: (text: string) => string;
 }
 
+/** Replaces the bytes from a position to the end of the text. */
+export type Rewrite = (out: TextWriter, from: number) => void;
+
 export interface ScalarOverload extends Signature {
   /** Serves constant folding and execution alike. Fails with a SqlError. */
   evaluate(...args: Value[]): Value;
@@ -94,6 +98,12 @@ export interface ScalarOverload extends Signature {
   readonly needle?: Needle;
   /** A simpler `evaluate` for a first argument that is ASCII, and so needs no decoding. */
   readonly ofAscii?: (...args: never[]) => Value;
+  /** Appends the result as bytes. The call never fails, and gives NULL only for a NULL argument. */
+  readonly writes?: Write;
+  /** As `writes`, for a function of one text that has been written already. */
+  readonly rewrites?: Rewrite;
+  /** Joins its arguments: all of them, those that are not NULL, or those with the first argument between them. */
+  readonly joins?: "all" | "present" | "separated";
   /** Gives an interval of this many microseconds for each unit of its argument. */
   readonly microsPerUnit?: number;
   /**

@@ -1,9 +1,17 @@
 /** A BLOB is held as a string with one character for each byte, and a UUID as its text in lower case. */
 
-import { writer } from "./text-writer.ts";
+import { type TextWriter, writer } from "./text-writer.ts";
 
-const HEX_DIGITS = Uint8Array.from("0123456789ABCDEF", (digit) => digit.charCodeAt(0));
+/** For each byte, its two digits. */
+function hexPairs(digits: string): Uint16Array {
+  return Uint16Array.from(
+    { length: 256 },
+    (_, byte) => (digits.charCodeAt(byte >> 4) << 8) | digits.charCodeAt(byte & 15),
+  );
+}
 
+const UPPER_HEX = hexPairs("0123456789ABCDEF");
+export const LOWER_HEX = hexPairs("0123456789abcdef");
 const ASCII = /^[\0-\x7f]*$/;
 
 /** ASCII text is its own UTF-8 encoding, so it needs no conversion to bytes. */
@@ -11,12 +19,22 @@ export function isAscii(text: string): boolean {
   return ASCII.test(text);
 }
 
-export function hexOfBytes(bytes: string): string {
-  writer.start();
-  for (let i = 0; i < bytes.length; i++) {
-    const byte = bytes.charCodeAt(i);
-    writer.unit(HEX_DIGITS[byte >> 4]).unit(HEX_DIGITS[byte & 15]);
+/** Replaces the bytes from a position on with two digits for each. */
+export function rewriteAsHex(out: TextWriter, from: number, pairs = UPPER_HEX): void {
+  const count = out.length - from;
+  out.extend(count);
+  const { view } = out;
+  let left = count;
+  for (; left % 4 > 0; left--) view.setUint16(from + 2 * left - 2, pairs[view.getUint8(from + left - 1)]);
+  for (; left > 0; left -= 4) {
+    const word = view.getInt32(from + left - 4);
+    view.setInt32(from + 2 * left - 8, (pairs[word >>> 24] << 16) | pairs[(word >> 16) & 255]);
+    view.setInt32(from + 2 * left - 4, (pairs[(word >> 8) & 255] << 16) | pairs[word & 255]);
   }
+}
+
+export function hexOfBytes(bytes: string): string {
+  rewriteAsHex(writer.start().blob(bytes), 0);
   return writer.finish();
 }
 

@@ -34,7 +34,7 @@ function quotient(value: number, divisor: number): number {
  * The date as `year * 512 + month * 32 + day`, so that taking it apart allocates nothing.
  * An era of 400 years has 146,097 days, and four years have 1,461.
  */
-function packedDate(date: number): number {
+export function packedDate(date: number): number {
   const days = date + DAYS_BEFORE_1970;
   const era = quotient(days, 146_097);
   const quarterDays = (((days - era * 146_097) | 0) << 2) | 3;

@@ -19,16 +19,18 @@ import { parseBoolean, parseDouble, parseFloat32, parseInteger, parseScaled, par
 import { parseDate, parseInstant, parseTime, parseTimestamp } from "./parse-temporal.ts";
 import type { EnumType, SqlType } from "./sql-type.ts";
 import {
-  decimalFormatter,
+  decimalWriter,
   type Formatter,
-  formatDate,
   formatDouble,
   formatFloat,
   formatInterval,
-  formatTime,
-  formatTimestamp,
-  instantFormatter,
+  instantWriter,
+  writeDate,
+  writeInteger,
+  writeTime,
+  writeTimestamp,
 } from "./text-forms.ts";
+import { stringFrom, type Write } from "./text-writer.ts";
 import type { NonNullValue, Value } from "./value.ts";
 
 /**
@@ -48,6 +50,8 @@ interface Traits<Type> {
   range?(type: Type): ExactRange;
   order(type: Type): (a: never, b: never) => number;
   formatter(type: Type): (value: never) => string;
+  /** Writes the formatter's text without making a string. */
+  writer?(type: Type): Write<[never]>;
   /** Gives null for text that is no such value. A nested kind is read part by part, in `nested-cast.ts`. */
   readonly parser: ((type: Type) => (text: string) => Value) | undefined;
   /** The expected text form, as error messages show it. */
@@ -70,14 +74,15 @@ function exact(
   name: string,
   rank: number,
   range: ExactRange,
-  format: (value: never) => string,
+  write: Write<[never]>,
   parse: (text: string) => Value,
 ): Traits<unknown> {
-  return { ...simple(name, rank, "exact", compareOrdered, format, parse), range: () => range };
+  const traits = simple(name, rank, "exact", compareOrdered, stringFrom(write), parse);
+  return { ...traits, range: () => range, writer: () => write };
 }
 
 function integer(name: string, rank: number, range: ExactRange, parse = parseInteger): Traits<unknown> {
-  return { ...exact(name, rank, range, String, parse), isInteger: true };
+  return { ...exact(name, rank, range, writeInteger, parse), formatter: () => String, isInteger: true };
 }
 
 /** A kind that has no value but NULL. */
@@ -122,18 +127,19 @@ const KINDS: { readonly [Kind in SqlType["kind"]]: Traits<SqlType & { readonly k
     storage: "exact",
     range: ({ precision }) => DECIMAL_RANGES[precision],
     order: () => compareOrdered,
-    formatter: ({ precision, scale }) => (scale > 0 ? decimalFormatter(precision, scale) : String),
+    formatter: ({ precision, scale }) => stringFrom(decimalWriter(precision, scale)),
+    writer: ({ precision, scale }) => decimalWriter(precision, scale),
     parser: (type) => (text) => parseScaled(text, type.scale),
   },
   float: simple("FLOAT", 80, "floating", compareDoubles, formatFloat, parseFloat32),
   double: simple("DOUBLE", 90, "floating", compareDoubles, formatDouble, parseDouble),
   time: {
-    ...exact("TIME", 100, { min: 0, max: 86_400_000_000 }, formatTime, parseTime),
+    ...exact("TIME", 100, { min: 0, max: 86_400_000_000 }, writeTime, parseTime),
     textForm: "HH:MM[:SS[.ffffff]]",
   },
-  date: { ...exact("DATE", 110, { min: -INT32.max, max: INT32.max }, formatDate, parseDate), textForm: "YYYY-MM-DD" },
+  date: { ...exact("DATE", 110, { min: -INT32.max, max: INT32.max }, writeDate, parseDate), textForm: "YYYY-MM-DD" },
   timestamp: {
-    ...exact("TIMESTAMP", 120, { min: -INT64.max, max: INT64.max }, formatTimestamp, parseTimestamp),
+    ...exact("TIMESTAMP", 120, { min: -INT64.max, max: INT64.max }, writeTimestamp, parseTimestamp),
     textForm: "YYYY-MM-DD[ HH:MM[:SS[.ffffff]]]",
   },
   timestamptz: {
@@ -142,7 +148,8 @@ const KINDS: { readonly [Kind in SqlType["kind"]]: Traits<SqlType & { readonly k
     storage: "exact",
     range: () => ({ min: -INT64.max, max: INT64.max }),
     order: () => compareOrdered,
-    formatter: ({ zone }) => instantFormatter(zone),
+    formatter: ({ zone }) => stringFrom(instantWriter(zone)),
+    writer: ({ zone }) => instantWriter(zone),
     parser:
       ({ zone }) =>
       (text) =>

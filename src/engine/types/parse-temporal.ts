@@ -11,6 +11,7 @@ import {
   validTimestamp,
 } from "./calendar.ts";
 import { addExact, multiplyExact } from "./exact.ts";
+import { plainDate, plainTimestamp } from "./iso-text.ts";
 import { TextCursor } from "./text-cursor.ts";
 import { findZone, readOffset, type TimeZone } from "./time-zone.ts";
 import type { Exact } from "./value.ts";
@@ -84,6 +85,11 @@ function readTimestamp(cursor: TextCursor): Exact | null {
 
 /** A TIMESTAMP has no time zone: an offset is accepted and, as in DuckDB, dropped. */
 export function parseTimestamp(text: string): Exact | null {
+  const plain = plainTimestamp(text);
+  return Number.isNaN(plain) ? parseAnyTimestamp(text) : plain;
+}
+
+function parseAnyTimestamp(text: string): Exact | null {
   const cursor = new TextCursor(text);
   const timestamp = readTimestamp(cursor);
   return cursor.atEnd || cursor.takeMatch(ZONE) ? timestamp : null;
@@ -104,7 +110,8 @@ export function parseInstant(text: string, zone: TimeZone): Exact | null {
 }
 
 export function parseDate(text: string): number | null {
-  return readDate(new TextCursor(text));
+  const plain = plainDate(text);
+  return Number.isNaN(plain) ? readDate(new TextCursor(text)) : plain;
 }
 
 export function parseTime(text: string): Exact | null {

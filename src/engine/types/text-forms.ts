@@ -2,35 +2,38 @@
 
 import {
   dateOf,
-  dayOf,
   isFiniteDate,
   isFiniteTimestamp,
   MICROS_PER_HOUR,
   MICROS_PER_MINUTE,
   MICROS_PER_SECOND,
-  monthOf,
+  packedDate,
   timeOf,
-  yearOf,
 } from "./calendar.ts";
 import { absExact, addExact, divideExact, powerOfTen, remainderExact } from "./exact.ts";
 import { isNegativeNaN } from "./negative-nan.ts";
-import { writer } from "./text-writer.ts";
+import { digitPair, stringFrom, type TextWriter, type Write } from "./text-writer.ts";
 import type { TimeZone } from "./time-zone.ts";
 import type { Exact, Interval, NonNullValue } from "./value.ts";
 
 export type Formatter = (value: NonNullValue) => string;
 
-const [SPACE, DASH, POINT, COLON] = [32, 45, 46, 58];
+const [SPACE, PLUS, DASH, POINT, COLON] = [32, 43, 45, 46, 58];
 
-export function decimalFormatter(precision: number, scale: number): (value: Exact) => string {
+export function writeInteger(out: TextWriter, value: Exact): void {
+  if (value < 0) out.byte(DASH).digits(-value);
+  else out.digits(value);
+}
+
+export function decimalWriter(precision: number, scale: number): Write<[Exact]> {
   const power = powerOfTen(scale);
-  return (value) => {
+  if (scale === 0) return writeInteger;
+  return (out, value) => {
     const size = absExact(value);
-    writer.start();
-    if (value < 0) writer.unit(DASH);
+    if (value < 0) out.byte(DASH);
     // A type with no digits before the point is written without the leading zero.
-    if (precision > scale) writer.digits(divideExact(size, power), 1);
-    return writer.unit(POINT).digits(remainderExact(size, power), scale).finish();
+    if (precision > scale) out.digits(divideExact(size, power));
+    out.byte(POINT).digits(remainderExact(size, power), scale);
   };
 }
 
@@ -62,67 +65,67 @@ export function formatFloat(value: number): string {
   return formatDouble(value);
 }
 
-function writeDate(date: number): void {
-  const year = yearOf(date);
-  writer.digits(year > 0 ? year : 1 - year, 4);
-  writer.unit(DASH).twoDigits(monthOf(date)).unit(DASH).twoDigits(dayOf(date));
-  if (year <= 0) writer.text(" (BC)");
+export function writeDate(out: TextWriter, date: number): void {
+  if (!isFiniteDate(date)) {
+    out.text(date > 0 ? "infinity" : "-infinity");
+    return;
+  }
+  const packed = packedDate(date);
+  const year = Math.floor(packed / 512);
+  out.digits(year > 0 ? year : 1 - year, 4);
+  writeTwoFields(out, DASH, (packed >> 5) & 15, packed & 31);
+  if (year <= 0) out.text(" (BC)");
+}
+
+/** Such as `-01-31` or `:59:00`. */
+function writeTwoFields(out: TextWriter, separator: number, first: number, second: number): void {
+  const at = out.extend(6);
+  out.view.setInt32(at, (separator << 24) | (digitPair(first) << 8) | separator);
+  out.view.setUint16(at + 4, digitPair(second));
 }
 
 /** `rest` is the microseconds past the hour. */
-function writeTime(hours: Exact, rest: number): void {
+function writePastHour(out: TextWriter, rest: number): void {
   const seconds = (rest / MICROS_PER_SECOND) | 0;
   const minutes = (seconds / 60) | 0;
-  writer.digits(hours, 2);
-  writer
-    .unit(COLON)
-    .twoDigits(minutes)
-    .unit(COLON)
-    .twoDigits(seconds - 60 * minutes);
+  writeTwoFields(out, COLON, minutes, seconds - 60 * minutes);
   let fraction = (rest - seconds * MICROS_PER_SECOND) | 0;
   if (fraction === 0) return;
   let places = 6;
   for (; fraction % 10 === 0; places--) fraction = (fraction / 10) | 0;
-  writer.unit(POINT).digits(fraction, places);
+  out.byte(POINT).digits(fraction, places);
 }
 
-export function formatDate(date: number): string {
-  if (!isFiniteDate(date)) return date > 0 ? "infinity" : "-infinity";
-  writer.start();
-  writeDate(date);
-  return writer.finish();
+export function writeTime(out: TextWriter, micros: Exact): void {
+  writePastHour(out.digits(divideExact(micros, MICROS_PER_HOUR), 2), Number(remainderExact(micros, MICROS_PER_HOUR)));
 }
 
-export function formatTime(micros: Exact): string {
-  writer.start();
-  writeTime(divideExact(micros, MICROS_PER_HOUR), Number(remainderExact(micros, MICROS_PER_HOUR)));
-  return writer.finish();
-}
-
-export function formatTimestamp(timestamp: Exact): string {
+export function writeTimestamp(out: TextWriter, timestamp: Exact): void {
   const date = dateOf(timestamp);
-  if (!isFiniteDate(date)) return formatDate(date);
+  writeDate(out, date);
+  if (!isFiniteDate(date)) return;
   const time = timeOf(timestamp);
   const hours = (time / MICROS_PER_HOUR) | 0;
-  writer.start();
-  writeDate(date);
-  writer.unit(SPACE);
-  writeTime(hours, time - hours * MICROS_PER_HOUR);
-  return writer.finish();
+  writePastHour(out.byte(SPACE).twoDigits(hours), time - hours * MICROS_PER_HOUR);
 }
 
+const formatTime = stringFrom(writeTime);
+
 /** Such as `+01` or `-04:56`. */
-export function formatOffset(micros: number): string {
-  return (micros < 0 ? "-" : "+") + formatTime(Math.abs(micros)).replace(/(:00)+$/, "");
+export function writeOffset(out: TextWriter, micros: number): void {
+  const size = Math.abs(micros);
+  writeTime(out.byte(micros < 0 ? DASH : PLUS), size);
+  // Leaves out the fields at the end that are zero.
+  out.length -= size % MICROS_PER_HOUR === 0 ? 6 : size % MICROS_PER_MINUTE === 0 ? 3 : 0;
 }
 
 /** DuckDB leaves out the seconds of an offset. */
-export function instantFormatter(zone: TimeZone): (instant: Exact) => string {
-  return (instant) => {
-    if (!isFiniteTimestamp(instant)) return formatTimestamp(instant);
+export function instantWriter(zone: TimeZone): Write<[Exact]> {
+  return (out, instant) => {
+    if (!isFiniteTimestamp(instant)) return writeTimestamp(out, instant);
     const offset = zone.offsetAt(instant);
-    const suffix = offset === 0 ? "+00" : formatOffset(offset - (offset % MICROS_PER_MINUTE));
-    return formatTimestamp(addExact(instant, offset)) + suffix;
+    writeTimestamp(out, addExact(instant, offset));
+    writeOffset(out, offset - (offset % MICROS_PER_MINUTE));
   };
 }
 

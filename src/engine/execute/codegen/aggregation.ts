@@ -23,13 +23,14 @@ import { assembled } from "./metering.ts";
 import { anyNull, boxed, isTrue, type Operand } from "./operand.ts";
 import { emitPick } from "./picks.ts";
 import { isPrimitive, PrimitiveStates } from "./primitive-states.ts";
-import type { Binding, Row } from "./row.ts";
+import { type Binding, isUnwritten, type Row, type Unwritten } from "./row.ts";
+import { written } from "./unwritten.ts";
 import { approximation } from "./wide.ts";
 
 /** A call with its arguments computed. */
 export interface PreparedCall {
   readonly call: AggregateCall;
-  readonly args: readonly Operand[];
+  readonly args: readonly (Operand | Unwritten)[];
   /** The same arguments as bindings, in which stored columns are not yet read. */
   readonly bindings: readonly Binding[];
   readonly sortKeys: readonly Operand[];
@@ -52,7 +53,7 @@ const BYTES_PER_CHARGE = 1 << 14;
 
 export function prepareCall(row: Row, call: AggregateCall): PreparedCall {
   const bindings = call.args.map((arg) => bindExpression(row, arg));
-  const args = bindings.map((binding) => row.load(binding));
+  const args = bindings.map((binding) => row.loadUnlessText(binding));
   const sortKeys = effectiveOrder(call).map((key) => emitExpression(row, key.expression));
   const isNull = call.overload.acceptsNull ? undefined : anyNull(row.kernel, args);
   const tests = [...(call.filter ? [isTrue(emitExpression(row, call.filter))] : []), ...(isNull ? [`!${isNull}`] : [])];
@@ -63,7 +64,7 @@ export function prepareCall(row: Row, call: AggregateCall): PreparedCall {
 export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCall[]): Results[] {
   const bySeenRows = new Map<string, PreparedCall[]>();
   for (const prepared of calls) {
-    const key = `${prepared.guard};${prepared.call.distinct && prepared.args.map((arg) => arg.value)}`;
+    const key = `${prepared.guard};${prepared.call.distinct && prepared.args.map((arg) => (isUnwritten(arg) ? arg.write : arg.value))}`;
     const alike = bySeenRows.get(key) ?? [];
     bySeenRows.set(key, alike);
     alike.push(prepared);
@@ -78,7 +79,7 @@ export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCa
         const isScattered = overload.holdsValues && !overload.orderSensitive && groups.estimate > MOST_CACHED_STATES;
         const isHeld = each.sortKeys.length > 0 || isScattered || overload.collects;
         if (isHeld) results.set(each, emitHolding(row, groups, each));
-        else if (isPrimitive(overload, each.args)) results.set(each, states.emit(overload, each.args));
+        else if (isPrimitive(overload, each.args)) results.set(each, states.emit(overload, each.args as Operand[]));
         else results.set(each, emitPick(row, groups, overload, each.bindings) ?? emitObjectState(row, groups, each));
       }
       states.emitCount();
@@ -108,7 +109,7 @@ export function currentGroup({ store, current }: Groups): Operand {
 
 function emitHolding(row: Row, groups: Groups, { call, args, sortKeys }: PreparedCall): Results {
   const { store } = groups;
-  const operands = [currentGroup(groups), ...args, ...sortKeys];
+  const operands = [currentGroup(groups), ...args.map((arg) => row.load(arg)), ...sortKeys];
   const held = emitAppend(row.kernel, new RowStore(store.account, row.mostRows), operands.entries());
   return () => {
     const { vectors } = held();
@@ -144,28 +145,43 @@ function emitCharge(
   kernel.line(`if (${bytes} > ${largest}) { ${charge}(${bytes} - ${largest}); ${largest} = ${bytes}; }`);
 }
 
-function emitObjectState({ kernel }: Row, { store, current }: Groups, prepared: PreparedCall): Results {
-  const { call } = prepared;
-  const args = prepared.args.map((arg) => assembled(kernel, arg));
+/** Only a value that may beat the best so far is made into a string, a bigint or an interval. */
+function openIfNearBest(
+  kernel: Kernel,
+  { store, current }: Pick<Groups, "store" | "current">,
+  extreme: "min" | "max",
+  arg: Operand | Unwritten,
+  state: Code,
+): void {
+  const sign = extreme === "min" ? "-" : "";
+  if (isUnwritten(arg)) {
+    kernel.open(`if (${state} === undefined || ${sign}${written(kernel, arg)}.compare(${state}.result()) >= 0)`);
+    return;
+  }
+  const size = arg.limbs ? approximation(arg.limbs) : arg.whole?.value;
+  if (!size) return;
+  const best = kernel.addCell(store, Float64Array, current).code;
+  const rank = kernel.evaluate(`${sign}${size}`, "rank");
+  kernel.open(`if (${rank} >= ${best} - Math.abs(${best}) * 1e-14 || ${state} === undefined)`);
+  kernel.line(`${best} = ${rank};`);
+}
+
+function emitObjectState(row: Row, { store, current }: Groups, { call, args: given }: PreparedCall): Results {
+  const { kernel } = row;
   const states: Accumulator[] = [];
   const create = (): Accumulator => call.overload.create((length) => scratch(Float64Array, length));
   const createCharged = (): Accumulator => {
     store.account(BYTES_PER_STATE);
     return create();
   };
-  const values = args.map((arg) => (call.overload.acceptsNull ? boxed(arg) : arg.value));
-  emitCharge(kernel, { store, current }, call, args);
   const state = `${kernel.argument(states, call.name)}[${current}]`;
   kernel.enclose(() => {
-    const { primitive } = call.overload;
-    const size = args[0]?.limbs ? approximation(args[0].limbs) : args[0]?.whole?.value;
-    if (size && (primitive === "min" || primitive === "max")) {
-      // Only a value that comes near the best so far is made into a bigint or an interval.
-      const best = kernel.addCell(store, Float64Array, current).code;
-      const rank = kernel.evaluate(`${primitive === "min" ? "-" : ""}${size}`, "rank");
-      kernel.open(`if (${rank} >= ${best} - Math.abs(${best}) * 1e-14 || ${state} === undefined)`);
-      kernel.line(`${best} = ${rank};`);
-    }
+    const { primitive, acceptsNull } = call.overload;
+    if (primitive === "min" || primitive === "max")
+      openIfNearBest(kernel, { store, current }, primitive, given[0], state);
+    const args = given.map((arg) => assembled(kernel, row.load(arg)));
+    emitCharge(kernel, { store, current }, call, args);
+    const values = args.map((arg) => (acceptsNull ? boxed(arg) : arg.value));
     kernel.line(`(${state} ??= ${kernel.argument(createCharged, "create")}()).add(${values.join(", ")});`);
   });
   return function* results(): Task<Column> {

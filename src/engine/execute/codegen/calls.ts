@@ -24,12 +24,20 @@ export function emitCall(row: Row, call: Call, args: readonly Operand[]): Operan
   );
 }
 
-export function emitCast(row: Row, { operand: source, type, lenient, span }: Cast, operand: Operand): Operand {
+export function emitCast(row: Row, cast: Cast, operand: Operand): Operand {
+  const { type, span } = cast;
   if (operand.type.kind === "null") return constantOperand(row.kernel, null, type);
   if (sameType(operand.type, type)) return operand;
+  const name = `${operand.type.kind}To${type.kind}`;
+  return (
+    emitRescaling(row.kernel, operand, type) ?? emitEvaluation(row, name, castOverload(cast, operand), [operand], span)
+  );
+}
+
+export function castOverload({ operand: source, type, lenient }: Cast, operand: Operand): ScalarOverload {
   // A stored column's own type has the time zone of the session that made it.
   const { convert, attempt, total, increasing, givesNull } = castFor(source.type, type);
-  const overload = {
+  return {
     parameters: [operand.type],
     returns: type,
     evaluate: (lenient ? attempt : convert) as ScalarOverload["evaluate"],
@@ -37,8 +45,6 @@ export function emitCast(row: Row, { operand: source, type, lenient, span }: Cas
     total: total || lenient,
     increasesWith: increasing ? 0 : undefined,
   };
-  const name = `${operand.type.kind}To${type.kind}`;
-  return emitRescaling(row.kernel, operand, type) ?? emitEvaluation(row, name, overload, [operand], span);
 }
 
 function emitEvaluation(

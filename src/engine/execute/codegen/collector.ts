@@ -8,7 +8,7 @@ import { type Relation, take, type Vector } from "../runtime/relation.ts";
 import type { BufferKind, RowStore } from "../runtime/row-store.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { magnitude, type Operand } from "./operand.ts";
-import { type Binding, type Cursor, isStored } from "./row.ts";
+import { type Binding, type Cursor, isStored, isUnwritten } from "./row.ts";
 
 /** Gives the rows that have been written to the store. */
 export type Collected = () => Relation;
@@ -26,7 +26,8 @@ export function emitCollection(
   const byCursor = new Map<Cursor, Map<ColumnId, Vector>>();
   const computed = new Map<ColumnId, () => Column>();
   for (const [id, given] of bindings) {
-    const binding = isStored(given) ? given : (given.stored ?? given);
+    const made = isUnwritten(given) ? given.make() : given;
+    const binding = isStored(made) ? made : (made.stored ?? made);
     if (!isStored(binding)) computed.set(id, emitValue(kernel, store, at, binding));
     else byCursor.set(binding.cursor, (byCursor.get(binding.cursor) ?? new Map()).set(id, binding.vector));
   }

@@ -14,6 +14,7 @@ import type { Binding, Row } from "./row.ts";
 import { isStored } from "./row.ts";
 import { emitNeedleTest } from "./search.ts";
 import { emitTabulated } from "./tabulate.ts";
+import { bindText, emitRewritten } from "./unwritten.ts";
 
 /** Writes the code that computes an expression for the current row. */
 export function emitExpression(row: Row, expression: Expression): Operand {
@@ -35,11 +36,10 @@ export function emitExpression(row: Row, expression: Expression): Operand {
   );
 }
 
-/** Leaves a plain column unread, and a field of a stored struct too. */
+/** Leaves a plain column unread, and a field of a stored struct too, and text unwritten. */
 export function bindExpression(row: Row, expression: Expression): Binding {
   if (expression.kind === "column") return row.binding(expression);
-  if (expression.kind !== "call" || typeof expression.overload.reads !== "number")
-    return emitExpression(row, expression);
+  if (expression.kind !== "call" || typeof expression.overload.reads !== "number") return bindText(row, expression);
   const struct = bindExpression(row, expression.args[0]);
   const field = isStored(struct) ? storedField(struct, expression.overload.reads) : undefined;
   return field ?? emitCall(row, expression, [row.load(struct)]);
@@ -58,6 +58,7 @@ function emitShortcut(row: Row, expression: Expression): Operand | undefined {
     (expression.kind === "comparison" && emitTextMatch(row, expression)) ||
     (expression.kind === "in" && emitIn(row, expression)) ||
     emitTabulated(row, expression) ||
+    (expression.kind === "call" && expression.overload.rewrites && emitRewritten(row, expression)) ||
     (expression.kind === "call" && emitNeedleTest(row, expression)) ||
     (expression.kind === "call" || expression.kind === "cast" ? emitMemoized(row, expression) : undefined)
   );

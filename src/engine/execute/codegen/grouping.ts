@@ -13,8 +13,8 @@ import { withJoinedKeysNumbered, withStoredKeysCoded } from "./group-keys.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { asFlatKeys } from "./nested.ts";
 import { emitNumbering } from "./numbering.ts";
-import { inSteps } from "./operand.ts";
-import { type Binding, isStored, type Row } from "./row.ts";
+import { inSteps, type Operand } from "./operand.ts";
+import { type Binding, isStored, isUnwritten, type Row } from "./row.ts";
 
 /** A key, or part of one, as a whole number from 0 to below `size`. */
 interface Part {
@@ -142,17 +142,14 @@ export function emitKeyArguments(kernel: Kernel, table: KeyTable, [a, b = "0", .
 /** `expected` is the number of values of a key that is the only one. */
 function partsOf(row: Row, key: Binding, account: Account, expected?: number): Part[] {
   const { kernel } = row;
+  if (isUnwritten(key)) return [numberedPart(row, key, key, account, expected)];
   const operand = inSteps(kernel, row.load(key));
   const { type, isNull, coded } = operand;
   const bounds = storedBounds({ type, bounds: operand.bounds, dictionary: coded?.dictionary });
   // A lone key that needs a hash table anyway is numbered, which can be done a batch at a time.
   const widest =
     expected !== undefined && !coded ? Math.max(WIDEST_RANGE, 4 * row.sourceRows) : Number.MAX_SAFE_INTEGER - 1;
-  if (!bounds || bounds.max - bounds.min >= widest) {
-    const number = emitNumbering(row, key, valueNumbersFor(type, account, expected), "add");
-    const code = kernel.evaluate(isNull ? `${isNull} ? 0 : ${number} + 1` : number, "code");
-    return [{ code, size: Math.min(WORD_RANGE, row.mostRows + 1), isHashed: true, isGroup: !isNull }];
-  }
+  if (!bounds || bounds.max - bounds.min >= widest) return [numberedPart(row, key, operand, account, expected)];
   const values = bounds.max - bounds.min + 1;
   const offset =
     coded?.code ??
@@ -164,6 +161,18 @@ function partsOf(row: Row, key: Binding, account: Account, expected?: number): P
     { code: kernel.define(`${code} & ${WORD_RANGE - 1}`, "low"), size: WORD_RANGE },
     { code: kernel.define(`${code} / ${WORD_RANGE} | 0`, "high"), size: Math.ceil(size / WORD_RANGE) },
   ];
+}
+
+function numberedPart(
+  row: Row,
+  key: Binding,
+  { type, isNull }: Pick<Operand, "type" | "isNull">,
+  account: Account,
+  expected?: number,
+): Part {
+  const number = emitNumbering(row, key, valueNumbersFor(type, account, expected), "add");
+  const code = row.kernel.evaluate(isNull ? `${isNull} ? 0 : ${number} + 1` : number, "code");
+  return { code, size: Math.min(WORD_RANGE, row.mostRows + 1), isHashed: true, isGroup: !isNull };
 }
 
 /** Sorted keys arrive in runs, so a group ends when the key changes. */

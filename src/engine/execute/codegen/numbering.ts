@@ -3,7 +3,8 @@ import { asCodes, keyCodesOf, translateCodes } from "../runtime/key-codes.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { type ValueNumbers, WordNumbers } from "../runtime/value-numbers.ts";
 import type { Code } from "./kernel.ts";
-import { type Binding, isStored, type Row, type Stored } from "./row.ts";
+import { type Binding, isStored, isUnwritten, type Row, type Stored } from "./row.ts";
+import { written } from "./unwritten.ts";
 
 const FEWEST_BATCHED_ROWS = 4 * ZONE_ROWS;
 
@@ -18,7 +19,9 @@ export function emitStoredCode(row: Row, { cursor, vector }: Stored): Code {
  */
 export function emitNumbering(row: Row, key: Binding, numbers: ValueNumbers, method: "find" | "add"): Code {
   const { kernel } = row;
-  const oneByOne = (): Code => `${kernel.argument(numbers, "numbers")}.${method}(${row.load(key).value})`;
+  const call = (name: string, value: Code): Code => `${kernel.argument(numbers, "numbers")}.${name}(${value})`;
+  if (isUnwritten(key)) return call(`${method}Written`, written(kernel, key));
+  const oneByOne = (): Code => call(method, row.load(key).value);
   if (!isStored(key) || row.likelyRows < FEWEST_BATCHED_ROWS || !(numbers instanceof WordNumbers)) return oneByOne();
   const isBatched = key.cursor.rising && row.hasAllRows;
   const stored = method === "find" ? keyCodesOf(key.vector.column) : undefined;

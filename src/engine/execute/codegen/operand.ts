@@ -112,7 +112,7 @@ export function isTrue({ value, isNull }: Operand): Code {
   return isNull ? `(!${isNull} && ${value})` : value;
 }
 
-export function anyNull(kernel: Kernel, operands: readonly Operand[]): Code | undefined {
+export function anyNull(kernel: Kernel, operands: readonly Pick<Operand, "isNull">[]): Code | undefined {
   const flags = [...new Set(operands.flatMap(({ isNull }) => isNull ?? []))];
   return flags.length > 1 ? kernel.define(flags.join(" || "), "isNull") : flags[0];
 }

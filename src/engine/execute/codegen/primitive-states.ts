@@ -24,7 +24,10 @@ interface Total {
 }
 
 /** Whether an aggregate's state fits in typed arrays. */
-export function isPrimitive({ primitive }: AggregateOverload, [arg]: readonly Operand[]): boolean {
+export function isPrimitive(
+  { primitive }: AggregateOverload,
+  [arg]: readonly Pick<Operand, "type" | "bounds">[],
+): boolean {
   if (primitive === "min" || primitive === "max") return arg.bounds !== undefined || isFloating(arg.type);
   return primitive !== undefined;
 }

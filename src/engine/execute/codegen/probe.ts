@@ -173,7 +173,7 @@ function emitCode(row: Row, key: Binding, { coding, nullCode }: KeyCoding): Code
   } else if (coding.values instanceof Dictionary) {
     code = `${kernel.argument(coding.values, "dictionary")}.find(${value})`;
   } else {
-    code = emitNumbering(row, key, coding.values, "find");
+    code = emitNumbering(row, isStored(key) ? key : row.load(key), coding.values, "find");
   }
   return kernel.define(isNull ? `${isNull} ? ${nullCode < 0 ? -1 : kernel.literal(nullCode)} : ${code}` : code, "code");
 }

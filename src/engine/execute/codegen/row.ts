@@ -21,7 +21,18 @@ export interface Stored {
   readonly vector: Vector;
 }
 
-export type Binding = Stored | Operand;
+/** Text that has not been made. What can take it as bytes has it written, and only the rest make a string of it. */
+export interface Unwritten extends Pick<Operand, "type" | "isNull"> {
+  /** An expression that appends the text to the writer, where it is not NULL. */
+  readonly write: Code;
+  make(): Operand;
+}
+
+export type Binding = Stored | Unwritten | Operand;
+
+export function isUnwritten(binding: Binding): binding is Unwritten {
+  return "write" in binding;
+}
 
 export function isStored(binding: Binding): binding is Stored {
   return "cursor" in binding;
@@ -78,7 +89,12 @@ export class Row {
   }
 
   load(binding: Binding): Operand {
-    return isStored(binding) ? loadStored(this.kernel, binding) : binding;
+    return isStored(binding) ? loadStored(this.kernel, binding) : isUnwritten(binding) ? binding.make() : binding;
+  }
+
+  /** As `load`, for code that can take text as bytes. */
+  loadUnlessText(binding: Binding): Operand | Unwritten {
+    return isUnwritten(binding) ? binding : this.load(binding);
   }
 }
 

@@ -1,5 +1,4 @@
 import { type Column, ZONE_ROWS } from "../../catalog/column.ts";
-import { Dictionary } from "../../catalog/dictionary.ts";
 import { overLimit } from "../../common/limits.ts";
 import { identityKey } from "../../types/compare.ts";
 import { INT64, inRange } from "../../types/exact.ts";
@@ -9,6 +8,7 @@ import { isFloating, isNested, isText, type NestedType, type SqlType } from "../
 import type { NonNullValue, Parts } from "../../types/value.ts";
 import { KeyTable } from "./key-table.ts";
 import type { Account } from "./memory.ts";
+import { TextNumbers } from "./text-numbers.ts";
 
 /** Numbers the distinct values of one type from 0, so that they can be parts of keys. */
 export interface ValueNumbers {
@@ -20,28 +20,10 @@ export interface ValueNumbers {
 
 export function valueNumbersFor(type: SqlType, account: Account, expected = 0): ValueNumbers {
   if (isNested(type)) return new NestedNumbers(type, account, expected);
-  return isText(type) ? new TextNumbers(account) : new WordNumbers(type, account, expected);
+  return isText(type) ? new TextNumbers(account, expected) : new WordNumbers(type, account, expected);
 }
 
 const BYTES_PER_ENTRY = 64;
-
-class TextNumbers implements ValueNumbers {
-  count = 0;
-  readonly #texts = new Dictionary();
-
-  constructor(readonly account: Account) {}
-
-  find(text: string): number {
-    return this.#texts.find(text);
-  }
-
-  add(text: string): number {
-    const number = this.#texts.add(text);
-    if (number < this.count) return number;
-    this.account(BYTES_PER_ENTRY + text.length);
-    return this.count++;
-  }
-}
 
 /** A value's parts are numbered, and then each of its prefixes in turn, from the one before and the next part. */
 class NestedNumbers implements ValueNumbers {

@@ -1,4 +1,5 @@
 import { SqlError } from "../../common/errors.ts";
+import { unrolled } from "../../common/unrolled.ts";
 import {
   dateOf,
   dayOf,
@@ -17,25 +18,13 @@ import {
   yearOf,
 } from "../../types/calendar.ts";
 import { DATE, type SqlType, TIMESTAMP, TIMESTAMPTZ, VARCHAR } from "../../types/sql-type.ts";
-import { formatDate, formatOffset } from "../../types/text-forms.ts";
-import { writer } from "../../types/text-writer.ts";
+import { writeDate, writeInteger, writeOffset } from "../../types/text-forms.ts";
+import { stringFrom, type TextWriter, type Write, writer } from "../../types/text-writer.ts";
 import { UTC } from "../../types/time-zone.ts";
 import type { Exact, Value } from "../../types/value.ts";
-import {
-  entry,
-  type Form,
-  invalidInput,
-  overload,
-  prepared,
-  swapped,
-  TOTAL,
-  type Traits,
-  tailored,
-} from "../declare.ts";
+import { entry, type Form, invalidInput, overload, prepared, swapped, type Traits, tailored } from "../declare.ts";
 import { checkPattern } from "../text/code-points.ts";
 import { DAY_NAMES, MONTH_NAMES } from "./parts.ts";
-
-type Field<Result> = (date: number, time: number, offset: string, zone: string) => Result;
 
 /** Literal text, or the letter after a percent sign. */
 export type FormatItem = string | { readonly letter: string; readonly padded: boolean };
@@ -71,14 +60,13 @@ const NUMBERS: Record<string, readonly [number, (date: number, time: number) => 
   n: [9, (_, time) => (time % MICROS_PER_SECOND) * 1000],
 };
 
-const WORDS: Record<string, Field<string>> = {
+const WORDS: Record<string, (date: number, time: number, zone: string) => string> = {
   A: (date) => DAY_NAMES[isoWeekday(date) % 7],
   a: (date) => DAY_NAMES[isoWeekday(date) % 7].slice(0, 3),
   B: (date) => MONTH_NAMES[monthOf(date) - 1],
   b: (date) => MONTH_NAMES[monthOf(date) - 1].slice(0, 3),
   p: (_, time) => (hourOf(time) < 12 ? "AM" : "PM"),
-  z: (_date, _time, offset) => offset,
-  Z: (_date, _time, _offset, zone) => zone,
+  Z: (_date, _time, zone) => zone,
 };
 
 /** The microseconds for which each specifier of the time stays the same. */
@@ -106,7 +94,7 @@ function parseFormat(format: string): FormatItem[] {
   return Array.from(format.matchAll(/%(-?)(.?)|[^%]+/gs)).flatMap(([text, minus, letter]): FormatItem[] => {
     if (letter === undefined || text === "%%") return [letter ?? text];
     if (!minus && letter in SHORTHANDS) return parseFormat(SHORTHANDS[letter]);
-    const known = minus ? /[dmyHIMSj]/.test(letter) : letter in NUMBERS || letter in WORDS;
+    const known = minus ? /[dmyHIMSj]/.test(letter) : letter in NUMBERS || letter in WORDS || letter === "z";
     return known
       ? [{ letter, padded: !minus }]
       : invalidInput(`"${text}" in the format '${format}' is not a known specifier`);
@@ -129,30 +117,29 @@ export function lettersOf(format: readonly FormatItem[]): string[] {
   return format.flatMap((item) => (typeof item === "string" ? [] : item.letter));
 }
 
-function writerOf(item: FormatItem): Field<unknown> {
-  if (typeof item === "string") return () => writer.text(item);
+/** Writes one item of a format. */
+type Step = (out: TextWriter, date: number, time: number, offset: number, zone: string) => unknown;
+
+function stepOf(item: FormatItem): Step {
+  if (typeof item === "string") {
+    const byte = item.charCodeAt(0);
+    return item.length === 1 && byte < 0x80 ? (out) => out.byte(byte) : (out) => out.text(item);
+  }
+  if (item.letter === "z") return (out, _date, _time, offset) => writeOffset(out, offset);
   const word = WORDS[item.letter];
-  if (word) return (date, time, offset, zone) => writer.text(word(date, time, offset, zone));
+  if (word) return (out, date, time, _offset, zone) => out.text(word(date, time, zone));
   const [width, read] = NUMBERS[item.letter];
-  if (width === 2 && item.padded) return (date, time) => writer.twoDigits(read(date, time));
-  return (date, time) => {
+  if (width === 2 && item.padded) return (out, date, time) => out.twoDigits(read(date, time));
+  return (out, date, time) => {
     const value = read(date, time);
-    return value < 0 ? writer.text(String(value)) : writer.digits(value, item.padded ? width : 0);
+    return value < 0 ? writeInteger(out, value) : out.digits(value, item.padded ? width : 1);
   };
 }
 
-function templateOf(
-  items: readonly FormatItem[],
-): (date: number, time: number, offset?: number, zone?: string) => string {
-  const writers = items.map(writerOf);
-  const hasOffset = lettersOf(items).includes("z");
-  return (date, time, offset = 0, zone = "") => {
-    if (!isFiniteDate(date)) return formatDate(date);
-    const offsetText = hasOffset ? formatOffset(offset) : "";
-    writer.start();
-    for (let i = 0; i < writers.length; i++) writers[i](date, time, offsetText, zone);
-    return writer.finish();
-  };
+function templateOf(items: readonly FormatItem[]): Step {
+  const writeItems = unrolled(items.map(stepOf));
+  return (out, date, time, offset, zone) =>
+    isFiniteDate(date) ? writeItems(out, date, time, offset, zone) : writeDate(out, date);
 }
 
 /** The resolution of a format: the finest unit of a timestamp that it shows. */
@@ -166,9 +153,15 @@ function strftimeForm(type: SqlType): Form {
   return tailored([type, VARCHAR], ([, format], parameters) => {
     const items = constantFormat(format.constant);
     const write = templateOf(items);
-    if (type === DATE) return overload(parameters, VARCHAR, (date: number) => write(date, 0), TOTAL);
-    const evaluate = (value: Exact): string => write(dateOf(value), timeOf(value));
-    return overload(parameters, VARCHAR, evaluate, { total: true, ...resolutionOf(items) });
+    const writes: Write<[Exact]> =
+      type === DATE
+        ? (out, date) => write(out, date as number, 0, 0, "")
+        : (out, value) => write(out, dateOf(value), timeOf(value), 0, "");
+    return overload(parameters, VARCHAR, stringFrom(writes), {
+      total: true,
+      writes,
+      ...(type === DATE ? {} : resolutionOf(items)),
+    });
   });
 }
 
@@ -178,7 +171,8 @@ const instantForm = tailored([TIMESTAMPTZ, VARCHAR], ([, format], parameters, se
   const writerFor = prepared(format, (source) => templateOf(constantFormat(source)));
   const evaluate = (instant: Exact, source: string): string => {
     const wall = zone.wallTime(instant);
-    return writerFor(source)(dateOf(wall), timeOf(wall), zone.offsetAt(instant), zone.name);
+    writerFor(source)(writer.start(), dateOf(wall), timeOf(wall), zone.offsetAt(instant), zone.name);
+    return writer.finish();
   };
   return overload(parameters, VARCHAR, evaluate, {
     total: format.constant !== undefined,

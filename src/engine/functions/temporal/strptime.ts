@@ -1,3 +1,4 @@
+import { unrolled } from "../../common/unrolled.ts";
 import {
   dateFrom,
   isoWeekday,
@@ -189,7 +190,7 @@ function hasLetter(format: readonly FormatItem[], letters: string): boolean {
 /** `zone` is for text that names none and has no offset. */
 function parserOf(format: readonly FormatItem[], zone: TimeZone): (text: string) => Exact | null {
   const reckoning = reckoningOf(format);
-  const readers = format.flatMap(readersOf);
+  const readItems = unrolled(format.flatMap(readersOf));
   const [hasOffset, namesZone] = [hasLetter(format, "z"), hasLetter(format, "Z")];
   // Every text that is read to the end sets the same fields, so none is left over from the one before.
   const fields = Int32Array.from(Object.values(DEFAULTS));
@@ -198,7 +199,7 @@ function parserOf(format: readonly FormatItem[], zone: TimeZone): (text: string)
     cursor.skipSpaces();
     const startsWithDigit = cursor.peek() >= ZERO && cursor.peek() <= ZERO + 9;
     if (!startsWithDigit && SPECIAL.test(text)) return parseTimestamp(text);
-    for (let i = 0; i < readers.length; i++) if (!readers[i](cursor, fields)) return null;
+    if (!readItems(cursor, fields)) return null;
     cursor.skipSpaces();
     const wall = cursor.atEnd ? timestampFromFields(reckoning, fields) : null;
     if (wall === null || hasOffset) return wall;

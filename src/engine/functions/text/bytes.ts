@@ -7,19 +7,15 @@ import { BIGINT, BLOB, VARCHAR } from "../../types/sql-type.ts";
 import { writer } from "../../types/text-writer.ts";
 import { entry, form, invalidInput, TOTAL } from "../declare.ts";
 
-const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export function encodeText(text: string): string {
   if (isAscii(text)) return text;
-  const bytes = encoder.encode(text);
-  spendOnPieces(bytes.length);
-  writer.start();
-  for (const byte of bytes) writer.unit(byte);
-  return writer.finish();
+  spendOnPieces(writer.start().text(text).length);
+  return writer.finishBlob();
 }
 
-export function byteArray(bytes: string): Uint8Array {
+function byteArray(bytes: string): Uint8Array {
   const array = new Uint8Array(bytes.length);
   for (let i = 0; i < bytes.length; i++) array[i] = bytes.charCodeAt(i);
   return array;

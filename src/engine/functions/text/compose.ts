@@ -3,7 +3,7 @@ import { isAscii } from "../../types/blob.ts";
 import { convertsTo } from "../../types/coerce.ts";
 import { compactIfPieced } from "../../types/compact-text.ts";
 import { BIGINT, BLOB, INTEGER, VARCHAR } from "../../types/sql-type.ts";
-import { writer } from "../../types/text-writer.ts";
+import { stringFrom, type TextWriter } from "../../types/text-writer.ts";
 import type { Exact } from "../../types/value.ts";
 import {
   entry,
@@ -19,7 +19,7 @@ import {
 import type { Argument } from "../definition.ts";
 import { advance, append, checkLength, countCodePoints, lowerCase, quoted, upperCase } from "./code-points.ts";
 
-const appending = overload([VARCHAR, VARCHAR], VARCHAR, append, TOTAL);
+const appending = overload([VARCHAR, VARCHAR], VARCHAR, append, { total: true, joins: "all" });
 const appendingBytes = overload([BLOB, BLOB], BLOB, append, TOTAL);
 
 /** Lists are joined as lists, by overloads of their own. */
@@ -47,7 +47,7 @@ const concat: Resolver = (args) => {
     args.map(() => VARCHAR),
     VARCHAR,
     evaluate,
-    { acceptsNull: true, total: true },
+    { acceptsNull: true, total: true, joins: "present" },
   );
 };
 
@@ -59,7 +59,7 @@ const concatWithSeparator: Resolver = (args) => {
     args.map(() => VARCHAR),
     VARCHAR,
     evaluate,
-    { acceptsNull: true, total: true },
+    { acceptsNull: true, total: true, joins: "separated" },
   );
 };
 
@@ -147,15 +147,24 @@ export function graphemes(text: string): string[] {
   return found;
 }
 
-function reverse(text: string): string {
-  writer.start();
-  for (let i = text.length - 1; i >= 0; i--) {
-    const unit = text.charCodeAt(i);
-    if (unit > 0x7f) return graphemes(text).reverse().join("");
-    writer.unit(unit);
+function rewriteReversed(out: TextWriter, from: number): void {
+  const { view, length } = out;
+  let bits = 0;
+  view.setInt32(length, 0);
+  for (let at = from; at < length; at += 4) bits |= view.getInt32(at);
+  if ((bits & 0x80808080) !== 0) {
+    const text = out.takeFrom(from);
+    out.text(graphemes(text).reverse().join(""));
+    return;
   }
-  return writer.finish();
+  for (let low = from, high = length - 1; low < high; low++, high--) {
+    const byte = view.getUint8(low);
+    view.setUint8(low, view.getUint8(high));
+    view.setUint8(high, byte);
+  }
 }
+
+const reverse = stringFrom((out, text: string) => rewriteReversed(out.text(text), 0));
 
 const PADDING = [VARCHAR, INTEGER, VARCHAR];
 
@@ -197,7 +206,9 @@ export const composingFunctions = [
   entry("translate", "translate(text, from, to)", "Replaces each character of from by its counterpart in to.", [
     translate,
   ]),
-  entry("reverse", "reverse(text)", "The characters in reverse order.", [form([VARCHAR], VARCHAR, reverse, TOTAL)]),
+  entry("reverse", "reverse(text)", "The characters in reverse order.", [
+    form([VARCHAR], VARCHAR, reverse, { total: true, rewrites: rewriteReversed }),
+  ]),
   entry("strip_accents", "strip_accents(text)", "Without accents.", [
     form([VARCHAR], VARCHAR, (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").normalize(), TOTAL),
   ]),

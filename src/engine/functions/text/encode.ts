@@ -1,23 +1,24 @@
 import { distance } from "fastest-levenshtein";
 import { spend, spendOnPieces } from "../../common/work.ts";
-import { hexOfBytes } from "../../types/blob.ts";
-import { BIGINT, BLOB, HUGEINT, INTEGER, VARCHAR } from "../../types/sql-type.ts";
+import { rewriteAsHex } from "../../types/blob.ts";
+import { BIGINT, BLOB, HUGEINT, INTEGER, type SqlType, VARCHAR } from "../../types/sql-type.ts";
+import { stringFrom, type TextWriter } from "../../types/text-writer.ts";
 import type { Exact } from "../../types/value.ts";
 import { type Entry, entry, type Form, form, invalidInput, TOTAL } from "../declare.ts";
-import { byteArray, encodeText } from "./bytes.ts";
+import type { Rewrite } from "../definition.ts";
+import { encodeText } from "./bytes.ts";
 import { digesters } from "./digests.ts";
 import { digitsInBase } from "./number-style.ts";
 
-function ofEncoded(ofBytes: (bytes: string) => string): Form {
-  return form([VARCHAR], VARCHAR, (text: string) => ofBytes(encodeText(text)), { total: true, ofAscii: ofBytes });
+/** For text, which counts as its bytes in UTF-8, and for a blob. */
+function ofBytes(rewrites: Rewrite): Form[] {
+  const ofText = stringFrom((out, text: string) => rewrites(out.text(text), 0));
+  const ofBlob = stringFrom((out, bytes: string) => rewrites(out.blob(bytes), 0));
+  return [form([VARCHAR], VARCHAR, ofText, { total: true, rewrites }), form([BLOB], VARCHAR, ofBlob, TOTAL)];
 }
 
 function digest(name: "md5" | "sha1" | "sha256", label: string): Entry {
-  const ofBytes = digesters[name];
-  return entry(name, `${name}(text)`, `The ${label} digest, in hexadecimal.`, [
-    ofEncoded(ofBytes),
-    form([BLOB], VARCHAR, ofBytes, TOTAL),
-  ]);
+  return entry(name, `${name}(text)`, `The ${label} digest, in hexadecimal.`, ofBytes(digesters[name]));
 }
 
 function editDistance(a: string, b: string): number {
@@ -31,22 +32,36 @@ function character(code: number): string {
   return valid ? String.fromCodePoint(code) : invalidInput(`${code} is not a Unicode code point`);
 }
 
-function binaryOfBytes(bytes: string): string {
+function rewriteAsBinary(out: TextWriter, from: number): void {
+  const bytes = out.bytes(from).slice();
   spendOnPieces(bytes.length);
-  return Array.from(byteArray(bytes), (byte) => byte.toString(2).padStart(8, "0")).join("");
+  out.length = from;
+  for (const byte of bytes) out.text(byte.toString(2).padStart(8, "0"));
 }
 
+const ZERO = 48;
+
 /** Negative numbers are written in two's complement, and text byte by byte. */
-function inBase(base: number): Form[] {
-  const ofBytes = base === 16 ? hexOfBytes : binaryOfBytes;
-  const ofInteger = (bits: number, value: Exact): string =>
-    digitsInBase(value < 0 ? BigInt.asUintN(bits, BigInt(value)) : value, base).toUpperCase();
-  return [
-    ofEncoded(ofBytes),
-    form([BLOB], VARCHAR, ofBytes, TOTAL),
-    form([BIGINT], VARCHAR, (value: Exact) => ofInteger(64, value), TOTAL),
-    form([HUGEINT], VARCHAR, (value: Exact) => ofInteger(128, value), TOTAL),
-  ];
+function inBase(rewrites: Rewrite): Form[] {
+  const ofInteger = (type: SqlType, bytes: 8 | 16): Form => {
+    const writes = (out: TextWriter, value: Exact): void => {
+      const from = out.extend(bytes);
+      if (bytes === 16) out.view.setBigInt64(from, BigInt(value) >> 64n);
+      out.view.setBigInt64(out.length - 8, BigInt(value));
+      rewrites(out, from);
+      dropLeadingZeros(out, from);
+    };
+    return form([type], VARCHAR, stringFrom(writes), { total: true, writes });
+  };
+  return [...ofBytes(rewrites), ofInteger(BIGINT, 8), ofInteger(HUGEINT, 16)];
+}
+
+function dropLeadingZeros(out: TextWriter, from: number): void {
+  const { view, length } = out;
+  let zeros = 0;
+  while (from + zeros < length - 1 && view.getUint8(from + zeros) === ZERO) zeros++;
+  for (let at = from; zeros > 0 && at + zeros < length; at += 4) view.setInt32(at, view.getInt32(at + zeros));
+  out.length -= zeros;
 }
 
 function toBase(value: Exact, base: number, width = 0): string {
@@ -79,8 +94,8 @@ export const encodingFunctions = [
   digest("md5", "MD5"),
   digest("sha1", "SHA-1"),
   digest("sha256", "SHA-256"),
-  entry("hex to_hex", "hex(value)", "An integer, text or a blob in hexadecimal.", inBase(16)),
-  entry("bin to_binary", "bin(value)", "An integer, text or a blob in binary.", inBase(2)),
+  entry("hex to_hex", "hex(value)", "An integer, text or a blob in hexadecimal.", inBase(rewriteAsHex)),
+  entry("bin to_binary", "bin(value)", "An integer, text or a blob in binary.", inBase(rewriteAsBinary)),
   entry("to_base", "to_base(n, base[, width])", "An integer in a base from 2 to 36.", [
     form([BIGINT, INTEGER], VARCHAR, toBase),
     form([BIGINT, INTEGER, INTEGER], VARCHAR, toBase),
