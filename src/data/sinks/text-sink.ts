@@ -62,7 +62,7 @@ export class TextSink extends Sink {
     const column = packedColumn(type, length, this.#packed.close(), nulls);
     // Checks the whole column, since the first rows of a repetitive column can all be distinct too.
     const { distinct, nullCount } = statisticsOf(column);
-    return 2 * distinct > length - nullCount ? column : detached(withDictionary(column));
+    return 2 * distinct > length - nullCount ? column : withDictionary(column);
   }
 
   #addCodes(codes: Int32Array, nulls: Uint8Array | undefined, share: number): void {

@@ -1,5 +1,5 @@
 import type { Parts } from "../types/value.ts";
-import type { Column, Nested } from "./column.ts";
+import { type Column, type Nested, valueAt } from "./column.ts";
 
 type Assemble = (row: number) => Parts;
 
@@ -22,6 +22,7 @@ export function assemblerFor(nested: Nested): Assemble {
   };
   const stored = (column: Column): string => {
     if (column.nested) return `${input(assemblerFor(column.nested))}(at)`;
+    if (column.limbs || column.micros) return `${input((row: number) => valueAt(column, row))}(at)`;
     const read = `${input(column.values)}[at]`;
     if (column.dictionary) return `${input(column.dictionary.entries)}[${read}]`;
     return column.type.kind === "boolean" ? `${read} === 1` : read;

@@ -15,6 +15,10 @@ import { Dictionary } from "./dictionary.ts";
 import { limbsOf } from "./limbs.ts";
 import { nestedColumn, partsOf } from "./nested-column.ts";
 import { perKind } from "./per-kind.ts";
+import { durationColumn, longColumn } from "./unboxed-column.ts";
+
+/** A dictionary this large is packed, so that it can be searched a block at a time. */
+const FEWEST_PACKED_ENTRIES = 4096;
 
 /** A column of values among which NULL is `null`. */
 export function columnOf(type: SqlType, values: readonly Value[]): Column {
@@ -52,16 +56,21 @@ export function dictionaryColumn(entries: readonly string[], codes: NumberArray,
 export function storeColumn(original: Column): Column {
   if (original.layout) return original;
   if (isNested(original.type)) return storeNested(original, original.type);
+  if (original.micros) return durationColumn(storeColumn(original.micros));
   const column = isText(original.type) && !original.dictionary ? withDictionary(original) : original;
   const bounds = storedBounds(column);
-  if (!bounds || !isNumberArray(column.values)) {
-    const limbs = isExact(column.type) ? limbsOf(column.values as readonly Exact[]) : undefined;
-    return { ...column, layout: { sorted: false, unique: false, limbs } };
-  }
+  if (!bounds || !isNumberArray(column.values)) return storeUnbounded(column);
   const values = narrowed(column.values, bounds);
   const { nulls } = column;
   if (nulls) for (let row = 0; row < nulls.length; row++) if (nulls[row] === 1) values[row] = bounds.min;
   return { ...column, values, layout: layoutOf(column, values) };
+}
+
+function storeUnbounded(column: Column): Column {
+  const { type, nulls } = column;
+  const layout = { sorted: false, unique: false };
+  const limbs = column.limbs ?? (isExact(type) ? limbsOf(column.values as readonly Exact[]) : undefined);
+  return limbs?.width === 2 ? longColumn(type, limbs, nulls, layout) : { ...column, limbs, layout };
 }
 
 function storeNested(column: Column, type: NestedType): Column {
@@ -124,6 +133,7 @@ export function withDictionary(column: Column): Column {
     const texts = (packed ?? (column.values as readonly string[])).slice(from, to);
     values.set(dictionary.addAll(texts, nulls?.subarray(from, to), to / length), from);
   }
+  if (dictionary.entries.length >= FEWEST_PACKED_ENTRIES) dictionary.pack();
   return { type, length, nulls, values, dictionary };
 }
 

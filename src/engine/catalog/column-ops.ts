@@ -1,7 +1,7 @@
 import { placeholderFor } from "../types/kinds.ts";
 import { partTypes } from "../types/nested-types.ts";
 import type { SqlType } from "../types/sql-type.ts";
-import { isNested, isText, type NestedType } from "../types/sql-type.ts";
+import { BIGINT, isNested, isText, type NestedType } from "../types/sql-type.ts";
 import type { Value } from "../types/value.ts";
 import { bytesOfParts, isParts } from "../types/value.ts";
 import {
@@ -10,15 +10,20 @@ import {
   arrayFor,
   type Column,
   isNumberArray,
+  longsOf,
   type Nested,
   type NumberArray,
   spanningBounds,
+  storageOf,
   storedBounds,
+  valueAt,
 } from "./column.ts";
 import { columnOf } from "./column-builder.ts";
 import { Dictionary } from "./dictionary.ts";
+import { type Limbs, limbsIn } from "./limbs.ts";
 import { nestedColumn, partsOf, spansOf } from "./nested-column.ts";
 import { perKind } from "./per-kind.ts";
+import { durationColumn, longColumn } from "./unboxed-column.ts";
 
 /** The given rows of a column, in that order. The row -1 is NULL. */
 export function gather(column: Column, rows: Int32Array, make = allocate): Column {
@@ -30,6 +35,9 @@ export function gather(column: Column, rows: Int32Array, make = allocate): Colum
       gatherParts(nested, rows),
       gatherNulls(column.nulls, rows, allocate),
     );
+  if (column.micros) return durationColumn(gather(column.micros, rows, make));
+  const longs = longsOf(column);
+  if (longs) return longColumn(type, gatherLongs(longs, rows, make), gatherNulls(column.nulls, rows, make));
   const source = column.packed ?? column.values;
   const values = isNumberArray(source)
     ? gatherNumbers(source, rows, make)
@@ -70,6 +78,17 @@ function gatherNumbers(source: NumberArray, rows: Int32Array, make: Allocate): N
   return copyRows(source, rows, make(source.constructor as Int32ArrayConstructor, rows.length));
 }
 
+function gatherLongs({ words, top }: Limbs, rows: Int32Array, make: Allocate): Limbs {
+  const gathered = make(Int32Array, 2 * rows.length);
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    if (row < 0) continue;
+    gathered[2 * i] = words[2 * row];
+    gathered[2 * i + 1] = words[2 * row + 1];
+  }
+  return limbsIn(gathered, 2, top);
+}
+
 /** The row -1 gives the placeholder. */
 export function gatherObjects<T>(source: { at(row: number): T | undefined }, rows: Int32Array, placeholder: T): T[] {
   const values = new Array<T>(rows.length);
@@ -95,6 +114,10 @@ export function concatenate(type: SqlType, given: readonly Column[], make = allo
     : undefined;
   if (isNested(type) && parts.some((part) => part.nested))
     return nestedColumn(type, length, concatenateParts(type, parts.map(partsOf)), nulls?.slice());
+  const longs = parts.flatMap((part) => longsOf(part) ?? []);
+  if (longs.length === parts.length) return longColumn(type, concatenateLongs(longs, length, make), nulls);
+  const micros = parts.flatMap((part) => part.micros ?? []);
+  if (micros.length === parts.length) return durationColumn(concatenate(BIGINT, micros, make));
   const whole = { type, length, nulls };
 
   if (isText(type) && sharesOneDictionary(parts)) {
@@ -102,7 +125,7 @@ export function concatenate(type: SqlType, given: readonly Column[], make = allo
     return { ...coded, values: concatenateNumbers(coded, parts, make) };
   }
   if (isText(type) && isMostlyCoded(parts, length)) return { ...whole, ...mergeDictionaries(parts, length) };
-  if (isText(type) || !parts.every((part) => isNumberArray(part.values))) {
+  if (isText(type) || !parts.every((part) => isNumberArray(storageOf(part)))) {
     return { ...whole, values: concatenateObjects(parts, length) };
   }
   const bounds = spanningBounds(parts);
@@ -144,15 +167,25 @@ function concatenateNumbers(whole: Omit<Column, "values">, parts: readonly Colum
   return fill(target, parts, (part) => part.values as NumberArray);
 }
 
+function concatenateLongs(parts: readonly Limbs[], length: number, make: Allocate): Limbs {
+  const words = make(Int32Array, 2 * length);
+  let at = 0;
+  for (const part of parts) {
+    words.set(part.words, at);
+    at += part.words.length;
+  }
+  return limbsIn(
+    words,
+    2,
+    parts.reduce((top, part) => Math.max(top, part.top), 0),
+  );
+}
+
 function concatenateObjects(parts: readonly Column[], length: number): Value[] {
   const values = new Array<Value>(length);
   let next = 0;
   for (const part of parts) {
-    const entries = part.dictionary?.entries;
-    for (let row = 0; row < part.length; row++) {
-      const stored = entries ? entries[part.values[row] as number] : part.values[row];
-      values[next++] = part.nulls?.[row] ? placeholderFor(part.type) : stored;
-    }
+    for (let row = 0; row < part.length; row++) values[next++] = valueAt(part, row) ?? placeholderFor(part.type);
   }
   return values;
 }
@@ -183,9 +216,10 @@ function mergeDictionaries(parts: readonly Column[], length: number): Pick<Colum
   for (const part of parts.slice(leading ? 1 : 0)) {
     const entries = part.dictionary?.entries;
     const renumbered = new Int32Array(entries?.length ?? 0).fill(-1);
+    const own = part.values;
     for (let row = 0; row < part.length; row++, next++) {
       if (part.nulls?.[row]) continue;
-      const stored = part.values[row];
+      const stored = own[row];
       if (entries && renumbered[stored as number] < 0) {
         renumbered[stored as number] = dictionary.add(entries[stored as number]);
       }
@@ -205,7 +239,8 @@ export function bytesOfColumn(column: Column): number {
     return nested.children.reduce((bytes, child) => bytes + (child.layout ? 0 : bytesOfColumn(child)), own);
   }
   if (column.packed) return (nulls?.length ?? 0) + column.packed.bytes;
-  const { values } = column;
+  if (column.micros) return bytesOfColumn(column.micros);
+  const values = longsOf(column)?.words ?? column.values;
   return (nulls?.length ?? 0) + (isNumberArray(values) ? values.byteLength : bytesOfObjects(values, 0, values.length));
 }
 

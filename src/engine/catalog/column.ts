@@ -1,7 +1,8 @@
+import { intervalOfMicros } from "../types/interval.ts";
 import type { SqlType } from "../types/sql-type.ts";
 import type { Bounds, Parts, Value } from "../types/value.ts";
 import type { Dictionary } from "./dictionary.ts";
-import type { Limbs } from "./limbs.ts";
+import { type Limbs, longAt } from "./limbs.ts";
 import type { PackedTexts } from "./packed-texts.ts";
 
 export type NumberArray = Uint8Array | Uint16Array | Int32Array | Float64Array;
@@ -10,10 +11,10 @@ export type NumberArray = Uint8Array | Uint16Array | Int32Array | Float64Array;
  * Immutable values of one type, stored in the narrowest form that holds them:
  *
  *   BOOLEAN         0 or 1 in a typed array
- *   exact types     a typed array, with `bounds`; a plain array once a value passes 2^53
+ *   exact types     a typed array, with `bounds`; once a value passes 2^53, a plain array, or `limbs`, or both
  *   FLOAT, DOUBLE   a Float64Array
  *   VARCHAR         codes in a typed array, with `dictionary`; or `packed`, and then `values` is costly; or a plain array
- *   INTERVAL        a plain array
+ *   INTERVAL        `micros`, and then `values` is costly; or a plain array
  *   nested types    `nested`, and then `values` is costly; or a plain array
  */
 export interface Column {
@@ -26,6 +27,9 @@ export interface Column {
   readonly dictionary?: Dictionary;
   readonly packed?: PackedTexts;
   readonly bounds?: Bounds;
+  /** With two limbs to a value, `values` is costly. */
+  readonly limbs?: Limbs;
+  readonly micros?: Column;
   /** Present on the columns of tables. */
   readonly layout?: Layout;
   readonly nested?: Nested;
@@ -54,13 +58,16 @@ export interface Layout {
   readonly unique: boolean;
   /** The least and the greatest value of each ZONE_ROWS rows, in turn. Only where there are `bounds`. */
   readonly zones?: Float64Array;
-  /** The values as 32-bit limbs, in addition to bigints, where some pass 2^53. */
-  readonly limbs?: Limbs;
 }
 
 /** What holds the column's values, without putting them together. */
-export function storageOf(column: Column): Column["values"] | Nested | PackedTexts {
-  return column.nested ?? column.packed ?? column.values;
+export function storageOf(column: Column): Column["values"] | Nested | PackedTexts | Limbs | Column {
+  return column.nested ?? column.packed ?? longsOf(column) ?? column.micros ?? column.values;
+}
+
+/** The limbs of a column of 64-bit numbers. */
+export function longsOf({ limbs }: Column): Limbs | undefined {
+  return limbs?.width === 2 ? limbs : undefined;
 }
 
 export function isNumberArray(values: ReturnType<typeof storageOf>): values is NumberArray {
@@ -97,6 +104,8 @@ export function valueAt(column: Column, row: number): Value {
   if (column.nulls?.[row]) return null;
   if (column.nested) return partsAt(column.nested, row);
   if (column.packed) return column.packed.at(row);
+  if (column.limbs?.width === 2) return longAt(column.limbs, row);
+  if (column.micros) return intervalOfMicros(column.micros.values[row] as number);
   const stored = column.values[row];
   if (column.dictionary) return column.dictionary.entries[stored as number];
   return column.type.kind === "boolean" ? stored === 1 : stored;

@@ -1,5 +1,5 @@
 import type { Bounds } from "../types/value.ts";
-import { type Column, isNumberArray, storedBounds } from "./column.ts";
+import { type Column, isNumberArray, storageOf, storedBounds } from "./column.ts";
 
 const MOST_BUCKETS = 8192;
 const FEWEST_BUCKETS = 64;
@@ -27,8 +27,7 @@ export class Histogram {
   /** `range` is needed for floating point, whose columns have no bounds. */
   static of(column: Column, range?: Bounds): Histogram | undefined {
     const bounds = storedBounds(column) ?? range;
-    const isUsable =
-      bounds && !column.nested && isNumberArray(column.values) && Number.isFinite(bounds.max - bounds.min);
+    const isUsable = bounds && isNumberArray(storageOf(column)) && Number.isFinite(bounds.max - bounds.min);
     return isUsable ? new Histogram(column, bounds) : undefined;
   }
 

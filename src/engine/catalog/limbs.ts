@@ -4,9 +4,15 @@ import type { Exact } from "../types/value.ts";
 export interface Limbs {
   /** For each row, `width` words of 32 bits, the lowest first. Only the last has a sign. */
   readonly words: Int32Array;
-  readonly width: number;
+  /** The same bytes. */
+  readonly longs: BigInt64Array;
+  readonly width: 2 | 4;
   /** A bound on the magnitude of each row's last word. */
   readonly top: number;
+}
+
+export function limbsIn(words: Int32Array, width: Limbs["width"], top: number): Limbs {
+  return { words, longs: new BigInt64Array(words.buffer, words.byteOffset, words.length / 2), width, top };
 }
 
 export function limbsOf(values: readonly Exact[]): Limbs {
@@ -17,8 +23,19 @@ export function limbsOf(values: readonly Exact[]): Limbs {
     longs[at++] = value;
     if (!isLong) longs[at++] = value >> 64n;
   }
-  const [words, width] = [new Int32Array(longs.buffer), isLong ? 2 : 4];
+  const [words, width] = [new Int32Array(longs.buffer), isLong ? 2 : 4] as const;
   let top = 0;
   for (let at = width - 1; at < words.length; at += width) top = Math.max(top, Math.abs(words[at]));
-  return { words, width, top };
+  return { words, longs, width, top };
+}
+
+/** The double nearest to a number of two limbs. */
+export function nearestAt({ words }: Limbs, row: number): number {
+  return words[2 * row + 1] * 2 ** 32 + (words[2 * row] >>> 0);
+}
+
+/** A number of two limbs. */
+export function longAt(limbs: Limbs, row: number): Exact {
+  const nearest = nearestAt(limbs, row);
+  return Math.abs(nearest) <= Number.MAX_SAFE_INTEGER ? nearest : limbs.longs[row];
 }

@@ -1,7 +1,8 @@
 import { identityKey } from "../types/compare.ts";
 import { isExact, isFloating } from "../types/sql-type.ts";
 import type { Bounds, NonNullValue } from "../types/value.ts";
-import { type Column, isNumberArray, type NumberArray, storedBounds, valueAt } from "./column.ts";
+import { type Column, isNumberArray, longsOf, type NumberArray, storageOf, storedBounds, valueAt } from "./column.ts";
+import { nearestAt } from "./limbs.ts";
 
 export interface ColumnStatistics {
   /** Distinct values other than NULL; an estimate for large columns of scattered values. */
@@ -79,12 +80,13 @@ function estimateDistinct(column: Column, rows: number): number {
 
 function finiteRange(column: Column): Bounds | undefined {
   const { type, nulls } = column;
-  if (!isFloating(type) && (!isExact(type) || isNumberArray(column.values))) return undefined;
-  const { values } = column;
+  if (!isFloating(type) && (!isExact(type) || isNumberArray(storageOf(column)))) return undefined;
+  const longs = longsOf(column);
+  const values = longs ? [] : column.values;
   let min = Number.POSITIVE_INFINITY;
   let max = Number.NEGATIVE_INFINITY;
-  for (let row = 0; row < values.length; row++) {
-    const value = Number(values[row]);
+  for (let row = 0; row < column.length; row++) {
+    const value = longs ? nearestAt(longs, row) : Number(values[row]);
     if (nulls?.[row] || !Number.isFinite(value)) continue;
     if (value < min) min = value;
     if (value > max) max = value;

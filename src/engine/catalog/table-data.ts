@@ -48,10 +48,7 @@ export class TableData {
     // Statistics are computed first, so that no estimate depends on which queries came before.
     this.statistics(position);
     this.#unpacked.add(position);
-    const coded = withDictionary(column);
-    // So that it can still be searched a block at a time.
-    coded.dictionary?.pack();
-    this.#batches[position] = { column: storeColumn(coded) };
+    this.#batches[position] = { column: storeColumn(withDictionary(column)) };
     return this.column(position);
   }
 

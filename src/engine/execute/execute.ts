@@ -1,7 +1,9 @@
-import type { Column } from "../catalog/column.ts";
+import { type Column, longsOf } from "../catalog/column.ts";
 import { gather } from "../catalog/column-ops.ts";
+import { limbsIn } from "../catalog/limbs.ts";
 import { nestedColumn } from "../catalog/nested-column.ts";
 import { packedColumn } from "../catalog/packed-texts.ts";
+import { durationColumn, longColumn } from "../catalog/unboxed-column.ts";
 import type { Profile } from "../common/views.ts";
 import type { PhysicalPlan } from "../physical/node.ts";
 import type { NestedType } from "../types/sql-type.ts";
@@ -56,6 +58,9 @@ function lastingColumn(column: Column, type = column.type): Column {
   const { nested, length, layout } = column;
   const nulls = lasting(column.nulls);
   if (column.packed) return packedColumn(type, length, column.packed, nulls);
+  if (column.micros) return layout ? column : durationColumn(lastingColumn(column.micros));
+  const longs = longsOf(column);
+  if (longs) return longColumn(type, limbsIn(lasting(longs.words), 2, longs.top), nulls, layout);
   if (!nested) return { ...column, type, values: lasting(column.values), nulls };
   if (layout) return column;
   const children = nested.children.map((child) => lastingColumn(child));

@@ -104,6 +104,8 @@ export interface ScalarOverload extends Signature {
   readonly rewrites?: Rewrite;
   /** Joins its arguments: all of them, those that are not NULL, or those with the first argument between them. */
   readonly joins?: "all" | "present" | "separated";
+  /** For finite values, the result is this function of the last argument, less the same of the one before. */
+  readonly subtracts?: ScalarOverload;
   /** Gives an interval of this many microseconds for each unit of its argument. */
   readonly microsPerUnit?: number;
   /**

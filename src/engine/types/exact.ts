@@ -46,6 +46,8 @@ export function divideFloor(a: Exact, b: Exact): Exact {
 
 /** Rounds halves away from zero; `b` is positive and even. */
 export function divideRounded(a: Exact, b: Exact): Exact {
+  if (typeof a === "number" && typeof b === "number" && Math.abs(a) + b <= MAX_SAFE)
+    return Math.trunc((a + (a < 0 ? -0.5 : 0.5) * b) / b);
   const half = divideExact(b, 2);
   return divideExact(addExact(a, a < 0 ? -half : half), b);
 }

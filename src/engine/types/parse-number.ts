@@ -49,9 +49,19 @@ function parsePlain(text: string, scale: number): Exact | undefined {
   }
   if (weight === 1 || places > scale || high >= 1e10) return undefined;
   const near = high * weight + low;
-  const size = near <= Number.MAX_SAFE_INTEGER ? near : BigInt.asUintN(64, BigInt(high) * BigInt(weight) + BigInt(low));
+  const size = near <= Number.MAX_SAFE_INTEGER ? near : longFrom(near, (Math.imul(high, weight) + low) | 0);
   const value = start ? -size : size;
   return places === scale ? value : multiplyExact(value, powerOfTen(scale - places));
+}
+
+const long = new BigUint64Array(1);
+const halves = new Int32Array(long.buffer);
+
+/** The number below 2^64 that is near a double and has these low 32 bits. No arithmetic on bigints is as quick. */
+function longFrom(near: number, lowBits: number): bigint {
+  halves[0] = lowBits;
+  halves[1] = Math.floor((near - (lowBits >>> 0)) / 2 ** 32 + 0.5);
+  return long[0];
 }
 
 function parseAnyScaled(text: string, scale: number): Exact | null {

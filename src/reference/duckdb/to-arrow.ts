@@ -1,5 +1,12 @@
 import * as arrow from "@uwdata/flechette";
-import { type Column, isNumberArray, type NumberArray, storageOf, valueAt } from "../../engine/catalog/column.ts";
+import {
+  type Column,
+  isNumberArray,
+  longsOf,
+  type NumberArray,
+  storageOf,
+  valueAt,
+} from "../../engine/catalog/column.ts";
 import { partsOf } from "../../engine/catalog/nested-column.ts";
 import { formatterFor } from "../../engine/types/format.ts";
 import { isNested, type NestedType } from "../../engine/types/sql-type.ts";
@@ -80,8 +87,8 @@ function arrowColumn(column: Column, start: number, end: number): arrow.Column<u
 
 function buffersOf(column: Column, start: number, end: number): Buffers {
   const { type } = column;
-  const limbs = column.layout?.limbs;
-  if (limbs?.width === 2 && type.kind === "bigint") {
+  const limbs = longsOf(column);
+  if (limbs && type.kind === "bigint") {
     return { type: arrow.int64(), values: limbs.words.subarray(2 * start, 2 * end) };
   }
   if (column.dictionary || !isNumberArray(storageOf(column)) || type.kind === "enum") {

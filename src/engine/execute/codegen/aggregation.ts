@@ -19,13 +19,11 @@ import { bindExpression, emitExpression } from "./expression.ts";
 import type { Groups } from "./grouping.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { assembled } from "./metering.ts";
-
+import { openIfNearBest } from "./near-best.ts";
 import { anyNull, boxed, isTrue, type Operand } from "./operand.ts";
 import { emitPick } from "./picks.ts";
 import { isPrimitive, PrimitiveStates } from "./primitive-states.ts";
 import { type Binding, isUnwritten, type Row, type Unwritten } from "./row.ts";
-import { written } from "./unwritten.ts";
-import { approximation } from "./wide.ts";
 
 /** A call with its arguments computed. */
 export interface PreparedCall {
@@ -145,27 +143,6 @@ function emitCharge(
   kernel.line(`if (${bytes} > ${largest}) { ${charge}(${bytes} - ${largest}); ${largest} = ${bytes}; }`);
 }
 
-/** Only a value that may beat the best so far is made into a string, a bigint or an interval. */
-function openIfNearBest(
-  kernel: Kernel,
-  { store, current }: Pick<Groups, "store" | "current">,
-  extreme: "min" | "max",
-  arg: Operand | Unwritten,
-  state: Code,
-): void {
-  const sign = extreme === "min" ? "-" : "";
-  if (isUnwritten(arg)) {
-    kernel.open(`if (${state} === undefined || ${sign}${written(kernel, arg)}.compare(${state}.result()) >= 0)`);
-    return;
-  }
-  const size = arg.limbs ? approximation(arg.limbs) : arg.whole?.value;
-  if (!size) return;
-  const best = kernel.addCell(store, Float64Array, current).code;
-  const rank = kernel.evaluate(`${sign}${size}`, "rank");
-  kernel.open(`if (${rank} >= ${best} - Math.abs(${best}) * 1e-14 || ${state} === undefined)`);
-  kernel.line(`${best} = ${rank};`);
-}
-
 function emitObjectState(row: Row, { store, current }: Groups, { call, args: given }: PreparedCall): Results {
   const { kernel } = row;
   const states: Accumulator[] = [];
@@ -177,8 +154,7 @@ function emitObjectState(row: Row, { store, current }: Groups, { call, args: giv
   const state = `${kernel.argument(states, call.name)}[${current}]`;
   kernel.enclose(() => {
     const { primitive, acceptsNull } = call.overload;
-    if (primitive === "min" || primitive === "max")
-      openIfNearBest(kernel, { store, current }, primitive, given[0], state);
+    if (primitive === "min" || primitive === "max") openIfNearBest(row, { store, current }, primitive, given[0], state);
     const args = given.map((arg) => assembled(kernel, row.load(arg)));
     emitCharge(kernel, { store, current }, call, args);
     const values = args.map((arg) => (acceptsNull ? boxed(arg) : arg.value));

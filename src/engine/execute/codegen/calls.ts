@@ -2,8 +2,9 @@ import type { Span } from "../../common/errors.ts";
 import type { ScalarOverload } from "../../functions/definition.ts";
 import type { Call, Cast } from "../../logical/expression.ts";
 import { castFor } from "../../types/cast.ts";
+import { roundHalfEven } from "../../types/exact.ts";
 import { placeholderFor } from "../../types/kinds.ts";
-import { sameType } from "../../types/sql-type.ts";
+import { isFloating, isInteger, sameType } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
 import { emitIntervalCall } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
@@ -18,10 +19,17 @@ export function emitCall(row: Row, call: Call, args: readonly Operand[]): Operan
   const { name, overload, type, span } = call;
   const native =
     emitIntervalCall(row.kernel, overload, args) ??
+    (overload.subtracts && emitDifference(row, overload.subtracts, args.slice(-2))) ??
     (overload.operator && emitOperator(row.kernel, overload.operator, type, args));
   return (
     native || emitNestedCall(row, call, args) || emitEvaluation(row, name, { ...overload, returns: type }, args, span)
   );
+}
+
+function emitDifference(row: Row, period: ScalarOverload, ends: readonly Operand[]): Operand | undefined {
+  if (ends.some(({ type, bounds }) => !bounds || spansInfinity(type, bounds))) return undefined;
+  const [start, end] = ends.map((each) => emitEvaluation(row, "period", period, [each]));
+  return emitOperator(row.kernel, "-", period.returns, [end, start]);
 }
 
 export function emitCast(row: Row, cast: Cast, operand: Operand): Operand {
@@ -30,8 +38,23 @@ export function emitCast(row: Row, cast: Cast, operand: Operand): Operand {
   if (sameType(operand.type, type)) return operand;
   const name = `${operand.type.kind}To${type.kind}`;
   return (
-    emitRescaling(row.kernel, operand, type) ?? emitEvaluation(row, name, castOverload(cast, operand), [operand], span)
+    emitRescaling(row.kernel, operand, type) ??
+    emitRounding(row.kernel, cast, operand) ??
+    emitEvaluation(row, name, castOverload(cast, operand), [operand], span)
   );
+}
+
+/** Only a double near the ends of the integer's range takes the whole cast, whose result V8 would box. */
+function emitRounding(kernel: Kernel, cast: Cast, operand: Operand): Operand | undefined {
+  const { type, lenient, span } = cast;
+  const bounds = isFloating(operand.type) && isInteger(type) && !lenient ? boundsOfType(type) : undefined;
+  if (!bounds) return undefined;
+  const { value, isNull } = operand;
+  const fits = `${value} >= ${bounds.min} && ${value} <= ${bounds.max}`;
+  const whole = `${kernel.argument(castOverload(cast, operand).evaluate, "cast")}(${value})`;
+  kernel.markPlace(span);
+  const code = `${fits} ? ${kernel.argument(roundHalfEven, "round")}(${value}) : ${isNull ? `${isNull} ? 0 : ` : ""}${whole}`;
+  return { type, bounds, isNull, value: kernel.define(code) };
 }
 
 export function castOverload({ operand: source, type, lenient }: Cast, operand: Operand): ScalarOverload {

@@ -1,6 +1,7 @@
 import { type Column, storedBounds } from "../../catalog/column.ts";
 import { workingColumn } from "../../catalog/column-builder.ts";
 import { nestedColumn } from "../../catalog/nested-column.ts";
+import { durationColumn } from "../../catalog/unboxed-column.ts";
 import type { ColumnId } from "../../logical/expression.ts";
 import { isFloating, isNested } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
@@ -69,6 +70,10 @@ function emitValue(kernel: Kernel, store: RowStore, at: Code, operand: Operand):
   if (fields && type.kind === "struct") {
     const columns = fields.map((field) => emitValue(kernel, store, at, field));
     return () => nestedColumn(type, store.count, { children: columns.map((column) => column()) });
+  }
+  if (operand.isDuration && operand.whole) {
+    const micros = emitValue(kernel, store, at, operand.whole);
+    return () => durationColumn(micros());
   }
   const mask = isNull ? emitNumber(kernel, store, at, Uint8Array, `${isNull} ? 1 : 0`) : undefined;
   const nulls = (): Uint8Array | undefined => (mask === undefined ? undefined : (store.filled(mask) as Uint8Array));

@@ -39,7 +39,11 @@ export function emitIntervalCall(
   if (!numbers.every(({ bounds }) => bounds)) return undefined;
   if (returns.kind !== "interval") return emitOperator(kernel, operator, returns, numbers);
   const whole = emitOperator(kernel, operator, BIGINT, numbers);
-  if (!whole) return undefined;
+  return whole && duration(kernel, whole);
+}
+
+/** The interval that a difference of timestamps gives for so many microseconds. */
+export function duration(kernel: Kernel, whole: Operand): Operand {
   const value = `${kernel.argument(intervalOfMicros, "interval")}(${whole.value})`;
-  return { type: INTERVAL, isNull: whole.isNull, whole, value };
+  return { type: INTERVAL, isNull: whole.isNull, whole, value, isDuration: true };
 }

@@ -9,6 +9,8 @@ import type { Stored } from "./row.ts";
 export interface Limb {
   readonly code: Code;
   readonly magnitude: number;
+  /** The 32 bits themselves, while no arithmetic has changed them. */
+  readonly word?: Code;
 }
 
 /** A SQL value in generated code, and what is known about it while compiling. */
@@ -31,6 +33,8 @@ export interface Operand {
    * without months.
    */
   readonly whole?: Operand;
+  /** An interval whose fields follow from `whole`, so that nothing else need be stored. */
+  readonly isDuration?: boolean;
   /** Present on a nested value whose parts are in columns. */
   readonly stored?: Stored;
   /** Present on a struct that is made on the spot. */

@@ -1,7 +1,9 @@
 import { assemblerFor } from "../../catalog/assembler.ts";
+import { limbsOf, longAt } from "../../catalog/limbs.ts";
 import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
 import { placeholderFor } from "../../types/kinds.ts";
 import { given, type Relation, type Vector } from "../runtime/relation.ts";
+import { duration } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { codedOperand, type Operand } from "./operand.ts";
 import { storedLimbs } from "./wide.ts";
@@ -107,7 +109,7 @@ export function rowInColumn(kernel: Kernel, { cursor: { index, padded }, vector 
 
 function loadStored(kernel: Kernel, stored: Stored): Operand {
   const { cursor, vector } = stored;
-  const { type, nulls, dictionary, bounds, layout, nested, packed } = vector.column;
+  const { type, nulls, dictionary, bounds, limbs, micros, nested, packed } = vector.column;
   const row = rowInColumn(kernel, stored);
   const padded = cursor.padded || vector.padded;
   const tests = [...(padded ? [`${row} < 0`] : []), ...(nulls ? [`${kernel.read(nulls, row)} === 1`] : [])];
@@ -121,6 +123,17 @@ function loadStored(kernel: Kernel, stored: Stored): Operand {
       value: isNull ? `(${isNull} ? ${kernel.literal(placeholderFor(type))} : ${parts})` : parts,
     };
   }
+  if (micros) {
+    const whole = loadStored(kernel, { cursor, vector: { ...vector, column: micros } });
+    return duration(kernel, { ...whole, isNull });
+  }
+  if (limbs?.width === 2) {
+    // Any row stands in for the padding of an outer join.
+    const at = padded ? kernel.define(`${row} < 0 ? 0 : ${row}`, "row") : row;
+    const some = limbs.words.length > 0 ? limbs : limbsOf([0]);
+    const value = `${kernel.argument(longAt, "longAt")}(${kernel.argument(some, "longs")}, ${at})`;
+    return { type, value, isNull, limbs: storedLimbs(kernel, some, at) };
+  }
   const read = packed
     ? `${kernel.argument(packed, "texts")}.at(${row})`
     : `${kernel.read(vector.column.values, row)}${type.kind === "boolean" ? " === 1" : ""}`;
@@ -129,6 +142,5 @@ function loadStored(kernel: Kernel, stored: Stored): Operand {
   );
   if (dictionary) return codedOperand(kernel, type, dictionary, value, isNull);
   if (packed) return { type, value, isNull, isAscii: `${kernel.argument(packed)}.isAscii(${row})` };
-  const limbs = layout?.limbs && !padded ? storedLimbs(kernel, layout.limbs, row) : undefined;
-  return { type, value, isNull, bounds, limbs };
+  return { type, value, isNull, bounds, limbs: limbs && !padded ? storedLimbs(kernel, limbs, row) : undefined };
 }

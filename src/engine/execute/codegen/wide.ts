@@ -18,14 +18,28 @@ const ZERO: Limb = { code: "0", magnitude: 0 };
 const EXACT_OPERATIONS = { "+": addExact, "-": subtractExact, "*": multiplyExact };
 
 export function storedLimbs(kernel: Kernel, { words, width, top }: Limbs, row: Code): Limb[] {
-  return Array.from({ length: width }, (_, i) => {
-    const word = kernel.read(words, `${width} * ${row} + ${i}`);
-    return i < width - 1 ? { code: `(${word} >>> 0)`, magnitude: LIMB_WEIGHT } : { code: word, magnitude: top };
-  });
+  return asLimbs(
+    Array.from({ length: width }, (_, i) => kernel.read(words, `${width} * ${row} + ${i}`)),
+    top,
+  );
+}
+
+function asLimbs(words: readonly Code[], top: number): Limb[] {
+  return words.map((word, i) =>
+    i < words.length - 1
+      ? { word, code: `(${word} >>> 0)`, magnitude: LIMB_WEIGHT }
+      : { word, code: word, magnitude: top },
+  );
 }
 
 function limbsFor(kernel: Kernel, { limbs, value, bounds, constant }: Operand): readonly Limb[] | undefined {
-  if (typeof constant === "bigint") return storedLimbs(kernel, limbsOf([constant]), "0");
+  if (typeof constant === "bigint") {
+    const { words, top } = limbsOf([constant]);
+    return asLimbs(
+      Array.from(words, (word) => kernel.argument(word, "word")),
+      top,
+    );
+  }
   return limbs ?? (bounds && [{ code: value, magnitude: magnitude(bounds) }]);
 }
 
@@ -83,6 +97,9 @@ export function approximation(limbs: readonly Limb[]): Code {
 }
 
 export function emitWideComparison(kernel: Kernel, operator: Code, a: Operand, b: Operand): Code | undefined {
+  const [x, y] = [a, b].map((each) => limbsFor(kernel, each)?.map((limb) => limb.word) ?? []);
+  if (operator === "===" && x.length > 1 && x.length === y.length && [...x, ...y].every(Boolean))
+    return `(${x.map((word, i) => `${word} === ${y[i]}`).join(" && ")})`;
   const difference = combine(kernel, "-", a, b);
   return difference && `${approximation(difference)} ${operator} 0`;
 }

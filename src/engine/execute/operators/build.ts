@@ -1,4 +1,4 @@
-import { type Column, isNumberArray } from "../../catalog/column.ts";
+import { type Column, isNumberArray, storageOf } from "../../catalog/column.ts";
 import { boundsOf } from "../../catalog/column-builder.ts";
 import type { Expression } from "../../logical/expression.ts";
 import { denseRange } from "../../physical/choose/lookup-join.ts";
@@ -145,9 +145,10 @@ class Indexer {
   #boundOf(bound: JoinBound): KeySet | undefined {
     const { low, high } = this.join.range;
     if (bound !== low && bound !== high) return undefined;
-    const { values, nulls, length } = this.#columnOf(bound);
+    const column = this.#columnOf(bound);
+    const values = storageOf(column);
     if (!isNumberArray(values) || values.includes(Number.NaN)) return undefined;
-    const { min, max } = boundsOf(values, nulls, 0, length);
+    const { min, max } = boundsOf(values, column.nulls, 0, column.length);
     return bound === low ? { min, max: Number.POSITIVE_INFINITY } : { min: Number.NEGATIVE_INFINITY, max };
   }
 }

@@ -1,4 +1,4 @@
-import { type Column, ZONE_ROWS } from "../../catalog/column.ts";
+import { type Column, storageOf, ZONE_ROWS } from "../../catalog/column.ts";
 import { located } from "../../common/errors.ts";
 import { MAX_ROW_WORK } from "../../common/limits.ts";
 import { allowing } from "../../common/work.ts";
@@ -138,7 +138,7 @@ function storedArrays({ vectors }: Relation): ReadonlySet<unknown> {
 }
 
 function arraysOf(column: Column): unknown[] {
-  const { nested, packed, nulls, layout } = column;
+  const { nested, micros, nulls, limbs } = column;
   if (nested) return [nulls, nested.spans?.starts, nested.spans?.ends, ...nested.children.flatMap(arraysOf)];
-  return [packed ?? column.values, nulls, layout?.limbs?.words, keyCodesOf(column)?.codes.values];
+  return micros ? arraysOf(micros) : [storageOf(column), nulls, limbs?.words, keyCodesOf(column)?.codes.values];
 }

@@ -1,4 +1,4 @@
-import { type Column, isNumberArray, valueAt } from "../../catalog/column.ts";
+import { type Column, isNumberArray, storageOf, valueAt } from "../../catalog/column.ts";
 import { gather } from "../../catalog/column-ops.ts";
 import type { Accumulator } from "../../functions/definition.ts";
 import type { AggregateCall } from "../../logical/expression.ts";
@@ -23,7 +23,8 @@ export function* aggregateHeld(
   account: Account,
 ): Task<Column> {
   const { overload, args, orderBy } = call;
-  const [{ values: numbers, dictionary, type }] = others;
+  const [{ dictionary, type }] = others;
+  const numbers = storageOf(others[0]);
   if (
     others.length === 1 &&
     isNumberArray(numbers) &&

@@ -1,4 +1,4 @@
-import { type Column, isNumberArray, type NumberArray, storedBounds } from "../../catalog/column.ts";
+import { type Column, isNumberArray, type NumberArray, storageOf, storedBounds } from "../../catalog/column.ts";
 import { isText } from "../../types/sql-type.ts";
 import { offsetsFrom } from "./key-words.ts";
 import { scratch } from "./scratch.ts";
@@ -107,14 +107,15 @@ function bitsFor(greatest: number): number {
 
 /** The whole key as its distance from the least value, or as its rank, if it has such a form. */
 function narrowFields(column: Column, orderTexts: OrderTexts): Field[] | undefined {
-  const { type, dictionary, values, length } = column;
+  const { type, dictionary, length } = column;
   if (isText(type)) {
     if (!dictionary || dictionary.entries.length > Math.min(8 * length, MOST_RANKED_TEXTS)) return undefined;
     const { entries } = dictionary;
-    const read = (): Uint32Array => ranksOf(values as NumberArray, entries, orderTexts);
+    const read = (): Uint32Array => ranksOf(column.values as NumberArray, entries, orderTexts);
     return [{ bits: bitsFor(Math.min(entries.length, length)), read }];
   }
   const bounds = storedBounds(column);
+  const values = storageOf(column);
   if (!bounds || !isNumberArray(values) || bounds.max - bounds.min > Number.MAX_SAFE_INTEGER) return undefined;
   const { min, max } = bounds;
   if (max - min < 2 ** 32) return [{ bits: bitsFor(max - min), read: () => offsets(values, min) }];

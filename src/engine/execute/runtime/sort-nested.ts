@@ -19,7 +19,7 @@ export function* flatKeys(keys: readonly SortColumn[]): Generator<[number, SortC
 
 function* flatParts(key: SortColumn): Generator<SortColumn> {
   const { column, descending } = key;
-  if (!isNested(column.type)) return yield key;
+  if (!isNested(column.type)) return yield { ...key, column: column.micros ?? column };
   if (column.nulls) yield { ...key, column: workingColumn(BOOLEAN, new Uint8Array(column.length), column.nulls) };
   const { children, spans } = partsOf(column);
   for (const part of spans ? byPosition(column, children[0], spans) : children)

@@ -9,8 +9,9 @@ import type { Exact, Interval } from "../../types/value.ts";
 import { scratch } from "./scratch.ts";
 
 /** The words of every row of a column that is not text, most significant first. */
-export function wordsOfColumn({ type, values, layout }: Column): Uint32Array[] {
-  if (layout?.limbs) return wordsOfLimbs(layout.limbs);
+export function wordsOfColumn(column: Column): Uint32Array[] {
+  if (column.limbs) return wordsOfLimbs(column.limbs);
+  const { type, values } = column;
   if (isNumberArray(values)) return wordsOfDoubles(values);
   const ranks = type.kind === "interval" ? (values as Interval[]).map(intervalRank) : (values as Exact[]);
   return approximations(ranks).flatMap(wordsOfDoubles);

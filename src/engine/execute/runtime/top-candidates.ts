@@ -1,4 +1,4 @@
-import { isNumberArray, valueAt } from "../../catalog/column.ts";
+import { isNumberArray, storageOf, valueAt } from "../../catalog/column.ts";
 import { gather } from "../../catalog/column-ops.ts";
 import { perKind } from "../../catalog/per-kind.ts";
 import { comparatorFor } from "../../types/compare.ts";
@@ -28,7 +28,8 @@ export function* topCandidates(
   keep: number,
   account: Account,
 ): Task<Int32Array> {
-  const { before, tied } = yield* divideAtSample({ ...key, column: flatten(key.vector) }, keep, account);
+  const column = flatten(key.vector);
+  const { before, tied } = yield* divideAtSample({ ...key, column: column.micros ?? column }, keep, account);
   let kept = others.length === 0 ? tied.subarray(0, keep) : tied;
   if (isFew(keep, kept.length)) {
     const vectors = takeEach(
@@ -64,12 +65,11 @@ function* divideAtSample(key: SortColumn, keep: number, account: Account): Task<
   const last = valueAt(sample, order[keep - 1]);
   account(4 * column.length);
   const division: Division = { before: [], tied: scratch(Int32Array, column.length), tiedCount: 0 };
-  const { values, nulls, dictionary } = column;
+  const values = storageOf(column);
   const isPast = pastTest(key, last);
   const divideValues = (from: number, to: number): void => {
     for (let row = from; row < to; row++) {
-      const isNull = nulls !== undefined && nulls[row] === 1;
-      const value = isNull ? null : dictionary ? dictionary.entries[values[row] as number] : values[row];
+      const value = valueAt(column, row);
       if (value === null ? last !== null && !nullsFirst : isPast(value)) continue;
       if (value === last) division.tied[division.tiedCount++] = row;
       else division.before.push(row);
@@ -78,7 +78,7 @@ function* divideAtSample(key: SortColumn, keep: number, account: Account): Task<
   const sign = key.descending ? -1 : 1;
   yield* inChunks(column.length, (from, to) =>
     typeof last === "number" && isNumberArray(values)
-      ? divideNumbers(values, nulls, nullsFirst, sign, last, from, to, division)
+      ? divideNumbers(values, column.nulls, nullsFirst, sign, last, from, to, division)
       : divideValues(from, to),
   );
   return { ...division, tied: division.tied.subarray(0, division.tiedCount) };

@@ -1,4 +1,4 @@
-import { type Column, ZONE_ROWS } from "../../catalog/column.ts";
+import { type Column, isNumberArray, longsOf, storageOf, valueAt, ZONE_ROWS } from "../../catalog/column.ts";
 import { overLimit } from "../../common/limits.ts";
 import { identityKey } from "../../types/compare.ts";
 import { INT64, inRange } from "../../types/exact.ts";
@@ -108,8 +108,11 @@ export class WordNumbers implements ValueNumbers {
   }
 
   /** Writes the numbers of at most a zone of rows. NULL counts as one more value. */
-  numberRows({ values, nulls, layout }: Column, rows: Int32Array, adds: boolean, numbers: Int32Array): void {
-    const words = layout?.limbs?.width === 2 ? layout.limbs.words : undefined;
+  numberRows(column: Column, rows: Int32Array, adds: boolean, numbers: Int32Array): void {
+    const { nulls } = column;
+    const words = longsOf(column)?.words;
+    const storage = storageOf(column);
+    const values = isNumberArray(storage) ? storage : undefined;
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];
       if (row < 0 || (nulls !== undefined && nulls[row] === 1)) {
@@ -118,7 +121,7 @@ export class WordNumbers implements ValueNumbers {
         halves[2 * i] = words[2 * row];
         halves[2 * i + 1] = words[2 * row + 1];
       } else {
-        this.#split(values[row] as NonNullValue, i, adds);
+        this.#split(values ? values[row] : (valueAt(column, row) as NonNullValue), i, adds);
       }
     }
     this.#table.lookUpAll(halves, rows.length, adds, numbers);

@@ -62,7 +62,8 @@ function decimalRounding({ divide }: Direction, parameters: readonly SqlType[], 
   const returns = decimal(precision, Math.max(digits, 0));
   if (digits < 0 && -digits >= precision - scale) return overload(parameters, returns, () => 0, TOTAL);
   const divisor = powerOfTen(scale - digits);
-  const factor = powerOfTen(Math.max(-digits, 0));
+  if (digits >= 0) return overload(parameters, returns, (value: Exact) => divide(value, divisor), traits);
+  const factor = powerOfTen(-digits);
   return overload(parameters, returns, (value: Exact) => multiplyExact(divide(value, divisor), factor), traits);
 }
 

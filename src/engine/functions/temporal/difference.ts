@@ -16,7 +16,8 @@ import { divideExact, divideFloor, multiplyExact } from "../../types/exact.ts";
 import { UNITS } from "../../types/interval.ts";
 import { BIGINT, DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact, Interval } from "../../types/value.ts";
-import { entry, type Form, form, overload, prepared, type Resolver, tailored } from "../declare.ts";
+import { constantText, entry, type Form, form, overload, prepared, type Resolver, tailored } from "../declare.ts";
+import type { ScalarOverload } from "../definition.ts";
 import { microsBetween, temporalAddition } from "./arithmetic.ts";
 import { lacksPart, type PartName, partNamed } from "./parts.ts";
 import { unitOf } from "./truncate.ts";
@@ -60,26 +61,36 @@ function wholeMonths(start: Exact, end: Exact): number {
   return monthNumber(last) - monthNumber(first) - Number(fallsShort);
 }
 
-function calendarBoundaries(part: PartName, type: SqlType): (start: number, end: number) => number {
+/** The number of the period that holds a date. Weeks are counted from the start, and so have none. */
+function calendarPeriod(part: PartName, type: SqlType): ((date: number) => number) | undefined {
   const { field, size } = UNITS[unitOf(part, type)];
-  if (field === "days") return (start, end) => Math.trunc((end - start) / size);
-  if (part === "isoyear") return (start, end) => isoYear(end) - isoYear(start);
-  if (size === 1) return (start, end) => monthNumber(end) - monthNumber(start);
-  if (size === 12) return (start, end) => yearOf(end) - yearOf(start);
-  const period = (date: number): number =>
-    Math.trunc(size < 12 ? monthNumber(date) / size : yearOf(date) / (size / 12));
-  return (start, end) => period(end) - period(start);
+  if (field === "days") return size === 1 ? (date) => date : undefined;
+  if (part === "isoyear") return isoYear;
+  return (date) => Math.trunc(size < 12 ? monthNumber(date) / size : yearOf(date) / (size / 12));
+}
+
+/** The number of the period that holds a finite value, as a function of that value alone. */
+function periodOf(part: PartName, type: SqlType): ScalarOverload | undefined {
+  const { field, size } = UNITS[unitOf(part, type)];
+  const numbering = (period: (value: never) => Exact, grain?: number): ScalarOverload =>
+    overload([type], BIGINT, period, { total: true, increasesWith: 0, grain });
+  if (field === "micros")
+    return numbering(
+      type === DATE
+        ? (date: number) => multiplyExact(date, MICROS_PER_DAY / size)
+        : (value: Exact) => divideFloor(value, size),
+    );
+  const period = calendarPeriod(part, type);
+  return (
+    period && (type === DATE ? numbering(period) : numbering((value: Exact) => period(dateOf(value)), MICROS_PER_DAY))
+  );
 }
 
 function boundaryCounter(part: PartName, type: SqlType): Counter {
-  const { field, size } = UNITS[unitOf(part, type)];
-  if (field !== "micros") {
-    const count = calendarBoundaries(part, type);
-    return type === DATE ? (count as Counter) : (start, end) => count(dateOf(start), dateOf(end));
-  }
-  if (type !== DATE) return (start, end) => microsBetween(divideFloor(start, size), divideFloor(end, size));
-  const perDay = MICROS_PER_DAY / size;
-  return (start, end) => microsBetween(multiplyExact(start, perDay), multiplyExact(end, perDay));
+  const period = periodOf(part, type)?.evaluate as ((value: Exact) => Exact) | undefined;
+  if (period) return (start, end) => microsBetween(period(start), period(end));
+  const dayNumber = type === DATE ? Number : dateOf;
+  return (start, end) => Math.trunc((dayNumber(end) - dayNumber(start)) / 7);
 }
 
 function wholePeriodCounter(part: PartName, type: SqlType): Counter {
@@ -105,7 +116,10 @@ function differenceForms(counterFor: (part: PartName, type: SqlType) => Counter)
       const isCountable = (type === DATE ? isFiniteDate : isFiniteTimestamp) as (value: Exact) => boolean;
       const evaluate = (text: string, start: Exact, end: Exact): Exact | null =>
         isCountable(start) && isCountable(end) ? counterOf(text)(start, end) : null;
-      return overload(parameters, BIGINT, evaluate, { givesNull: type !== TIME });
+      const part = constantText(name);
+      const subtracts =
+        part !== undefined && counterFor === boundaryCounter ? periodOf(partNamed(part), type) : undefined;
+      return overload(parameters, BIGINT, evaluate, { givesNull: type !== TIME, subtracts });
     }),
   );
 }

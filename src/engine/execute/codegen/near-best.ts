@@ -1,0 +1,37 @@
+import { Abbreviations } from "../runtime/abbreviations.ts";
+import type { Groups } from "./grouping.ts";
+import type { Code } from "./kernel.ts";
+import type { Operand } from "./operand.ts";
+import { isUnwritten, type Row, type Unwritten } from "./row.ts";
+import { written } from "./unwritten.ts";
+import { approximation } from "./wide.ts";
+
+const FEWEST_ABBREVIATED_ROWS = 1 << 12;
+
+/** Only a value that may beat the best so far is made into a string, a bigint or an interval, or read. */
+export function openIfNearBest(
+  row: Row,
+  { store, current }: Pick<Groups, "store" | "current">,
+  extreme: "min" | "max",
+  arg: Operand | Unwritten,
+  state: Code,
+): void {
+  const { kernel } = row;
+  const sign = extreme === "min" ? "-" : "";
+  if (isUnwritten(arg)) {
+    kernel.open(`if (${state} === undefined || ${sign}${written(kernel, arg)}.compare(${state}.result()) >= 0)`);
+    return;
+  }
+  const size = arg.limbs ? approximation(arg.limbs) : (arg.whole?.value ?? abbreviated(row, arg));
+  if (!size) return;
+  const best = kernel.addCell(store, Float64Array, current).code;
+  const rank = kernel.evaluate(`${sign}${size}`, "rank");
+  kernel.open(`if (${rank} >= ${best} - Math.abs(${best}) * 1e-14 || ${state} === undefined)`);
+  kernel.line(`${best} = ${rank};`);
+}
+
+function abbreviated({ kernel, likelyRows }: Row, { type, coded }: Operand): Code | undefined {
+  if (type.kind !== "varchar" || !coded?.dictionary.isAscii || likelyRows < FEWEST_ABBREVIATED_ROWS) return undefined;
+  const abbreviations = Abbreviations.of(coded.dictionary);
+  return `(${kernel.element(abbreviations.keys, coded.code)} || ${kernel.argument(abbreviations)}.fill(${coded.code}))`;
+}
