@@ -98,16 +98,40 @@ export class Dictionary {
     return copy;
   }
 
-  /** For each entry, its code in the other dictionary, or -1. No text is hashed again. */
+  /** For each entry, its code in the other dictionary, or -1. Only where two texts share a hash is one hashed again. */
   codesIn(other: Dictionary): Int32Array {
-    const slots = this.#slots;
-    const codes = new Int32Array(this.entries.length);
-    for (let at = 0; at < slots.length; at += 2) {
-      if (slots[at] === 0) continue;
-      const text = this.entries[slots[at] - 1];
-      codes[slots[at] - 1] = other.#slots[other.#locate(slots[at + 1], text)] - 1;
+    const { entries } = this;
+    const codes = this.#matchHashes(other);
+    for (let first = 0; first < codes.length; first += BATCH) {
+      const end = Math.min(first + BATCH, codes.length);
+      other.#touch(codes, first, end);
+      for (let code = first; code < end; code++) {
+        if (codes[code] >= 0 && other.entries[codes[code]] !== entries[code]) codes[code] = other.find(entries[code]);
+      }
     }
     return codes;
+  }
+
+  /** For each entry, the first of the other's that has the same hash, or -1. Both tables are in the order of hashes. */
+  #matchHashes(other: Dictionary): Int32Array {
+    const [own, slots] = [this.#slots, other.#slots];
+    const codes = new Int32Array(this.entries.length);
+    for (let from = 0; from < own.length; from += 2) {
+      if (own[from] === 0) continue;
+      let at = (own[from + 1] >>> other.#shift) << 1;
+      while (slots[at] !== 0 && slots[at + 1] !== own[from + 1]) at = (at + 2) & (slots.length - 1);
+      codes[own[from] - 1] = slots[at] - 1;
+    }
+    return codes;
+  }
+
+  /** Brings entries into the cache, a step at a time, in loops so tight that their misses overlap. */
+  #touch(codes: Int32Array, from: number, to: number): void {
+    const { entries } = this;
+    let sum = 0;
+    for (let i = from; i < to; i++) sum += codes[i] < 0 ? 0 : entries[codes[i]].length;
+    for (let i = from; i < to; i++) sum += codes[i] < 0 ? 0 : entries[codes[i]].charCodeAt(0) | 0;
+    hashes[BATCH] = sum;
   }
 
   /** Where the text is, or the free slot where it would go. */

@@ -76,3 +76,50 @@ test("a top ten is thinned out by each of its keys in turn", () =>
     SELECT count(*) FROM visits WHERE tag <> 'tag 612' AND tag <> 'none' AND i % 613 > 609`,
     SETUP,
   ));
+
+test("large dictionaries are ordered by abbreviated keys, and matched by hash, as their texts are", async () => {
+  await expectAsDuckDB(
+    `SELECT min(url), max(url), min(nullif(url, '')) FROM pages
+     SELECT i % 7, min(url), max(url) FROM pages WHERE i > 9 GROUP BY 1 ORDER BY 1
+     SELECT url FROM pages ORDER BY url LIMIT 30
+     SELECT url FROM pages WHERE i > 9 ORDER BY url DESC LIMIT 30
+     SELECT url FROM pages ORDER BY url DESC NULLS FIRST LIMIT 30
+     SELECT min(b.url), max(b.url) FROM pages a LEFT JOIN pages b ON b.i = a.i * 7 % 20011 AND b.i > 9
+     SELECT max(b.url) FROM pages a JOIN pages b ON b.i = a.i * 7 % 20011 AND a.i + b.i < 0
+     SELECT count(*), sum(a.i - 2 * b.i) FROM pages a JOIN copies b USING (url)`,
+    `CREATE TABLE pages AS SELECT i, CASE WHEN i < 10 THEN ['', 'h', 'http://', 'http:/', 'http:0', 'a', 'z', 'é', 'http://\u007f~', NULL][i + 1]
+       WHEN i % 997 > 0 THEN 'http://' || ['é', 'è', '😀', '\uffff', 'same start', '\u007f'][i % 6 + 1] || i * 7919 % 19001 END AS url
+       FROM range(20000) r(i);
+     CREATE TABLE copies AS SELECT i, url || '' AS url FROM pages WHERE i % 3 > 0 ORDER BY i DESC`,
+  );
+});
+
+test("64-bit numbers and durations keep their values through every operator", async () => {
+  await expectAsDuckDB(
+    `SELECT * FROM spans ORDER BY took DESC, id LIMIT 20
+     SELECT * FROM spans ORDER BY id NULLS FIRST, i LIMIT 20 OFFSET 1280
+     SELECT took, id FROM (FROM spans UNION ALL FROM spans WHERE i < 9) ORDER BY ALL
+     SELECT id, took FROM spans WHERE i < 9 UNION ALL SELECT 1, INTERVAL 1 MONTH ORDER BY ALL
+     SELECT b.id, b.took, b.id + 1, b.id = a.id FROM spans a LEFT JOIN spans b ON b.i = 2 * a.i ORDER BY a.i
+     SELECT a.i, b.id, b.took FROM spans a LEFT JOIN (FROM spans WHERE i % 7 > 9 ORDER BY i LIMIT 5) b ON b.i = a.i ORDER BY a.i
+     SELECT min(id), max(id), sum(id), min(took), max(took), count(DISTINCT took), median(took) FROM spans
+     SELECT lag(id) OVER w, lag(took) OVER w FROM spans WINDOW w AS (ORDER BY took, i) ORDER BY i
+     SELECT list(id ORDER BY i)[:9], list(took ORDER BY i)[:9] FROM spans
+     SELECT i FROM spans WHERE id = 2000000000000001 OR id = -9000000000000004500 OR took = INTERVAL 0 DAY ORDER BY i`,
+    `CREATE TABLE spans AS SELECT i, CASE WHEN i % 7 > 0 THEN (i - 4500) * 2000000000000001 END AS id,
+       CASE WHEN i % 11 > 0 THEN TIMESTAMP '2024-01-01' + to_seconds(i * 7919 % 9001 * 1234) - TIMESTAMP '2024-03-01' END AS took
+       FROM range(9000) r(i)`,
+  );
+});
+
+test("differences of dates and rounded doubles are the same where their arguments have bounds", async () => {
+  const parts = ["microsecond", "second", "hour", "day", "week", "month", "quarter", "year", "decade", "isoyear"];
+  await expectAsDuckDB(
+    `SELECT ${parts.map((part) => `date_diff('${part}', a, b), date_diff('${part}', a::DATE, b::DATE)`)} FROM t ORDER BY i
+     SELECT x::INTEGER, x::SMALLINT, round(x::DECIMAL(9, 2), 1), round(x::DECIMAL(9, 2), -1) FROM t ORDER BY i
+     SELECT (x + 31643)::SMALLINT FROM t ORDER BY i -- error`,
+    `CREATE TABLE t AS SELECT i, TIMESTAMP '1970-01-20' + to_seconds(i * 7919 % 9001 * 1234) AS a,
+       CASE WHEN i % 11 > 0 THEN TIMESTAMP '1970-01-01' + to_seconds(i * 9871) END AS b,
+       CASE WHEN i % 13 > 0 THEN (i - 4500) / 4 END AS x FROM range(9001) r(i)`,
+  );
+});

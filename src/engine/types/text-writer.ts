@@ -50,7 +50,7 @@ export class TextWriter {
 
   text(text: string): this {
     const { length } = text;
-    if (length > 4 * LONG_TEXT) return this.#append(encoder.encode(text));
+    if (length > 2 * LONG_TEXT) return this.#encodeLong(text);
     const at = this.extend(length);
     const { view } = this;
     let bits = 0;
@@ -147,8 +147,14 @@ export class TextWriter {
     return this;
   }
 
-  #append(bytes: Uint8Array): this {
-    this.bytes(this.extend(bytes.length)).set(bytes);
+  /** Takes room for ASCII first, and then for what is left. Chromium's `encode` is many times slower. */
+  #encodeLong(text: string): this {
+    for (let rest = text; rest !== ""; ) {
+      const at = this.extend(rest.length + 3);
+      const { read, written } = encoder.encodeInto(rest, this.bytes(at));
+      this.length = at + written;
+      rest = rest.slice(read);
+    }
     return this;
   }
 

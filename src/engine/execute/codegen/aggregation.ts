@@ -17,6 +17,7 @@ import { emitAppend } from "./collector.ts";
 import { DistinctValues } from "./distinct-values.ts";
 import { bindExpression, emitExpression } from "./expression.ts";
 import type { Groups } from "./grouping.ts";
+import { emitJoinedExtreme } from "./joined-extreme.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { assembled } from "./metering.ts";
 import { openIfNearBest } from "./near-best.ts";
@@ -78,7 +79,13 @@ export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCa
         const isHeld = each.sortKeys.length > 0 || isScattered || overload.collects;
         if (isHeld) results.set(each, emitHolding(row, groups, each));
         else if (isPrimitive(overload, each.args)) results.set(each, states.emit(overload, each.args as Operand[]));
-        else results.set(each, emitPick(row, groups, overload, each.bindings) ?? emitObjectState(row, groups, each));
+        else
+          results.set(
+            each,
+            emitJoinedExtreme(row, groups, overload, each.bindings) ??
+              emitPick(row, groups, overload, each.bindings) ??
+              emitObjectState(row, groups, each),
+          );
       }
       states.emitCount();
     };

@@ -30,8 +30,9 @@ export function openIfNearBest(
   kernel.line(`${best} = ${rank};`);
 }
 
-function abbreviated({ kernel, likelyRows }: Row, { type, coded }: Operand): Code | undefined {
-  if (type.kind !== "varchar" || !coded?.dictionary.isAscii || likelyRows < FEWEST_ABBREVIATED_ROWS) return undefined;
-  const abbreviations = Abbreviations.of(coded.dictionary);
-  return `(${kernel.element(abbreviations.keys, coded.code)} || ${kernel.argument(abbreviations)}.fill(${coded.code}))`;
+function abbreviated({ kernel, likelyRows }: Row, { coded }: Operand): Code | undefined {
+  const { packed, entries = [] } = coded?.dictionary ?? {};
+  if (!packed || entries.length === 0 || likelyRows < Math.max(FEWEST_ABBREVIATED_ROWS, entries.length / 4))
+    return undefined;
+  return `${kernel.argument(Abbreviations.of(packed, entries.length), "abbreviations")}.at(${coded?.code})`;
 }

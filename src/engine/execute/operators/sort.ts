@@ -1,32 +1,17 @@
 import { estimateRows } from "../../logical/estimates/index.ts";
-import type { ColumnRef, SortKey } from "../../logical/expression.ts";
+import type { ColumnRef } from "../../logical/expression.ts";
 import { outputOf } from "../../logical/node-tree.ts";
 import type { Sort } from "../../physical/node.ts";
 import { type Demand, demanded, demandFor } from "../demand.ts";
 import { materializeWith } from "../pipeline/drive.ts";
 import type { Run } from "../run.ts";
-import {
-  concatenateRelations,
-  flatten,
-  type Relation,
-  slice,
-  take,
-  takeEach,
-  type Vector,
-  vectorOf,
-} from "../runtime/relation.ts";
-import { sortRows } from "../runtime/sort.ts";
-import type { SortColumn } from "../runtime/sort-levels.ts";
+import { concatenateRelations, type Relation, slice, take, type Vector, vectorOf } from "../runtime/relation.ts";
 import type { Task } from "../runtime/task.ts";
-import { isFew, topCandidates } from "../runtime/top-candidates.ts";
+import { firstRows } from "../runtime/top-candidates.ts";
 
 /** The bytes assumed for sorting a row, with room for the estimate to be wrong. */
 const BYTES_PER_ROW = 64;
 const ROWS_BETWEEN_DROPS = 1 << 17;
-
-export function sortColumns(keys: readonly Omit<SortKey, "expression">[], values: readonly Vector[]): SortColumn[] {
-  return keys.map(({ descending, nullsFirst }, i) => ({ column: flatten(values[i]), descending, nullsFirst }));
-}
 
 /** Sorts row numbers; a TopK puts only as many in order as it keeps. */
 export async function sort(run: Run, node: Sort, demand: Demand): Promise<Relation> {
@@ -50,15 +35,10 @@ function firstInOrder(
 ): Promise<Relation> {
   const { keys } = node.logical;
   const account = run.accountOf(node);
-  const keep = Math.min(relation.length, count);
 
   function* sorted(): Task<Relation> {
     const vectors = keys.map(({ descending, nullsFirst }, i) => ({ vector: values[i], descending, nullsFirst }));
-    const isWorthThinning = keys.length > 0 && isFew(keep, relation.length);
-    const candidates = isWorthThinning ? yield* topCandidates(vectors, keep, account) : undefined;
-    const rows = candidates ? take(relation, candidates) : relation;
-    const columns = sortColumns(keys, candidates ? takeEach(values, candidates) : values);
-    return take(rows, (yield* sortRows(columns, rows.length, account, keep)).order);
+    return take(relation, yield* firstRows(vectors, relation.length, count, account));
   }
   return run.complete(run.recorder.timing(node), sorted());
 }

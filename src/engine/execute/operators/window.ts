@@ -21,9 +21,9 @@ import {
 } from "../runtime/relation.ts";
 import { sortRows } from "../runtime/sort.ts";
 import type { Task } from "../runtime/task.ts";
+import { sortColumns } from "../runtime/top-candidates.ts";
 import { evaluateWindowCall } from "../window/evaluate.ts";
 import { type Reader, readerFor, SortedRows } from "../window/sorted-rows.ts";
-import { sortColumns } from "./sort.ts";
 import { encodeStoredKeys } from "./stored-keys.ts";
 
 /** The results of one node's calls, and the order that it has put its input in, unless it has no keys. */

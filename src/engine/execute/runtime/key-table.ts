@@ -21,7 +21,12 @@ function unlessZero(word: number): number {
   return (word | (0 - word)) >> 31;
 }
 
-const UNSETTLED = new Int32Array(ZONE_ROWS);
+const [HASHES, CANDIDATES, FIRST_WORDS, UNSETTLED] = Array.from({ length: 4 }, () => new Int32Array(ZONE_ROWS));
+
+/** A loop so short that many of its waits for memory overlap. */
+function readAhead(table: Int32Array, positions: Int32Array, shift: number, count: number, read: Int32Array): void {
+  for (let i = 0; i < count; i++) read[i] = table[positions[i] >>> shift];
+}
 
 /**
  * Numbers distinct keys from 0 in order of arrival. A key is `width` 32-bit words: two are passed as
@@ -74,25 +79,25 @@ export class KeyTable {
     const keys = this.#keys;
     const bits = this.#bits;
     const mask = slots.length - 1;
-    const open = UNSETTLED;
-    for (let i = 0; i < count; i++) numbers[i] = slots[hashOf(pairs[2 * i], pairs[2 * i + 1]) >>> (32 - bits)];
-    if (adds) {
-      for (let i = 0; i < count; i++) numbers[i] = this.#lookUp(pairs, 2 * i, true);
-      return;
-    }
-    let left = 0;
+    for (let i = 0; i < count; i++) HASHES[i] = hashOf(pairs[2 * i], pairs[2 * i + 1]);
+    readAhead(slots, HASHES, 32 - bits, count, numbers);
+    // The key of the first slot, or key 0 where the hash rules that out.
     for (let i = 0; i < count; i++) {
       const slot = numbers[i];
-      const a = pairs[2 * i];
-      const b = pairs[2 * i + 1];
-      const candidate = ((slot & mask) - 1) | unlessZero((slot & ~mask) ^ (hashOf(a, b) << bits));
-      const first = (candidate << 1) & ~(candidate >> 31);
-      const number = candidate | unlessZero((keys[first] ^ a) | (keys[first + 1] ^ b));
-      numbers[i] = number;
-      open[left] = i;
-      left += (unlessZero(slot) & number) >>> 31;
+      const candidate = ((slot & mask) - 1) | unlessZero((slot & ~mask) ^ (HASHES[i] << bits));
+      FIRST_WORDS[i] = (candidate << 1) & ~(candidate >> 31);
+      CANDIDATES[i] = candidate;
     }
-    for (let j = 0; j < left; j++) numbers[open[j]] = this.#lookUp(pairs, 2 * open[j], false);
+    readAhead(keys, FIRST_WORDS, 0, count, HASHES);
+    let left = 0;
+    for (let i = 0; i < count; i++) {
+      const first = FIRST_WORDS[i];
+      const number = CANDIDATES[i] | unlessZero((keys[first] ^ pairs[2 * i]) | (keys[first + 1] ^ pairs[2 * i + 1]));
+      UNSETTLED[left] = i;
+      left += (number & (adds ? -1 : unlessZero(numbers[i]))) >>> 31;
+      numbers[i] = number;
+    }
+    for (let j = 0; j < left; j++) numbers[UNSETTLED[j]] = this.#lookUp(pairs, 2 * UNSETTLED[j], adds);
   }
 
   /** The key is in `words`, from `first`. */
