@@ -13,9 +13,10 @@ import type { Operand } from "./operand.ts";
 /** Calls on fewer bytes are not counted: a whole batch of them is quick. */
 const FEWEST_COUNTED_BYTES = 256;
 
-/** Like `shallowBytes`. Undefined for a type of fixed size. */
-function bytesOf({ type, value, isNull }: Operand): Code | undefined {
+/** Like `shallowBytes`. Undefined for a type of fixed size, and for a short literal. */
+function bytesOf({ type, value, isNull, constant }: Operand): Code | undefined {
   if (!isText(type) && !isNested(type)) return undefined;
+  if (typeof constant === "string" && constant.length < FEWEST_COUNTED_BYTES) return undefined;
   const bytes = isText(type) ? `${value}.length` : `${BYTES_PER_PART} * ${value}.length`;
   return isNull ? `(${isNull} ? 0 : ${bytes})` : bytes;
 }

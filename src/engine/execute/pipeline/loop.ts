@@ -44,7 +44,7 @@ export class Loop {
     const kernel = new Kernel(new CallMeter(account), Math.min(2 * likelyRows, MOST_COPIED_BYTES), fixed);
     this.row = new Row(kernel, feed.relation.length, likelyRows);
     kernel.openRows();
-    feed.bind(this.row, selection ? kernel.define(`${kernel.argument(selection, "selection")}[i]`, "row") : "i");
+    feed.bind(this.row, selection ? kernel.define(kernel.element(selection, "i"), "row") : "i");
     this.#emitStages();
   }
 
