@@ -96,6 +96,8 @@ async function latency(page: Page, event: string, act: (turn: number) => Promise
       ({ timeStamp }) => probe.drawn().then((time) => resolve(time - timeStamp)), { capture: true, once: true })))`);
     await act(turn);
     times.push(await page.evaluate<number>("timed"));
+    // Only now, since the search for the verdict keeps the page's own thread busy.
+    if (event === "change") await checked(page);
     await page.waitForTimeout(100);
   }
   return median(times) ?? Number.NaN;
@@ -103,10 +105,7 @@ async function latency(page: Page, event: string, act: (turn: number) => Promise
 
 async function latencies(page: Page): Promise<{ toggle: number; keystroke: number }> {
   const policy = page.getByRole("combobox", { name: "CTE policy" });
-  const toggle = await latency(page, "change", async (turn) => {
-    await policy.selectOption(turn % 2 ? "cost" : "inline");
-    await checked(page);
-  });
+  const toggle = await latency(page, "change", (turn) => policy.selectOption(turn % 2 ? "cost" : "inline"));
   await page.getByRole("textbox", { name: "SQL", exact: true }).press("ControlOrMeta+End");
   return { toggle, keystroke: await latency(page, "keydown", () => page.keyboard.press("Space")) };
 }

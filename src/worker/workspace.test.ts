@@ -115,3 +115,15 @@ test("the options that the script sets are told apart from the page's", async ()
   const sql = "SET filter_pushdown = false; SET top_k = false; RESET top_k; SET work_mem = '1GB'; SELECT 1";
   expect((await runCalls.plan(new AbortController(), scenario(sql))).scriptOptions).toEqual({ filter_pushdown: false });
 });
+
+test("made-up tables outlast a toggle of the optimizer, but no change of what they depend on", async () => {
+  const given = scenario("SELECT a, {{ var('b', 'b') }} FROM unknown_table WHERE a > 3", { dataset: MADE_UP });
+  const tableUnder = async (options, changes = {}) =>
+    (await planScenario({ ...given, options, ...changes })).inference.tables[0];
+  const first = await tableUnder({});
+  expect(await tableUnder({ cte_policy: "inline", filter_pushdown: false })).toBe(first);
+  expect(await tableUnder({ timezone: "Europe/Berlin" })).not.toBe(first);
+  expect((await tableUnder({ vars: "{b: c}" })).columns.map(({ name }) => name)).toEqual(["a", "c"]);
+  const files = [await imported("unknown_table", "a,b\n4,5\n")];
+  expect((await planScenario({ ...given, data: { ...given.data, files } })).inference).toBeUndefined();
+});

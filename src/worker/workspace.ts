@@ -3,11 +3,13 @@ import { Catalog, DEFAULT_SCHEMA, displayName } from "../engine/catalog/catalog.
 import type { Table } from "../engine/catalog/table.ts";
 import type { Options } from "../engine/common/option.ts";
 import { CteHistory } from "../engine/optimize/cte/index.ts";
+import { ScriptMemo } from "../engine/session/reuse.ts";
 import type { ScriptControls, ScriptRun } from "../engine/session/script.ts";
 import { mentionsFile } from "../share/mentions.ts";
 import type { AssumedCount, FileTable, Scenario } from "../share/scenario.ts";
 import { isTemplate } from "../templates/detect.ts";
 import { planInput, runInput } from "../templates/index.ts";
+import { templateOptions } from "../templates/options.ts";
 import type { Activity } from "./protocol.ts";
 import { Recent } from "./recent.ts";
 
@@ -30,6 +32,7 @@ export const history = new CteHistory();
 // The caches keep two entries, for a comparison with a pinned scenario.
 const datasets = new Recent<Table[]>(2);
 const catalogs = new Recent<Catalog>(2);
+const memos = new Recent<ScriptMemo>(2);
 
 /** Names and types are the same at every scale. */
 const SMALLEST_SCALE = 0.001;
@@ -104,8 +107,11 @@ function controlsFor({ data }: Scenario, readsFiles: boolean): ScriptControls {
 async function withTables(script: typeof runInput, scenario: Scenario, controls: ScenarioControls): Promise<ScriptRun> {
   watchers.add(controls);
   const catalog = await catalogFor(scenario).finally(() => watchers.delete(controls));
+  const { sql, options } = scenario;
+  const key = JSON.stringify([sql, templateOptions.map(({ name }) => options[name])]);
+  const memo = await memos.get(key, async () => new ScriptMemo());
   controls.signal?.throwIfAborted();
-  return script(catalog, scenario.sql, optionsFor(scenario), { ...controlsFor(scenario, true), ...controls });
+  return script(catalog, sql, optionsFor(scenario), { ...controlsFor(scenario, true), memo, ...controls });
 }
 
 /** Resolves the script's names and types, at once: it loads no rows, and neither optimizes nor runs a query. */

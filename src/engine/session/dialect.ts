@@ -73,9 +73,18 @@ export function readingIn(dialect: Dialect, statements: readonly ParsedStatement
   return { dialect, statements, choice: { name, candidates: [name], evidence: [], policy } };
 }
 
+const parsed = new WeakMap<Source, Map<Dialect, ParsedStatement[]>>();
+
+async function parsedOnce(source: Source, dialect: Dialect, clock: Clock): Promise<ParsedStatement[]> {
+  const known = parsed.get(source) ?? new Map<Dialect, ParsedStatement[]>();
+  const statements = known.get(dialect) ?? (await clock.complete(parsing(source, dialect)));
+  parsed.set(source, known.set(dialect, statements));
+  return statements;
+}
+
 /** The statements, or why the dialect cannot read them. */
 export function tryParsing(source: Source, dialect: Dialect, clock: Clock): Promise<ParsedStatement[] | SqlError> {
-  return clock.complete(parsing(source, dialect)).catch((error) => {
+  return parsedOnce(source, dialect, clock).catch((error) => {
     if (error instanceof SqlError && error.kind !== "cancelled") return error;
     throw error;
   });
@@ -93,7 +102,7 @@ export async function plainReading(
   const name = dialectSetIn(source.text) ?? settings.dialect;
   if (isDialectName(name)) {
     const dialect = await (await import("../dialects/index.ts")).loadDialect(name);
-    return readingIn(dialect, await clock.complete(parsing(source, dialect)));
+    return readingIn(dialect, await parsedOnce(source, dialect, clock));
   }
   const asDuckDb = await tryParsing(source, DUCKDB, clock);
   if (asDuckDb instanceof SqlError) {

@@ -11,11 +11,13 @@ import type { Exact } from "../types/value.ts";
 import type { DialectChoice } from "./dialect.ts";
 import type { OpenFile } from "./files.ts";
 import type { PlannedQuery } from "./planning.ts";
+import type { ScriptMemo } from "./reuse.ts";
 import type { Rows } from "./rows.ts";
 
 /** A script's *shown* statement is the last one that has a plan. */
 export interface ScriptControls extends Controls {
   readonly history?: CteHistory;
+  readonly memo?: ScriptMemo;
   /** The TIMESTAMP that `now()` gives throughout the script. */
   readonly now?: Exact;
   /** Applied to every table that planning sees, to set its assumed size. */

@@ -6,7 +6,7 @@ import { fetchingOnDemand } from "../common/on-demand.ts";
 import type { Options, Settings } from "../common/option.ts";
 import { Clock } from "../execute/clock.ts";
 import { planText } from "../explain/plan-text.ts";
-import { type Inference, inferTables } from "../infer/index.ts";
+import type { Inference } from "../infer/index.ts";
 import type { Query } from "../logical/node.ts";
 import type { Explain, Statement } from "../sql/ast.ts";
 import type { ParsedStatement } from "../sql/parser.ts";
@@ -14,11 +14,11 @@ import { plainSource, type Script } from "../sql/source.ts";
 import type { Exact } from "../types/value.ts";
 import type { StatementContext } from "./context.ts";
 import { plainReading, type Reading } from "./dialect.ts";
-import { dryRunner } from "./dry-run.ts";
 import { duckDbStatement } from "./duckdb-statement.ts";
 import { withFiles } from "./files.ts";
 import { readsMadeUpRows } from "./made-up.ts";
 import { type Execution, executePlan, type PlannedQuery, planQuery } from "./planning.ts";
+import { inferenceFor } from "./reuse.ts";
 import { NO_ROWS, type Rows, rowsOfText } from "./rows.ts";
 import type { ScriptControls, ScriptRun, StatementRecord } from "./script-run.ts";
 import { applySet, resolveSettings } from "./settings.ts";
@@ -55,7 +55,8 @@ async function runInDialect(
   planOnly: boolean,
 ): Promise<ScriptRun> {
   const started = performance.now();
-  const source = typeof script === "string" ? plainSource(script) : script;
+  const text = typeof script === "string" ? plainSource(script) : script;
+  const source = given.memo?.recall(text) ?? text;
   const plain = await plainReading(source, resolveSettings(options), new Clock({ signal: given.signal }));
   if (!("asDuckDb" in plain)) return new ScriptRunner(catalog, script, plain, options, given, planOnly).run(started);
   const { runInLikelyDialect } = await import("./auto-dialect.ts");
@@ -225,7 +226,7 @@ class ScriptRunner {
       }
     }
     if (!settings.infer_tables) return;
-    const inference = await inferTables(statements, this.catalog, settings, dryRunner(clock), clock);
+    const inference = await inferenceFor(this.reading, this.catalog, settings, clock);
     if (this.controls.knownTablesOnly && inference.ddl !== "") return;
     this.inference = inference;
     this.catalog = this.inference.catalog;
