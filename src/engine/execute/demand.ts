@@ -9,6 +9,8 @@ export interface Demand {
   readonly holder?: PhysicalNode;
   /** The consumer is a pipeline, which tests the operator's key filters itself. */
   readonly testsKeys?: boolean;
+  /** The consumer can take a row once, with the number of times that it occurs. */
+  readonly takesWeights?: boolean;
 }
 
 export function demandFor(expressions: readonly Expression[], also?: Demand): Demand {

@@ -1,5 +1,8 @@
-import { test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { Catalog } from "../catalog/catalog.ts";
+import { runScript } from "../session/script.ts";
 import { expectAsDuckDB } from "../testing/oracle.ts";
+import { value } from "../testing/sql.ts";
 
 const SETUP = `
   CREATE TABLE visits AS
@@ -122,4 +125,33 @@ test("differences of dates and rounded doubles are the same where their argument
        CASE WHEN i % 11 > 0 THEN TIMESTAMP '1970-01-01' + to_seconds(i * 9871) END AS b,
        CASE WHEN i % 13 > 0 THEN (i - 4500) / 4 END AS x FROM range(9001) r(i)`,
   );
+});
+
+describe("a join whose matches are only counted", () => {
+  const JOINS = "FROM visits a JOIN visits b USING (tag) LEFT JOIN visits c ON c.place = a.place AND c.i < 5000";
+
+  test("gives the counts of one that makes each row", async () => {
+    await expectAsDuckDB(
+      `SELECT count(*), count(a.maybe), min(a.maybe), count(*) FILTER (a.i < 99), max(DISTINCT a.i) ${JOINS}
+       SELECT a.i % 5, count(*), max(a.tag) ${JOINS} WHERE a.i < 3000 GROUP BY ROLLUP (1) ORDER BY ALL
+       SELECT count(*), count(c.i), count(DISTINCT a.i), sum(a.i) ${JOINS} WHERE a.i < 300`,
+      SETUP,
+    );
+  });
+
+  test("reports its real rows, and says what it did", async () => {
+    const run = (calls) => runScript(Catalog.empty, `${SETUP}; SELECT ${calls} ${JOINS}`, { join_reordering: false });
+    const [counted, made] = [(await run("count(*)")).profile, (await run("sum(1)")).profile];
+    expect(counted.rows).toEqual(made.rows);
+    const labels = ({ refinements }) => Object.values(refinements).flatMap((own) => own.map(({ label }) => label));
+    expect(labels(counted)).toContain("counted its matches");
+    expect(labels(made)).not.toContain("counted its matches");
+  });
+
+  test("is exact up to 2^53, and refuses to round beyond", async () => {
+    const copies = (count) => `CREATE TABLE t AS SELECT i // 9001 AS k FROM range(9001) r(i);
+      SELECT count(*) FROM t ${Array.from({ length: count }, (_, n) => `LEFT JOIN t t${n} ON t${n}.k = t.k`).join(" ")}`;
+    expect(await value(copies(3))).toBe(String(9001n ** 4n));
+    await expect(value(copies(4))).rejects.toMatchObject({ kind: "limit" });
+  });
 });

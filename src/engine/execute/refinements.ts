@@ -10,6 +10,11 @@ export const NOTHING_TO_MATCH: Refinement = {
   detail: "The build side had no row that could match, so the probe side did not run.",
 };
 
+export const COUNTED_MATCHES: Refinement = {
+  label: "counted its matches",
+  detail: "Nothing above reads a column of the build side, so each row went on once, with the number of its matches.",
+};
+
 /** A hash join needs no hash function for keys in a narrow range. */
 export function indexRefinement({ domains, slots }: JoinIndex): Refinement | undefined {
   if (domains.some(({ coding }) => coding.kind !== "range")) return undefined;

@@ -24,6 +24,10 @@ export function emitSeveralRowsCheck(kernel: Kernel, { logical }: Join, conditio
 export function emitStreamingJoin(row: Row, join: StreamingJoin, build: Build): void {
   const chain = emitChain(row, join, build);
   if (join.build.kind === "rowLookup") row.kernel.countRows(join.build, `${chain.match} >= 0`);
+  if (build.isCounted && build.index?.lengths) {
+    emitMatchCount(row, chain, build.index.lengths, join.mode === "left");
+    return;
+  }
   switch (join.mode) {
     case "inner":
       emitMatches(row, chain, join.residual);
@@ -41,6 +45,21 @@ export function emitStreamingJoin(row: Row, join: StreamingJoin, build: Build): 
       emitAnyMatch(row, chain, join.residual);
       row.kernel.line(`if (${chain.match} ${join.mode === "semi" ? "<" : ">="} 0) continue;`);
   }
+}
+
+/** Whether the index alone says how many rows the join makes of a probe row. */
+export function canCountMatches({ mode, residual }: StreamingJoin, { index, range }: Build): boolean {
+  return (
+    (mode === "inner" || mode === "left") && conjuncts(residual).length === 0 && !range && index?.lengths !== undefined
+  );
+}
+
+function emitMatchCount(row: Row, { match, longest }: Chain, lengths: Int32Array, keepsUnmatched: boolean): void {
+  const { kernel } = row;
+  if (!keepsUnmatched) kernel.line(`if (${match} < 0) continue;`);
+  const matches = `${keepsUnmatched ? `${match} < 0 ? 1 : ` : ""}${kernel.element(lengths, match)}`;
+  kernel.weight = kernel.define(`${kernel.weight} * (${matches})`, "weight");
+  row.heaviest *= longest;
 }
 
 /** The code that follows runs once for each match. */

@@ -51,6 +51,8 @@ export class Kernel {
   stateSlots = PLACE_SLOT + 1;
   /** The most rounds of inner loops that one source row can cause. */
   rounds = 1;
+  /** How many rows the current one stands for. */
+  weight: Code = "1";
   /** How many lambdas are around the code that is being written. */
   lambdaDepth = 0;
 
@@ -126,7 +128,7 @@ export class Kernel {
     const [name, slot] = [this.fresh("rows"), this.stateSlots++];
     this.#declarations.push(`let ${name} = 0;`);
     this.#saves.push(`state[${slot}] += ${name}; ${name} = 0;`);
-    this.line(condition ? `if (${condition}) ${name}++;` : `${name}++;`);
+    this.line(`${condition ? `if (${condition}) ` : ""}${name} += ${this.weight};`);
     this.counters.set(node, slot);
   }
 

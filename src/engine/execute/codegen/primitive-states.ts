@@ -1,5 +1,6 @@
 import type { Column } from "../../catalog/column.ts";
 import { workingColumn } from "../../catalog/column-builder.ts";
+import { overLimit } from "../../common/limits.ts";
 import type { AggregateOverload } from "../../functions/definition.ts";
 import { addExact, multiplyExact } from "../../types/exact.ts";
 import { isFloating } from "../../types/sql-type.ts";
@@ -51,12 +52,17 @@ export class PrimitiveStates {
     if (primitive === "min" || primitive === "max") return this.#emitExtreme(primitive, arg);
     if (primitive !== "count") return this.#emitTotal(overload, arg);
     const { index } = this.#counter();
-    return () => workingColumn(returns, this.store.filled(index));
+    return () => {
+      const counts = workingColumn(returns, this.store.filled(index));
+      // Only the weights of a join can add up to so much.
+      if ((counts.bounds?.max ?? 0) > Number.MAX_SAFE_INTEGER) throw overLimit("A count", Number.MAX_SAFE_INTEGER);
+      return counts;
+    };
   }
 
   /** Comes after the updates, which rely on the count being that of the earlier rows. */
   emitCount(): void {
-    if (this.#count) this.row.kernel.line(`${this.#count.code}++;`);
+    if (this.#count) this.row.kernel.line(`${this.#count.code} += ${this.row.kernel.weight};`);
   }
 
   #addCell(kind: BufferKind): Cell {
@@ -64,7 +70,7 @@ export class PrimitiveStates {
   }
 
   #counter(): Cell {
-    this.#count ??= this.#addCell(this.row.mostRows < 2 ** 31 ? Int32Array : Float64Array);
+    this.#count ??= this.#addCell(this.row.mostRows * this.row.heaviest < 2 ** 31 ? Int32Array : Float64Array);
     return this.#count;
   }
 

@@ -25,6 +25,8 @@ export interface Build {
   /** One for each of the join's alternatives. */
   readonly alternatives?: readonly KeyIndex[];
   readonly range?: RangeIndex;
+  /** Matches only add to a row's weight. */
+  readonly isCounted?: boolean;
   /** For a mark with keys: an index without them, whose chains start with the rows where one of them is NULL. */
   readonly candidates?: { readonly index: KeyIndex; readonly hasNull: Uint8Array };
 }

@@ -45,6 +45,8 @@ export class Row {
   readonly bindings = new Map<ColumnId, Binding>();
   /** The most rows that one source row can have become. */
   fanOut = 1;
+  /** The greatest weight that a row can have. */
+  heaviest = 1;
   /** Every row of a batch gets this far. */
   hasAllRows = true;
   /** Called with the source rows of each batch, before the kernel. */

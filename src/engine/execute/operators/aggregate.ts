@@ -1,6 +1,6 @@
 import { columnOf } from "../../catalog/column-builder.ts";
 import { estimateRows } from "../../logical/estimates/index.ts";
-import type { ColumnId } from "../../logical/expression.ts";
+import type { AggregateCall, ColumnId } from "../../logical/expression.ts";
 import type { Aggregate as LogicalAggregate } from "../../logical/node.ts";
 import { expressionsOf } from "../../logical/node-expressions.ts";
 import { isVolatilePlan } from "../../logical/properties.ts";
@@ -36,7 +36,13 @@ export async function aggregate(run: Run, node: Aggregate): Promise<Relation> {
       (row) =>
         emitAggregate(run, node, row, part, cells),
   );
-  return runInto(run, input, demandFor(expressionsOf(logical)), node, ...sinks);
+  const takesWeights = logical.calls.every(onlyCountsRepeats) && !isVolatilePlan(logical);
+  return runInto(run, input, { ...demandFor(expressionsOf(logical)), takesWeights }, node, ...sinks);
+}
+
+/** A repeated row adds to the call's count, and does nothing else. */
+function onlyCountsRepeats({ overload: { primitive }, distinct }: AggregateCall): boolean {
+  return (primitive === "count" && !distinct) || primitive === "min" || primitive === "max";
 }
 
 /**

@@ -3,9 +3,11 @@ import { expressionsOf } from "../../logical/node-expressions.ts";
 import { outputOf } from "../../logical/node-tree.ts";
 import type { PhysicalNode, StreamingJoin } from "../../physical/node.ts";
 import { type Pipeline, pipelineEndingAt } from "../../physical/pipeline.ts";
+import { canCountMatches } from "../codegen/join-stages.ts";
 import { type Demand, demanded } from "../demand.ts";
 import { type PreparedBuild, prepareBuild } from "../operators/build.ts";
 import { SharedResult } from "../operators/shared-result.ts";
+import { COUNTED_MATCHES } from "../refinements.ts";
 import type { Run } from "../run.ts";
 import type { FilledFilter } from "./scanner.ts";
 
@@ -34,6 +36,10 @@ export async function openPipeline(run: Run, last: PhysicalNode, demand: Demand)
         run.sharedResults.set(producer.logical.id, new SharedResult(run, producer));
       }
     }
+    const isUnread =
+      demand.takesWeights &&
+      stage.kind === "streamingJoin" &&
+      demanded({ columns }, outputOf(stage.build.logical)).length === 0;
     for (const expression of expressionsOf(stage.logical)) columnsRead(expression, columns);
     if (stage.kind !== "streamingJoin") continue;
 
@@ -42,7 +48,9 @@ export async function openPipeline(run: Run, last: PhysicalNode, demand: Demand)
       for (const node of stages.slice(position)) run.recorder.addRows(node, 0);
       return { source, stages: [], last, builds, filters: [] };
     }
-    builds.set(stage, build);
+    const isCounted = isUnread === true && canCountMatches(stage, build);
+    if (isCounted) run.recorder.refine(stage, COUNTED_MATCHES);
+    builds.set(stage, isCounted ? { ...build, isCounted } : build);
   }
   const filters = source.keyFilters.flatMap((filter) => {
     const keys = filter.from && run.keySets.get(filter.from);

@@ -13,6 +13,8 @@ export interface Chains {
   readonly heads?: Int32Array;
   /** For each row, the next in its chain or -1. Absent when no key occurs twice. */
   readonly next?: Int32Array;
+  /** With `next`: for each row, how many its chain has from there on. */
+  readonly lengths?: Int32Array;
   readonly longestChain: number;
 }
 
@@ -125,5 +127,5 @@ export function chainRows(
       if (length > longestChain) longestChain = length;
     }
   }
-  return { heads, next: longestChain > 1 ? next : undefined, longestChain };
+  return longestChain > 1 ? { heads, next, lengths, longestChain } : { heads, longestChain };
 }

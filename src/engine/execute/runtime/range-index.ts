@@ -1,4 +1,5 @@
-import { type Column, valueAt } from "../../catalog/column.ts";
+import { type Column, isNumberArray, storageOf, valueAt } from "../../catalog/column.ts";
+import { copyNumbers } from "../../catalog/column-builder.ts";
 import { DOUBLE, INTEGER } from "../../types/sql-type.ts";
 import type { Exact } from "../../types/value.ts";
 import type { Chains } from "./join-index.ts";
@@ -45,13 +46,15 @@ export class RangeIndex {
     const { length } = low.column;
     account(44 * length);
     const keys = chains ? firstRowsOf(chains, length) : scratch(Int32Array, length);
-    const given = { lows: yield* numbersOf(low), highs: yield* numbersOf(high) };
+    const ofLow = yield* numbersOf(low);
+    const given = { lows: ofLow, highs: high === low ? ofLow : yield* numbersOf(high) };
     const columns: Column[] = [
       { type: INTEGER, length, values: keys, bounds: { min: 0, max: chains ? length : 0 } },
       { type: DOUBLE, length, values: given.lows },
     ];
     const rising = columns.map((column) => ({ column, descending: false, nullsFirst: false }));
-    const { order } = yield* sortRows(rising, length, account);
+    const order =
+      !chains && isAscending(ofLow) ? rowRange(0, length) : (yield* sortRows(rising, length, account)).order;
     const extents = scratch(Int32Array, 2 * (chains ? length : 1));
     const [lows, reaches] = [scratch(Float64Array, length), scratch(Float64Array, length)];
     yield* inChunks(length, (from, to) => {
@@ -116,13 +119,19 @@ function isPast(entry: number, value: number, orEqual: boolean): boolean {
 
 function* numbersOf({ column, nullAs }: BoundValues): Task<Float64Array> {
   const numbers = scratch(Float64Array, column.length);
+  const storage = storageOf(column);
+  const { nulls } = column;
+  if (isNumberArray(storage)) copyNumbers(numbers, storage, 0);
   yield* inChunks(column.length, (from, to) => {
-    for (let row = from; row < to; row++) {
-      const value = valueAt(column, row);
-      numbers[row] = value === null ? nullAs : approximate(value as Exact);
-    }
+    if (!isNumberArray(storage)) for (let row = from; row < to; row++) numbers[row] = Number(valueAt(column, row));
+    for (let row = from; row < to; row++) numbers[row] = nulls?.[row] ? nullAs : approximate(numbers[row]);
   });
   return numbers;
+}
+
+function isAscending(numbers: Float64Array): boolean {
+  for (let row = 1; row < numbers.length; row++) if (numbers[row] < numbers[row - 1]) return false;
+  return true;
 }
 
 /** For each row, the first of its chain. */

@@ -1,5 +1,7 @@
 /** Quickselect: puts one number where sorting would, with none greater before it and none less after it. */
 
+/** Below this, the worst pivots cost less than drawing random ones. */
+const SHORT_RANGE = 32;
 const LONG_RANGE = 256;
 
 /** Moves the numbers up to the limit to the front, and says where they end. */
@@ -23,6 +25,7 @@ function randomBetween(from: number, to: number): number {
  * the middle than the wanted number, so that the larger side is the one dropped.
  */
 function choosePivot(numbers: Float64Array, position: number, from: number, to: number): number {
+  if (to - from < SHORT_RANGE) return numbers[(from + to) >> 1];
   if (to - from < LONG_RANGE) return numbers[randomBetween(from, to)];
   const size = Math.floor(2 * Math.sqrt(to - from));
   for (let i = from; i < from + size; i++) {
