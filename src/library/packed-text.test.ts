@@ -12,7 +12,8 @@ test("functions of packed text give what they give of any other", async () => {
   const csv = `i,url,repeated\n${urls.map((url, i) => `${i},${url},${urls[i - (i % 2)]}`).join("\n")}`;
   await database.importFile("pages", new TextEncoder().encode(csv), "pages.csv");
   const calls = `t LIKE '%blog%'; t ILIKE '%BLOG%'; t ILIKE '%1i😀%'; t LIKE '%/1_7%bl'; contains(t, 'og/'); length(t);
-    strlen(t); right(t, 4); substr(t, 8, 2); left(lower(t), 6) > 'og/1i'`.split(";");
+    strlen(t); right(t, 4); substr(t, 8, 2); left(lower(t), 6) > 'og/1i'; upper(t) LIKE '%BLOG%';
+    md5(t) > '8'; right(upper(t), 5) > 'A'`.split(";");
   for (const column of ["url", "repeated"]) {
     const totals = async (text) => {
       const all = calls.map(

@@ -17,9 +17,6 @@ import { nestedColumn, partsOf } from "./nested-column.ts";
 import { perKind } from "./per-kind.ts";
 import { durationColumn, longColumn } from "./unboxed-column.ts";
 
-/** A dictionary this large is packed, so that it can be searched a block at a time. */
-const FEWEST_PACKED_ENTRIES = 4096;
-
 /** A column of values among which NULL is `null`. */
 export function columnOf(type: SqlType, values: readonly Value[]): Column {
   if (!values.includes(null)) return workingColumn(type, values);
@@ -133,7 +130,7 @@ export function withDictionary(column: Column): Column {
     const texts = (packed ?? (column.values as readonly string[])).slice(from, to);
     values.set(dictionary.addAll(texts, nulls?.subarray(from, to), to / length), from);
   }
-  if (dictionary.entries.length >= FEWEST_PACKED_ENTRIES) dictionary.pack();
+  dictionary.pack();
   return { type, length, nulls, values, dictionary };
 }
 

@@ -16,6 +16,7 @@ export class PackedTexts {
   readonly #offsets: Int32Array[] = [];
   readonly #areAscii: (boolean | undefined)[] = [];
   #pending: string[] = [];
+  length = 0;
   bytes = 0;
 
   add(texts: readonly string[]): this {
@@ -31,6 +32,7 @@ export class PackedTexts {
     this.#blocks.push(texts.join(""));
     this.#offsets.push(offsets);
     this.#areAscii.push(undefined);
+    this.length += texts.length;
     this.bytes += offsets[texts.length] + offsets.byteLength;
     this.#pending = [];
     return this;

@@ -45,12 +45,14 @@ export interface FunctionDefinition<Overload extends Signature> {
   resolve(args: readonly Argument[], session?: Session): Overload | undefined;
 }
 
+export type TextMap = (text: string) => string;
+
 /** A substring that a text must contain for a test on it to hold. */
 export interface Needle {
   /** Not empty. */
   readonly text: string;
   /** What is searched in place of the text. It keeps each character's position. */
-  readonly fold?: (text: string) => string;
+  readonly fold?: TextMap;
 }
 
 /** Replaces the bytes from a position to the end of the text. */
@@ -98,6 +100,10 @@ export interface ScalarOverload extends Signature {
   readonly needle?: Needle;
   /** A simpler `evaluate` for a first argument that is ASCII, and so needs no decoding. */
   readonly ofAscii?: (...args: never[]) => Value;
+  /** Maps each character to one of the same length, whatever its neighbours, so joined texts can be mapped in one call. */
+  readonly mapsCharacters?: boolean;
+  /** For a function that gives a list: one that gives just its element at a position from 1, or NULL. */
+  readonly elementAt?: (position: number) => (...args: never[]) => Value;
   /** Appends the result as bytes. The call never fails, and gives NULL only for a NULL argument. */
   readonly writes?: Write;
   /** As `writes`, for a function of one text that has been written already. */

@@ -54,7 +54,7 @@ export function shallowBytes(value: Value): number {
 
 /** About the memory that a value takes beyond its place in a column. */
 export function bytesOfValue(value: Value): number {
-  return isParts(value) ? bytesOfParts(value) : shallowBytes(value);
+  return typeof value === "string" ? value.length : isParts(value) ? bytesOfParts(value) : 0;
 }
 
 /** About the memory that a nested value takes. */

@@ -1,11 +1,12 @@
 import type { Span } from "../../common/errors.ts";
-import type { ScalarOverload } from "../../functions/definition.ts";
+import type { ScalarOverload, TextMap } from "../../functions/definition.ts";
 import type { Call, Cast } from "../../logical/expression.ts";
 import { castFor } from "../../types/cast.ts";
 import { roundHalfEven } from "../../types/exact.ts";
 import { placeholderFor } from "../../types/kinds.ts";
 import { isFloating, isInteger, sameType } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
+import { MappedTexts } from "../runtime/block-readers.ts";
 import { emitIntervalCall } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { assembled, emitMetered } from "./metering.ts";
@@ -81,7 +82,7 @@ function emitEvaluation(
   if (tabulated) return { ...tabulated, step: overload.step };
   const bounds = monotoneBounds(overload, args);
   const narrowed = bounds ? { ...overload, bounds, givesNull: false, total: true } : overload;
-  return { ...emitInvocation(row.kernel, name, narrowed, args, span), step: overload.step };
+  return { ...emitInvocation(row, name, narrowed, args, span), step: overload.step };
 }
 
 /** A function that rises with one argument has its extremes where that argument has, if the others are fixed. */
@@ -95,21 +96,23 @@ function monotoneBounds(overload: ScalarOverload, args: readonly Operand[]): Bou
 }
 
 function emitInvocation(
-  kernel: Kernel,
+  row: Row,
   name: string,
   overload: ScalarOverload,
   given: readonly Operand[],
   span: Span | undefined,
 ): Operand {
+  const { kernel } = row;
   const args = given.map((arg) => assembled(kernel, arg));
   const { returns: type, acceptsNull, givesNull } = overload;
   const callee = kernel.argument(overload.evaluate, name);
   const isNull = acceptsNull ? undefined : anyNull(kernel, args);
   const values = args.map((arg) => (acceptsNull ? boxed(arg) : arg.value)).join(", ");
-  const invocation =
+  const single =
     overload.ofAscii && args[0].isAscii
       ? `(${args[0].isAscii} ? ${kernel.argument(overload.ofAscii, name)}(${values}) : ${callee}(${values}))`
       : `${callee}(${values})`;
+  const invocation = overload.mapsCharacters ? byBlock(row, overload, args[0], single) : single;
   const mayBeNull = givesNull || (acceptsNull && !overload.neverNull && args.some((arg) => arg.isNull));
   const code: Code = isNull
     ? `${isNull} ? ${mayBeNull ? "null" : kernel.literal(placeholderFor(type))} : ${invocation}`
@@ -118,4 +121,11 @@ function emitInvocation(
   const value = overload.volatile ? kernel.evaluate(code) : kernel.define(code);
   const result = mayBeNull ? unboxed(kernel, value, type) : { type, value, isNull };
   return { ...emitMetered(kernel, result, args), bounds: overload.bounds ?? boundsOfType(type) };
+}
+
+/** A result keeps its mapped block alive, so there must be room for a copy of all the texts. */
+function byBlock(row: Row, { evaluate }: ScalarOverload, { packed }: Operand, otherwise: Code): Code {
+  if (!packed || !row.affords(packed.texts.bytes)) return otherwise;
+  const mapped = row.kernel.argument(new MappedTexts(packed.texts, evaluate as TextMap), "mapped");
+  return `(${mapped}.reaches(${packed.position}) ? ${mapped}.at(${packed.position}) : ${otherwise})`;
 }

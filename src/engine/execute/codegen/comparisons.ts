@@ -65,7 +65,7 @@ export function emitMembership(kernel: Kernel, operand: Operand, constants: read
           operand.value,
           items.filter((item) => typeof item === "number"),
         )
-      : emitInSet(kernel, operand, items);
+      : `${emitScreen(kernel, operand, items)}(${emitInSet(kernel, operand, items)})`;
   const value = kernel.define(test);
   const hasNull = items.length < constants.length;
   const isNull = hasNull ? kernel.define(`${operand.isNull ?? false} || !${value}`, "isNull") : operand.isNull;
@@ -84,6 +84,23 @@ function emitAmong(kernel: Kernel, value: Code, items: readonly number[]): Code 
   for (const item of items) flags[item - min] = 1;
   const [low, high] = [kernel.literal(min), kernel.literal(max)];
   return `${value} >= ${low} && ${value} <= ${high} && ${kernel.element(flags, `${value} - ${low}`)} === 1`;
+}
+
+const FEWEST_SCREENED_ITEMS = 3;
+const SKETCHES = 1 << 10;
+
+function sketchOf(text: string): number {
+  const { length } = text;
+  return length === 0 ? 0 : (text.charCodeAt(0) * 97 + text.charCodeAt(length - 1) * 7 + length) & (SKETCHES - 1);
+}
+
+/** The start of a conjunction. Comparing or hashing a text is a call, which its length and its ends mostly spare. */
+function emitScreen(kernel: Kernel, { type, value, isNull }: Operand, items: readonly Value[]): Code {
+  if (!isText(type) || items.length < FEWEST_SCREENED_ITEMS) return "";
+  const flags = scratch(Uint8Array, SKETCHES);
+  for (const item of items) flags[sketchOf(item as string)] = 1;
+  const isFlagged = `${kernel.element(flags, `${kernel.argument(sketchOf, "sketch")}(${value})`)} === 1`;
+  return `${isNull ? `!${isNull} && ` : ""}${isFlagged} && `;
 }
 
 function emitInSet(kernel: Kernel, { type, value }: Operand, items: readonly Value[]): Code {

@@ -8,7 +8,7 @@ import { emitCall, emitCast } from "./calls.ts";
 import { emitComparison, emitMembership } from "./comparisons.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { emitMemoized } from "./memo.ts";
-import { storedField } from "./nested.ts";
+import { emitElementOfCall, storedField } from "./nested.ts";
 import { constantOperand, isTrue, type Operand } from "./operand.ts";
 import type { Binding, Row } from "./row.ts";
 import { isStored } from "./row.ts";
@@ -59,7 +59,7 @@ function emitShortcut(row: Row, expression: Expression): Operand | undefined {
     (expression.kind === "in" && emitIn(row, expression)) ||
     emitTabulated(row, expression) ||
     (expression.kind === "call" && expression.overload.rewrites && emitRewritten(row, expression)) ||
-    (expression.kind === "call" && emitNeedleTest(row, expression)) ||
+    (expression.kind === "call" && (emitNeedleTest(row, expression) ?? emitElementOfCall(row, expression))) ||
     (expression.kind === "call" || expression.kind === "cast" ? emitMemoized(row, expression) : undefined)
   );
 }

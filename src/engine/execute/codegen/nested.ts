@@ -1,6 +1,7 @@
 /** Inline code for calls on nested values: reading a part of a stored value touches only that part's column. */
 
 import type { Column, Spans } from "../../catalog/column.ts";
+import type { ScalarOverload } from "../../functions/definition.ts";
 import type { Call, Lambda } from "../../logical/expression.ts";
 import { BOOLEAN } from "../../types/sql-type.ts";
 import { BYTES_PER_PART } from "../../types/value.ts";
@@ -42,6 +43,16 @@ export function emitStoredList(kernel: Kernel, { stored, isNull }: Operand): Sto
   const edge = (edges: Int32Array): Code => `${isNull ? `${isNull} ? 0 : ` : ""}${kernel.read(edges, at)}`;
   const start = kernel.define(edge(spans.starts), "start");
   return { elements: children[0], spans, start, length: kernel.define(`(${edge(spans.ends)}) - ${start}`, "length") };
+}
+
+/** An element of a list that is made on the spot, such as `string_split(t, '/')[2]`, is found without the others. */
+export function emitElementOfCall(row: Row, { type, overload, args: [list, position] }: Call): Operand | undefined {
+  if (overload.reads !== "element" || list.kind !== "call" || position.kind !== "constant") return undefined;
+  const { elementAt, parameters, acceptsNull, total } = list.overload;
+  if (!elementAt || typeof position.value !== "number" || position.value < 1) return undefined;
+  const evaluate = elementAt(position.value) as ScalarOverload["evaluate"];
+  const single = { parameters, returns: type, evaluate, acceptsNull, total, givesNull: true };
+  return emitExpression(row, { ...list, type, overload: single });
 }
 
 /** Inline code for a call on a nested value. Undefined for a call that is evaluated in the ordinary way. */

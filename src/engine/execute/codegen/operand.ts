@@ -1,4 +1,5 @@
 import type { Dictionary } from "../../catalog/dictionary.ts";
+import type { PackedTexts } from "../../catalog/packed-texts.ts";
 import { isFiniteDate } from "../../types/calendar.ts";
 import { exactRange, placeholderFor } from "../../types/kinds.ts";
 import { BIGINT, isExact, type SqlType } from "../../types/sql-type.ts";
@@ -42,6 +43,8 @@ export interface Operand {
   readonly constant?: NonNullValue;
   /** For text that is not NULL: a cheap test that is true only if the text is ASCII. */
   readonly isAscii?: Code;
+  /** Present on packed text whose blocks are worth converting whole. */
+  readonly packed?: { readonly texts: PackedTexts; readonly position: Code };
   /** Present when the value is text from a dictionary. */
   readonly coded?: { readonly dictionary: Dictionary; readonly code: Code };
 }

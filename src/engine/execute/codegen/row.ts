@@ -1,5 +1,6 @@
 import { assemblerFor } from "../../catalog/assembler.ts";
 import { limbsOf, longAt } from "../../catalog/limbs.ts";
+import type { PackedTexts } from "../../catalog/packed-texts.ts";
 import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
 import { placeholderFor } from "../../types/kinds.ts";
 import { given, type Relation, type Vector } from "../runtime/relation.ts";
@@ -40,6 +41,8 @@ export function isStored(binding: Binding): binding is Stored {
   return "cursor" in binding;
 }
 
+const LEAST_SHARE_OF_BLOCKS = 1 / 4;
+
 /** The row that is passing through a kernel, at the point up to which code has been written. */
 export class Row {
   readonly bindings = new Map<ColumnId, Binding>();
@@ -51,7 +54,7 @@ export class Row {
   hasAllRows = true;
   /** Called with the source rows of each batch, before the kernel. */
   readonly preparations: ((rows: Int32Array) => void)[] = [];
-  #spareBytes = 64_000_000;
+  #spareBytes = 128_000_000;
 
   constructor(
     readonly kernel: Kernel,
@@ -93,7 +96,18 @@ export class Row {
   }
 
   load(binding: Binding): Operand {
-    return isStored(binding) ? loadStored(this.kernel, binding) : isUnwritten(binding) ? binding.make() : binding;
+    if (!isStored(binding)) return isUnwritten(binding) ? binding.make() : binding;
+    const operand = loadStored(this.kernel, binding);
+    const texts = this.blocksOf(binding);
+    if (!texts) return operand;
+    return { ...operand, packed: { texts, position: operand.coded?.code ?? rowInColumn(this.kernel, binding) } };
+  }
+
+  /** A column's packed texts, if the loop reads enough of them to pay for work on whole blocks. */
+  blocksOf({ cursor, vector: { column, padded } }: Stored): PackedTexts | undefined {
+    const { dictionary, packed = dictionary?.packed } = column;
+    if (!packed || padded || cursor.padded) return undefined;
+    return this.likelyRows >= LEAST_SHARE_OF_BLOCKS * packed.length ? packed : undefined;
   }
 
   /** As `load`, for code that can take text as bytes. */

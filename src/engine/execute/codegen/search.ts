@@ -1,4 +1,5 @@
-import type { Call } from "../../logical/expression.ts";
+import type { Needle, TextMap } from "../../functions/definition.ts";
+import type { Call, Expression } from "../../logical/expression.ts";
 import { BOOLEAN } from "../../types/sql-type.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { TextSearch } from "../runtime/text-search.ts";
@@ -7,22 +8,18 @@ import { emitChoice, emitExpression } from "./expression.ts";
 import type { Operand } from "./operand.ts";
 import { isStored, type Row, rowInColumn } from "./row.ts";
 
-/** Whole blocks are searched, so the loop must ask about a good share of the texts. */
-const LEAST_SHARE = 1 / 4;
-
-/** A test of packed text reads only the texts in which its needle occurs. */
+/** A test of packed text, or of that text in one case, reads only the texts in which its needle occurs. */
 export function emitNeedleTest(row: Row, call: Call): Operand | undefined {
   const { kernel } = row;
-  const { needle } = call.overload;
-  const [subject] = call.args;
+  const [subject, needle] = unmapped(call.args[0], call.overload.needle);
   const binding = needle && subject.kind === "column" ? row.binding(subject) : undefined;
-  if (!needle || !binding || !isStored(binding) || binding.cursor.padded || binding.vector.padded) return undefined;
+  if (!needle || !binding || !isStored(binding)) return undefined;
+  const texts = row.blocksOf(binding);
+  if (!texts || !row.affords(texts.length)) return undefined;
   const { column } = binding.vector;
-  const { nulls, dictionary, packed = dictionary?.packed } = column;
-  const length = dictionary?.entries.length ?? column.length;
-  if (!packed || row.likelyRows < LEAST_SHARE * length || !row.affords(length)) return undefined;
+  const { nulls, dictionary } = column;
   const at = rowInColumn(kernel, binding);
-  const search = kernel.argument(new TextSearch(packed, needle, scratch(Uint8Array, length)), "search");
+  const search = kernel.argument(new TextSearch(texts, needle, scratch(Uint8Array, texts.length)), "search");
   const occurs = `${search}.occursIn(${dictionary ? kernel.read(column.values, at) : at})`;
   const isNull = nulls && kernel.define(`${kernel.read(nulls, at)} === 1`, "isNull");
   return emitChoice(kernel, BOOLEAN, (choose) => {
@@ -30,4 +27,10 @@ export function emitNeedleTest(row: Row, call: Call): Operand | undefined {
     const args = call.args.map((arg) => emitExpression(row, arg));
     choose(emitCall(row, call, args));
   });
+}
+
+/** Moves a call such as `lower` from the subject into the search. */
+function unmapped(subject: Expression, needle: Needle | undefined): [Expression, Needle | undefined] {
+  if (!needle || needle.fold || subject.kind !== "call" || !subject.overload.mapsCharacters) return [subject, needle];
+  return [subject.args[0], { ...needle, fold: subject.overload.evaluate as TextMap }];
 }

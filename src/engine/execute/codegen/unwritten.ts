@@ -5,6 +5,7 @@ import type { Call, Cast, Connective, Expression } from "../../logical/expressio
 import { traitsOf } from "../../types/kinds.ts";
 import { VARCHAR } from "../../types/sql-type.ts";
 import { type Write, writer } from "../../types/text-writer.ts";
+import { EncodedTexts } from "../runtime/block-readers.ts";
 import { castOverload, emitCall, emitCast } from "./calls.ts";
 import { emitExpression } from "./expression.ts";
 import type { Code, Kernel } from "./kernel.ts";
@@ -93,10 +94,13 @@ function ofValue(kernel: Kernel, writes: Write, { value, isNull }: Operand, make
 function writeOf(kernel: Kernel, text: Text): Code {
   if (isUnwritten(text)) return text.write;
   const out = kernel.argument(writer, "out");
-  const { constant } = text;
+  const { constant, packed } = text;
   if (typeof constant === "string" && /^[ -~]$/.test(constant))
     return `${out}.byte(${kernel.literal(constant.charCodeAt(0))})`;
-  return `${out}.text(${emitRead(kernel, text).value})`;
+  const single = `${out}.text(${emitRead(kernel, text).value})`;
+  if (!packed) return single;
+  const encoded = kernel.argument(new EncodedTexts(packed.texts), "encoded");
+  return `(${encoded}.reaches(${packed.position}) ? ${encoded}.write(${out}, ${packed.position}) : ${single})`;
 }
 
 /** Text whose string is made from its bytes. */

@@ -1,5 +1,6 @@
 import type { PackedTexts } from "../../catalog/packed-texts.ts";
 import type { Needle } from "../../functions/definition.ts";
+import { LONGEST_BLOCK } from "./block-readers.ts";
 
 const [UNKNOWN, ABSENT, PRESENT] = [0, 1, 2];
 
@@ -20,8 +21,10 @@ export class TextSearch {
   #searchBlock(position: number): void {
     const { marks, needle } = this;
     const { text, offsets, first } = this.texts.blockOf(position);
+    const isTooLong = needle.fold && text.length > LONGEST_BLOCK;
+    marks.fill(isTooLong ? PRESENT : ABSENT, first, first + offsets.length - 1);
+    if (isTooLong) return;
     const searched = needle.fold?.(text) ?? text;
-    marks.fill(ABSENT, first, first + offsets.length - 1);
     let i = 0;
     for (let found = searched.indexOf(needle.text); found >= 0; found = searched.indexOf(needle.text, offsets[++i])) {
       while (offsets[i + 1] <= found) i++;

@@ -27,6 +27,7 @@ import {
   untypedNull,
 } from "../declare.ts";
 import { seriesOf } from "../series.ts";
+import { nthPart } from "../text/code-points.ts";
 import { checkListLength, either, generic, LIST_OF_T, nullIfAny, orUntyped, T, variadic } from "./generic.ts";
 
 const TAKES_NULL = { acceptsNull: true, total: true, neverNull: true };
@@ -134,6 +135,11 @@ function split(text: string | null, separator: string | null): Parts | null {
   }
   parts.push(text.slice(start));
   return parts;
+}
+
+function splitAt(position: number): (text: string | null, separator: string | null) => Value {
+  return (text, separator) =>
+    text && separator ? nthPart(text, separator, position) : (split(text, separator)?.[position - 1] ?? null);
 }
 
 export const listFunctions = [
@@ -294,6 +300,6 @@ export const listFunctions = [
     "string_split str_split split string_to_array",
     "string_split(text, separator)",
     "The parts between the separators; the characters if the separator is empty.",
-    [form([VARCHAR, VARCHAR], listOf(VARCHAR), split, { acceptsNull: true, total: true })],
+    [form([VARCHAR, VARCHAR], listOf(VARCHAR), split, { acceptsNull: true, total: true, elementAt: splitAt })],
   ),
 ];

@@ -50,6 +50,18 @@ export function hasSuffix(text: string, suffix: string): boolean {
   return true;
 }
 
+/** The part at a position from 1, or null if there are fewer. The separator is not empty. */
+export function nthPart(text: string, separator: string, position: number): string | null {
+  let start = 0;
+  for (let skipped = 1; skipped < position; skipped++) {
+    const found = text.indexOf(separator, start);
+    if (found < 0) return null;
+    start = found + separator.length;
+  }
+  const end = text.indexOf(separator, start);
+  return text.slice(start, end < 0 ? text.length : end);
+}
+
 const COMMONEST_FIRST = " etaoinsrlhdcumfpgywbvkxjqz";
 const LONGEST_NEEDLE = 64;
 
@@ -99,7 +111,7 @@ export function upperCase(text: string): string {
   const upper = text.toUpperCase();
   if (upper.length === text.length) return upper;
   spendOnPieces(text.length);
-  return Array.from(text, upperCharacter).join("");
+  return text.replace(/([ -~]+)|./gsu, (piece, isPlain) => (isPlain ? piece.toUpperCase() : upperCharacter(piece)));
 }
 
 export function lowerCase(text: string): string {

@@ -177,9 +177,15 @@ export const composingFunctions = [
     concatWithSeparator,
   ),
   entry("lower lcase", "lower(text)", "In lower case.", [
-    form([VARCHAR], VARCHAR, lowerCase, { total: true, ofAscii: (text: string) => text.toLowerCase() }),
+    form([VARCHAR], VARCHAR, lowerCase, {
+      total: true,
+      mapsCharacters: true,
+      ofAscii: (text: string) => text.toLowerCase(),
+    }),
   ]),
-  entry("upper ucase", "upper(text)", "In upper case.", [form([VARCHAR], VARCHAR, upperCase, TOTAL)]),
+  entry("upper ucase", "upper(text)", "In upper case.", [
+    form([VARCHAR], VARCHAR, upperCase, { total: true, mapsCharacters: true }),
+  ]),
   entry(
     "repeat",
     "repeat(text, count)",

@@ -12,7 +12,7 @@ import {
   TOTAL,
   tailored,
 } from "../declare.ts";
-import { advance, countCodePoints, hasPrefix, hasSuffix, rarestPart, sliceCodePoints } from "./code-points.ts";
+import { advance, countCodePoints, hasPrefix, hasSuffix, nthPart, rarestPart, sliceCodePoints } from "./code-points.ts";
 import { graphemes } from "./compose.ts";
 
 const MAX_POSITION = 2 ** 32 - 1;
@@ -53,17 +53,6 @@ function right(text: string, count: Exact): string {
   return text.slice(advance(text, 0, skipped));
 }
 
-function nthPart(text: string, separator: string, position: number): string {
-  let start = 0;
-  for (let skipped = 1; skipped < position; skipped++) {
-    const found = text.indexOf(separator, start);
-    if (found < 0) return "";
-    start = found + separator.length;
-  }
-  const end = text.indexOf(separator, start);
-  return text.slice(start, end < 0 ? text.length : end);
-}
-
 function countParts(text: string, separator: string): number {
   let count = 1;
   for (let found = text.indexOf(separator); found >= 0; found = text.indexOf(separator, found + separator.length))
@@ -75,7 +64,7 @@ function splitPart(text: string, separator: string, position: Exact): string {
   let nth = Number(position);
   if (nth < 0) nth += 1 + (separator === "" ? countCodePoints(text) : countParts(text, separator));
   if (nth <= 0) return "";
-  return separator === "" ? sliceCodePoints(text, nth - 1, nth) : nthPart(text, separator, nth);
+  return separator === "" ? sliceCodePoints(text, nth - 1, nth) : (nthPart(text, separator, nth) ?? "");
 }
 
 function isSpace(code: number): boolean {
