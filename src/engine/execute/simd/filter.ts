@@ -19,10 +19,15 @@ type Loop = ReturnType<typeof assemble>;
 const LEAST_SHARE_MASKED = 0.25;
 export const MOST_SETS = 8;
 export const LARGEST_TABLE = 1 << 21;
+/** A table of bytes is filled for a word of bits at a time, which may reach this far past either end. */
+const MARGIN = 32;
 
 /** It never grows: once any buffer has been detached, V8 checks for that at every access to a typed array. */
-const memory = new WebAssembly.Memory({ initial: Math.ceil((TABLES + MOST_SETS * LARGEST_TABLE) / 2 ** 16) });
+const memory = new WebAssembly.Memory({
+  initial: Math.ceil((TABLES + MOST_SETS * (LARGEST_TABLE + 2 * MARGIN)) / 2 ** 16),
+});
 const heap = new Uint8Array(memory.buffer);
+const view = new DataView(memory.buffer);
 let filters = 0;
 /** The number of the SIMD filter whose tables are in the memory. */
 let installed = 0;
@@ -65,8 +70,9 @@ export class SimdFilter {
       if (!bits) {
         this.#tests.unshift({ predicate, form: "range", table, args: [0, ...rangeInLanes(predicate)] });
       } else if (domain) {
+        table += MARGIN;
         this.#tests.push({ predicate, form: "bytes", table, args: [table - domain.min, 0, 0] });
-        table += 4 * Math.ceil((domain.max - domain.min + 1) / 4);
+        table += 4 * Math.ceil((domain.max - domain.min + 1) / 4) + MARGIN;
       } else {
         this.#tests.push({ predicate, form: "bits", table, args: [table, min, max - min + 1] });
         table += bits.byteLength;
@@ -106,7 +112,7 @@ export class SimdFilter {
     for (const { predicate, table } of this.#tests) {
       const { bits, min, domain } = predicate;
       if (!bits) continue;
-      if (domain) spreadBits(bits, min - domain.min, heap.subarray(table, table + domain.max - domain.min + 1));
+      if (domain) spreadBits(bits, min - domain.min, table, domain.max - domain.min + 1);
       else new Int32Array(heap.buffer, table).set(bits);
     }
     installed = this.#number;
@@ -130,12 +136,19 @@ function stage(values: NumberArray, from: number, to: number): number {
   return width;
 }
 
-function spreadBits(bits: Int32Array, first: number, bytes: Uint8Array): void {
-  bytes.fill(0);
-  for (let word = 0; word < bits.length; word++) {
-    for (let rest = bits[word]; rest !== 0; rest &= rest - 1) {
-      const at = first + 32 * word + 31 - Math.clz32(rest & -rest);
-      if (at >= 0 && at < bytes.length) bytes[at] = 1;
-    }
+/** For each byte, its bits as eight bytes. A double is the widest element that needs no bigint. */
+const SPREAD = new Float64Array(Uint8Array.from({ length: 256 * 8 }, (_, i) => (i >> (3 + (i & 7))) & 1).buffer);
+
+/** Fills a table with a byte for each bit, of which bit 0 goes to `first`. A loop over the set bits mispredicts. */
+function spreadBits(bits: Int32Array, first: number, table: number, length: number): void {
+  heap.fill(0, table, table + length);
+  const end = Math.min(bits.length, Math.ceil((length - first) / 32));
+  for (let i = Math.max(0, Math.floor(-first / 32)); i < end; i++) {
+    const word = bits[i];
+    const at = table + first + 32 * i;
+    view.setFloat64(at, SPREAD[word & 255], true);
+    view.setFloat64(at + 8, SPREAD[(word >> 8) & 255], true);
+    view.setFloat64(at + 16, SPREAD[(word >> 16) & 255], true);
+    view.setFloat64(at + 24, SPREAD[word >>> 24], true);
   }
 }
