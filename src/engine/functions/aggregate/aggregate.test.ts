@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { expectAsDuckDB } from "../../testing/oracle.ts";
 import { failure, rows, value } from "../../testing/sql.ts";
 
 const over = (call, values) => `SELECT ${call} FROM (VALUES ${values.map((item) => `(${item})`)}) t(x)`;
@@ -25,6 +26,16 @@ test.each([
 ])("%s has the value that DuckDB gives", async (call, values, expected) => {
   expect(await value(over(call, values))).toBe(expected);
 });
+
+test("means, medians and spreads of times agree with DuckDB where nothing divides evenly", () =>
+  expectAsDuckDB(
+    `SELECT k, avg(gap), avg(mixed), avg(-mixed), avg(seen), avg(seen::TIME), avg(seen::DATE) FROM t GROUP BY ROLLUP (k)
+    SELECT k, median(gap), quantile_disc(gap, 0.37), median(seen), quantile_cont(seen, 0.37), mad(seen) FROM t GROUP BY k
+    SELECT avg(to_days((i > 0)::INTEGER)) FROM range(200003) r(i)`,
+    `CREATE TABLE t AS SELECT i % 7 AS k, seen, seen - TIMESTAMP '2024-02-01' AS gap,
+       to_months(i % 5) + to_days(i % 11 - 3) + to_microseconds(i * i) AS mixed
+     FROM (SELECT i::INTEGER AS i, TIMESTAMP '2024-01-01' + to_microseconds(i * i * 7654321) AS seen FROM range(1003) r(i))`,
+  ));
 
 test.each([
   ["numbers", "(i * 7919 % 10007) / 3"],

@@ -119,13 +119,13 @@ class IntervalMean implements Accumulator {
   result(): Value {
     const count = this.#count;
     if (count === 0) return null;
-    const share = (micros: Exact): Exact => addExact(divideExact(micros, count), remainderExact(micros, count));
+    const share = addExact(divideExact(this.#micros, count), remainderExact(this.#micros, count));
     const spareDays = (this.#months % count) * DAYS_PER_MONTH;
-    const spareMicros = ((this.#days % count) + (spareDays % count)) * MICROS_PER_DAY;
+    const spareMicros = multiplyExact((this.#days % count) + (spareDays % count), MICROS_PER_DAY);
     return {
       months: Math.trunc(this.#months / count),
       days: Math.trunc(this.#days / count) + Math.trunc(spareDays / count),
-      micros: addExact(share(this.#micros), share(spareMicros)),
+      micros: addExact(share, divideExact(spareMicros, count)),
     };
   }
 }
