@@ -129,10 +129,15 @@ let segmenter: Intl.Segmenter | undefined;
 const SEGMENTED_AT_ONCE = 64;
 const PIECES_PER_SEGMENT = 8;
 
+/** Any character but the common letters, signs and emoji that always stand alone. Segmenting is slow. */
+const MAY_JOIN =
+  /[^ -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u20a0-\u20bf\u2100-\u2bff\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\u{1f300}-\u{1f3fa}\u{1f400}-\u{1faff}]/u;
+
 /** What a reader sees as characters: an accent stays with its letter. */
 export function graphemes(text: string): string[] {
   spendOnPieces(text.length);
   if (isAscii(text)) return text.split("");
+  if (!MAY_JOIN.test(text)) return Array.from(text);
   spendOnPieces(PIECES_PER_SEGMENT * text.length);
   segmenter ??= new Intl.Segmenter();
   const found: string[] = [];

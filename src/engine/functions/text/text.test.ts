@@ -1,8 +1,17 @@
 import { describe, expect, it } from "vitest";
 import { value } from "../../testing/sql.ts";
 import { expectResults } from "../testing/results.ts";
+import { graphemes } from "./compose.ts";
 
 describe("text functions", () => {
+  it("take text apart as Unicode's rules do, whichever characters it has", () => {
+    const segmenter = new Intl.Segmenter();
+    const codes = [...Array(0x20000).keys()].filter((code) => code < 0xd800 || code > 0xdfff);
+    const texts = codes.map((code) => `é${String.fromCodePoint(code, code)}a`);
+    const differs = (text) => graphemes(text).length !== [...segmenter.segment(text)].length;
+    expect(texts.filter(differs)).toEqual([]);
+  });
+
   it("count code points", () =>
     expectResults(`
       length('a😀é') => BIGINT 3
