@@ -12,7 +12,8 @@ export const NOTHING_TO_MATCH: Refinement = {
 
 export const COUNTED_MATCHES: Refinement = {
   label: "counted its matches",
-  detail: "Nothing above reads a column of the build side, so each row went on once, with the number of its matches.",
+  detail:
+    "Nothing above reads a column of the build side, so each row went on once, with the number of its matches. The cost, which was planned, still counts each pair.",
 };
 
 /** A hash join needs no hash function for keys in a narrow range. */

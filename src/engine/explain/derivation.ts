@@ -115,7 +115,7 @@ function factorLine({ tests, share, basis, values }: Factor): string {
 function trialLine({ table, drawn, passed, correction }: Trial): string {
   const evidence = `${countText(passed)} of ${countText(drawn)} rows sampled from ${table.name} meet all conditions so far`;
   return Math.abs(correction - 1) < 0.005
-    ? `A sample agrees: ${evidence}.`
+    ? `A sample agrees to within 0.5%: ${evidence}.`
     : `× ${figure(correction)}, because ${evidence}.`;
 }
 

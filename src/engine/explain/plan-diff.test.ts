@@ -41,6 +41,12 @@ test("a join whose sides are swapped has moved", () => {
   ]);
 });
 
+test("a join that moves and takes another method is still the same join", () => {
+  const before = join("bc", node("Hash join: a = b", [scan("a"), scan("b")]), scan("c"));
+  const after = node("Lookup join: b = a", [join("bc", scan("b"), scan("d")), scan("a")]);
+  expect(changes(before, after)).toContain("changed Lookup join b = a");
+});
+
 test("another join method is a change of the same node", () => {
   const [before, after] = ["Nested loop join: x", "Hash join: x"].map((title) => node(title, [scan("a"), scan("b")]));
   expect(changes(before, after)).toEqual(["changed Hash join x"]);

@@ -36,7 +36,7 @@ function Methods({ view }: { view: PlanView }): ReactNode {
     operatorFamily(view) === "join"
       ? [
           "with input work",
-          "Input work is the scans, key tests and sorts that a method needs. The inputs' cards show it.",
+          "Input work is the scans, key tests and sorts that a method needs, on the rows that its inputs give. The plan charges it to the cards where it is done, which may have more rows.",
         ]
       : ["to find the groups", "The operator's cost adds the work that is the same for every method."];
   return (
@@ -75,7 +75,7 @@ function Keys({ view, plan }: { view: PlanView; plan: PlanView }): ReactNode {
             {edges.map(({ other, column, share }, position) => (
               <li key={position} {...pointsAt({ spans: other.spans, nodes: new Set([other]) })}>
                 {edges === sent
-                  ? `To ${other.table ?? other.cte ?? other.operator}`
+                  ? `To ${other.table ? other.detail : (other.cte ?? other.operator)}`
                   : `From the join on ${other.detail}`}
                 , where {percent(share)} of the rows should have one in <code>{column}</code>.
               </li>

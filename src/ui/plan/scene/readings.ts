@@ -69,7 +69,7 @@ function rowsReader(profile: Profile): (view: PlanView) => Reading {
   const [narrowed, stopped] = [new Set(profile.narrowed), new Set(profile.stopped)];
   return (view) => {
     const measured = measuredReading(view, profile.rows[view.id]);
-    const refined = profile.refinements?.[view.id]?.flatMap(({ label }) => label ?? []).join(", ");
+    const refined = profile.refinements?.[view.id]?.findLast(({ label }) => label)?.label;
     const reading = refined ? { ...measured, refined, spoken: `${measured.spoken}, ${refined}` } : measured;
     const isSkipped = Boolean(profile.skipped?.[view.id]);
     const cause = narrowed.has(view.id)
