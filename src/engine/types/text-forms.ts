@@ -10,7 +10,7 @@ import {
   packedDate,
   timeOf,
 } from "./calendar.ts";
-import { absExact, addExact, divideExact, powerOfTen, remainderExact } from "./exact.ts";
+import { absExact, addExact, divideExact, remainderExact } from "./exact.ts";
 import { isNegativeNaN } from "./negative-nan.ts";
 import { digitPair, stringFrom, type TextWriter, type Write } from "./text-writer.ts";
 import type { TimeZone } from "./time-zone.ts";
@@ -26,14 +26,12 @@ export function writeInteger(out: TextWriter, value: Exact): void {
 }
 
 export function decimalWriter(precision: number, scale: number): Write<[Exact]> {
-  const power = powerOfTen(scale);
   if (scale === 0) return writeInteger;
+  // A type with no digits before the point is written without the leading zero.
+  const width = precision > scale ? scale + 1 : scale;
   return (out, value) => {
-    const size = absExact(value);
     if (value < 0) out.byte(DASH);
-    // A type with no digits before the point is written without the leading zero.
-    if (precision > scale) out.digits(divideExact(size, power));
-    out.byte(POINT).digits(remainderExact(size, power), scale);
+    out.digits(absExact(value), width).insert(POINT, scale);
   };
 }
 

@@ -6,6 +6,7 @@
 import { MAX_TEXT_LENGTH, overLimit } from "../common/limits.ts";
 import type { Exact } from "./value.ts";
 
+const MINUS = 45;
 const ZERO = 48;
 const USUAL_CAPACITY = 1 << 16;
 /** A call of the platform's decoder costs as much as converting this many bytes here, and its encoder's more still. */
@@ -84,6 +85,23 @@ export class TextWriter {
     if (typeof value === "number" && value < GROUP && width < 10)
       return this.#fewDigits(value | 0, Math.max(width, countDigits(value | 0)));
     return this.#manyDigits(value, width);
+  }
+
+  /** A signed number of 64 bits, from its two words. */
+  long(low: number, high: number): this {
+    halves[0] = high < 0 ? -low : low;
+    halves[1] = high < 0 ? ~high + +(low === 0) : high;
+    if (high < 0) this.byte(MINUS);
+    return this.#digitsOfHalves(1);
+  }
+
+  /** Puts a byte before the last few. */
+  insert(byte: number, before: number): this {
+    const end = this.extend(1);
+    const { view } = this;
+    for (let at = end; at > end - before; at--) view.setUint8(at, view.getUint8(at - 1));
+    view.setUint8(end - before, byte);
+    return this;
   }
 
   /** The bytes from a position on. They are valid until the next write. */
@@ -178,20 +196,27 @@ export class TextWriter {
     return this;
   }
 
-  /** The last nine digits come from the low 32 bits, so that a 64-bit number needs no arithmetic on bigints. */
   #manyDigits(value: Exact, width: number): this {
-    if (typeof value === "bigint" && BigInt.asUintN(64, value) !== value)
-      return this.text(`${value}`.padStart(width, "0"));
-    if (typeof value === "bigint") long[0] = value;
-    const near = typeof value === "bigint" ? halves[1] * 2 ** 32 + halves[0] : value;
-    const about = Math.floor(near / GROUP);
-    const rest = ((typeof value === "bigint" ? halves[0] | 0 : value | 0) - Math.imul(about, GROUP)) | 0;
+    if (typeof value === "number") {
+      halves[0] = value;
+      halves[1] = value / 2 ** 32;
+    } else if (BigInt.asUintN(64, value) === value) long[0] = value;
+    else return this.text(`${value}`.padStart(width, "0"));
+    return this.#digitsOfHalves(width);
+  }
+
+  /** The last nine digits come from the low 32 bits, so that a 64-bit number needs no arithmetic on bigints. */
+  #digitsOfHalves(width: number): this {
+    const about = Math.floor((halves[1] * 2 ** 32 + halves[0]) / GROUP);
+    const rest = (halves[0] - Math.imul(about, GROUP)) | 0;
     const carry = rest < 0 ? -1 : rest >= GROUP ? 1 : 0;
     const high = about + carry;
+    const low = (rest - carry * GROUP) | 0;
+    if (high === 0 && width < 10) return this.digits(low, width);
     const top = (high / GROUP) | 0;
     if (top > 0 || width > 18) this.digits(top, Math.max(1, width - 18)).#fewDigits((high - top * GROUP) | 0, 9);
     else this.#fewDigits(high | 0, Math.max(width - 9, countDigits(high | 0)));
-    return this.#fewDigits((rest - carry * GROUP) | 0, 9);
+    return this.#fewDigits(low, 9);
   }
 
   #grow(needed: number): void {

@@ -63,6 +63,13 @@ test("whole numbers are written rightly on both sides of each power of ten and o
   expect(texts.flat()).toEqual(numbers.map(String));
 });
 
+test("stored 64-bit numbers are written rightly from their words", async () => {
+  const edges = [...Array(19).keys()].flatMap((n) => [10n ** BigInt(n), 2n ** BigInt(3 * n + 8)]);
+  const numbers = [...edges.flatMap((edge) => [edge - 1n, edge, -edge, -edge - 1n]), 2n ** 63n - 1n, -(2n ** 63n)];
+  const table = `CREATE TABLE t AS SELECT n FROM unnest([${numbers.map((n) => `'${n}'`)}]::BIGINT[]) u(n)`;
+  expect((await rows(`${table}; SELECT concat('', n, '') FROM t`)).flat()).toEqual(numbers.map(String));
+});
+
 test("a text that each projection doubles does not double the code", async () => {
   const nested = Array.from({ length: 30 }).reduce(
     (inner) => `SELECT md5(k || '-' || k) AS k FROM (${inner})`,

@@ -3,7 +3,7 @@
 import type { ScalarOverload } from "../../functions/definition.ts";
 import type { Call, Cast, Connective, Expression } from "../../logical/expression.ts";
 import { traitsOf } from "../../types/kinds.ts";
-import { VARCHAR } from "../../types/sql-type.ts";
+import { isInteger, VARCHAR } from "../../types/sql-type.ts";
 import { type Write, writer } from "../../types/text-writer.ts";
 import { EncodedTexts } from "../runtime/block-readers.ts";
 import { castOverload, emitCall, emitCast } from "./calls.ts";
@@ -59,9 +59,11 @@ function bindOperation(row: Row, expression: Call | Cast | Connective, bind: (pa
     const { type } = expression.operand;
     const operand = emitExpression(row, expression.operand);
     const writes = traitsOf(type).writer?.(type) as Write;
+    const make = (): Operand => emitCast(row, expression, operand);
     return (
       emitTabulatedCall(row, castOverload(expression, operand), [operand]) ??
-      ofValue(kernel, writes, operand, () => emitCast(row, expression, operand))
+      ofLimbs(kernel, operand, make) ??
+      ofValue(kernel, writes, operand, make)
     );
   }
   if (expression.kind !== "call")
@@ -89,6 +91,13 @@ function bindOperation(row: Row, expression: Call | Cast | Connective, bind: (pa
 function ofValue(kernel: Kernel, writes: Write, { value, isNull }: Operand, make: () => Operand): Unwritten {
   const write = `${kernel.argument(writes, "write")}(${kernel.argument(writer, "out")}, ${value})`;
   return { type: VARCHAR, isNull, write, make };
+}
+
+/** A stored 64-bit integer is written without being made a bigint. */
+function ofLimbs(kernel: Kernel, { type, limbs, isNull }: Operand, make: () => Operand): Unwritten | undefined {
+  const words = isInteger(type) && limbs?.length === 2 ? limbs.flatMap(({ word }) => word ?? []) : [];
+  if (words.length < 2) return undefined;
+  return { type: VARCHAR, isNull, write: `${kernel.argument(writer, "out")}.long(${words.join(", ")})`, make };
 }
 
 function writeOf(kernel: Kernel, text: Text): Code {

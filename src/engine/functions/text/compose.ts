@@ -162,7 +162,14 @@ function rewriteReversed(out: TextWriter, from: number): void {
     out.text(graphemes(text).reverse().join(""));
     return;
   }
-  for (let low = from, high = length - 1; low < high; low++, high--) {
+  let low = from;
+  let high = length - 1;
+  for (; high - low >= 7; low += 4, high -= 4) {
+    const word = view.getInt32(low);
+    view.setInt32(low, view.getInt32(high - 3), true);
+    view.setInt32(high - 3, word, true);
+  }
+  for (; low < high; low++, high--) {
     const byte = view.getUint8(low);
     view.setUint8(low, view.getUint8(high));
     view.setUint8(high, byte);
