@@ -89,10 +89,8 @@ function follow(state: State, before: State): void {
   const isChanged = isEdited && !opened;
   if (isChanged || opened !== before.opened) isStandIn = false;
   if (isChanged && draftId && !state.embedded) save(draftId, state);
-  // Changing the address takes a frame or two, which at the start of a run would hold back its plans.
-  const hasEnded = status !== before.status && status !== "running";
-  const deliberate = tab !== before.tab || pinned !== before.pinned || hasEnded;
-  const gradual = isEdited || status !== before.status || step !== before.step || planned !== before.planned;
+  const deliberate = tab !== before.tab || pinned !== before.pinned || status !== before.status;
+  const gradual = isEdited || step !== before.step || planned !== before.planned;
   if (deliberate) writeAddress();
   else if (gradual) {
     clearTimeout(timer);
