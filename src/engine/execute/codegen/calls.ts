@@ -125,7 +125,10 @@ function emitInvocation(
 
 /** A result keeps its mapped block alive, so there must be room for a copy of all the texts. */
 function byBlock(row: Row, { evaluate }: ScalarOverload, { packed }: Operand, otherwise: Code): Code {
-  if (!packed || !row.affords(packed.texts.bytes)) return otherwise;
+  const known = row.mappedCalls.get(otherwise);
+  if (known || !packed || !row.affords(packed.texts.bytes)) return known ?? otherwise;
   const mapped = row.kernel.argument(new MappedTexts(packed.texts, evaluate as TextMap), "mapped");
-  return `(${mapped}.reaches(${packed.position}) ? ${mapped}.at(${packed.position}) : ${otherwise})`;
+  const code = `(${mapped}.reaches(${packed.position}) ? ${mapped}.at(${packed.position}) : ${otherwise})`;
+  row.mappedCalls.set(otherwise, code);
+  return code;
 }

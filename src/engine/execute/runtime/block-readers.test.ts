@@ -1,7 +1,7 @@
 import { test } from "vitest";
 import { expectAsDuckDB } from "../../testing/oracle.ts";
 
-/** Enough distinct texts to be packed. Some rows repeat an earlier block's text, and one block is too long to convert. */
+/** Texts of several blocks. Some rows repeat an earlier block's text, and one block is too long to convert. */
 const SETUP = `
   CREATE TABLE t AS
   SELECT i, CASE WHEN i % 53 > 0 THEN 'Og/' || k || CASE WHEN k % 2500 = 1 THEN 'İßΣ😀ŉᾳ' WHEN k % 7 = 0 THEN 'BloG' ELSE '' END
@@ -13,6 +13,8 @@ test("texts that are mapped, searched or encoded by the block give what each giv
     `SELECT lower(url), upper(url), md5(url), hex(url), reverse(url), md5(i || url || '-' || url) FROM t ORDER BY i
     SELECT i, lower(url) LIKE '%blog%', upper(url) LIKE '%BLOG%', contains(lower(url), 'ißσ'), upper(url) LIKE '%ẞΣ%' FROM t
     SELECT i, lower(url) LIKE '%BloG%', lower(url) ILIKE '%BLOG%', upper(url) LIKE '%XXXXX/B%' FROM t
+    SELECT lower(url), length(lower(url)), upper(url), CASE WHEN i % 2 = 0 THEN upper(url) ELSE lower(url) END FROM t
+    SELECT a.i, lower(a.url), lower(b.url) FROM t a JOIN t b ON b.i = 8999 - a.i
     SELECT a.i, lower(b.url), md5(b.url) FROM t a JOIN t b ON b.i = a.i * 7919 % 9000
     SELECT a.i, upper(b.url), hex(b.url) FROM t a LEFT JOIN t b ON b.i = a.i * 2`,
     SETUP,
