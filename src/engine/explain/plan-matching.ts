@@ -12,8 +12,6 @@ export interface DiffNode {
   readonly position: number;
   /** What its card says. */
   readonly title: number;
-  /** The same without the method, of a join. */
-  readonly subject: number;
   /** Its title and everything in the inspector. */
   readonly words: number;
   readonly family: number;
@@ -68,28 +66,13 @@ function unordered(condition: string): string {
 
 function newNode(view: PlanView, parent: DiffNode | undefined, position: number, intern: Intern): DiffNode {
   const isJoin = operatorFamily(view) === "join";
-  const detail = isJoin ? unordered(view.detail) : view.detail;
-  const title = intern(`${view.operator}\n${detail}`);
-  const subject = isJoin && detail ? intern(`join\n${detail}`) : title;
+  const title = intern(`${view.operator}\n${isJoin ? unordered(view.detail) : view.detail}`);
   // A join's properties only repeat its condition, side by side.
   const facts = isJoin ? [] : view.properties.filter(({ label }) => !view.report || PLANNED_FACT.test(label));
   const words = intern(`${title}\n${facts.map(({ value }) => value).join("\n")}`);
   const family = intern(view.table ?? (view.cte === undefined ? operatorFamily(view) : `${view.cteRole} ${view.cte}`));
   const producer = parent?.view.cteRole === "producer" ? parent : parent?.producer;
-  const node = {
-    view,
-    parent,
-    children: [],
-    producer,
-    position,
-    title,
-    subject,
-    words,
-    family,
-    size: 1,
-    subtree: 0,
-    leaves: 0,
-  };
+  const node = { view, parent, children: [], producer, position, title, words, family, size: 1, subtree: 0, leaves: 0 };
   parent?.children.push(node);
   return node;
 }
@@ -112,7 +95,8 @@ export function matchNodes(olds: readonly DiffNode[], news: readonly DiffNode[])
   pairBy(olds, news, (node) => node.words);
   pairBy(olds, news, (node) => `${node.family} ${node.leaves}`);
   pairBy(olds, news, (node) => node.title);
-  pairBy(olds, news, (node) => node.subject);
+  // A join may have both moved and changed its method.
+  pairBy(olds, news, ({ view, title }) => (operatorFamily(view) === "join" && unordered(view.detail)) || title);
   for (const node of news) {
     const siblings = node.parent ? node.parent.match?.children : olds.slice(0, 1);
     const old = node.match ? undefined : siblings?.find((other) => !other.match && other.family === node.family);

@@ -24,8 +24,8 @@ export function emitSeveralRowsCheck(kernel: Kernel, { logical }: Join, conditio
 export function emitStreamingJoin(row: Row, join: StreamingJoin, build: Build): void {
   const chain = emitChain(row, join, build);
   if (join.build.kind === "rowLookup") row.kernel.countRows(join.build, `${chain.match} >= 0`);
-  if (build.isCounted && build.index?.lengths) {
-    emitMatchCount(row, chain, build.index.lengths, join.mode === "left");
+  if (build.matchCounts) {
+    emitMatchCount(row, chain, build.matchCounts, join.mode === "left");
     return;
   }
   switch (join.mode) {
@@ -47,11 +47,10 @@ export function emitStreamingJoin(row: Row, join: StreamingJoin, build: Build): 
   }
 }
 
-/** Whether the index alone says how many rows the join makes of a probe row. */
-export function canCountMatches({ mode, residual }: StreamingJoin, { index, range }: Build): boolean {
-  return (
-    (mode === "inner" || mode === "left") && conjuncts(residual).length === 0 && !range && index?.lengths !== undefined
-  );
+/** Undefined unless the index alone says how many rows the join makes of a probe row. */
+export function matchCountsOf({ mode, residual }: StreamingJoin, { index, range }: Build): Int32Array | undefined {
+  const keepsAllMatches = (mode === "inner" || mode === "left") && conjuncts(residual).length === 0 && !range;
+  return keepsAllMatches ? index?.lengths : undefined;
 }
 
 function emitMatchCount(row: Row, { match, longest }: Chain, lengths: Int32Array, keepsUnmatched: boolean): void {

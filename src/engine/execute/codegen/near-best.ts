@@ -31,8 +31,8 @@ export function openIfNearBest(
 }
 
 function abbreviated({ kernel, likelyRows }: Row, { coded }: Operand): Code | undefined {
-  const { packed, entries = [] } = coded?.dictionary ?? {};
-  if (!packed || entries.length === 0 || likelyRows < Math.max(FEWEST_ABBREVIATED_ROWS, entries.length / 4))
+  const packed = coded?.dictionary.packed;
+  if (!packed || packed.length === 0 || likelyRows < Math.max(FEWEST_ABBREVIATED_ROWS, packed.length / 4))
     return undefined;
-  return `${kernel.argument(Abbreviations.of(packed, entries.length), "abbreviations")}.at(${coded?.code})`;
+  return `${kernel.argument(Abbreviations.of(packed), "abbreviations")}.at(${coded?.code})`;
 }

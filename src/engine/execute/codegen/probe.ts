@@ -25,8 +25,8 @@ export interface Build {
   /** One for each of the join's alternatives. */
   readonly alternatives?: readonly KeyIndex[];
   readonly range?: RangeIndex;
-  /** Matches only add to a row's weight. */
-  readonly isCounted?: boolean;
+  /** Present where matches only add to a row's weight: their number, by the first of them. */
+  readonly matchCounts?: Int32Array;
   /** For a mark with keys: an index without them, whose chains start with the rows where one of them is NULL. */
   readonly candidates?: { readonly index: KeyIndex; readonly hasNull: Uint8Array };
 }

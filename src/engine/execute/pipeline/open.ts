@@ -3,7 +3,7 @@ import { expressionsOf } from "../../logical/node-expressions.ts";
 import { outputOf } from "../../logical/node-tree.ts";
 import type { PhysicalNode, StreamingJoin } from "../../physical/node.ts";
 import { type Pipeline, pipelineEndingAt } from "../../physical/pipeline.ts";
-import { canCountMatches } from "../codegen/join-stages.ts";
+import { matchCountsOf } from "../codegen/join-stages.ts";
 import { type Demand, demanded } from "../demand.ts";
 import { type PreparedBuild, prepareBuild } from "../operators/build.ts";
 import { SharedResult } from "../operators/shared-result.ts";
@@ -48,9 +48,9 @@ export async function openPipeline(run: Run, last: PhysicalNode, demand: Demand)
       for (const node of stages.slice(position)) run.recorder.addRows(node, 0);
       return { source, stages: [], last, builds, filters: [] };
     }
-    const isCounted = isUnread === true && canCountMatches(stage, build);
-    if (isCounted) run.recorder.refine(stage, COUNTED_MATCHES);
-    builds.set(stage, isCounted ? { ...build, isCounted } : build);
+    const matchCounts = isUnread ? matchCountsOf(stage, build) : undefined;
+    if (matchCounts) run.recorder.refine(stage, COUNTED_MATCHES);
+    builds.set(stage, matchCounts ? { ...build, matchCounts } : build);
   }
   const filters = source.keyFilters.flatMap((filter) => {
     const keys = filter.from && run.keySets.get(filter.from);

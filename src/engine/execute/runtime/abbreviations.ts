@@ -19,12 +19,9 @@ export class Abbreviations {
   readonly #keys: Float64Array;
   readonly #shared: Uint8Array;
 
-  private constructor(
-    readonly texts: PackedTexts,
-    count: number,
-  ) {
-    this.#keys = new Float64Array(count);
-    const sample = Array.from({ length: SAMPLED_TEXTS }, (_, i) => texts.at(scattered(i, count))).sort();
+  private constructor(readonly texts: PackedTexts) {
+    this.#keys = new Float64Array(texts.length);
+    const sample = Array.from({ length: SAMPLED_TEXTS }, (_, i) => texts.at(scattered(i, texts.length))).sort();
     const [first, last] = [sample[0], sample[SAMPLED_TEXTS - 1]];
     const shared: number[] = [];
     for (let i = 0; i < LONGEST_SHARED && first[i] === last[i] && first.charCodeAt(i) < LAST_ASCII; i++)
@@ -33,8 +30,8 @@ export class Abbreviations {
   }
 
   /** There must be at least one text. */
-  static of(texts: PackedTexts, count: number): Abbreviations {
-    const found = known.get(texts) ?? new Abbreviations(texts, count);
+  static of(texts: PackedTexts): Abbreviations {
+    const found = known.get(texts) ?? new Abbreviations(texts);
     known.set(texts, found);
     return found;
   }

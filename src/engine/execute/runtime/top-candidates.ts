@@ -125,9 +125,9 @@ const divideNumbers = perKind(
 /** For packed text: true for most rows that come after the row `last`, without a look at their text. */
 function abbreviatedTest({ column, descending }: SortColumn, last: number): ((row: number) => boolean) | undefined {
   const { dictionary, nulls, length } = column;
-  const [packed, count] = dictionary ? [dictionary.packed, dictionary.entries.length] : [column.packed, length];
-  if (!packed || nulls?.[last] || length < count / 4) return undefined;
-  const abbreviations = Abbreviations.of(packed, count);
+  const packed = dictionary ? dictionary.packed : column.packed;
+  if (!packed || nulls?.[last] || length < packed.length / 4) return undefined;
+  const abbreviations = Abbreviations.of(packed);
   const codes = dictionary && (column.values as NumberArray);
   const keyAt = (row: number): number => abbreviations.at(codes ? codes[row] : row);
   const [sign, bar] = [descending ? -1 : 1, keyAt(last)];
