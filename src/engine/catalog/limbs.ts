@@ -34,6 +34,14 @@ export function nearestAt({ words }: Limbs, row: number): number {
   return words[2 * row + 1] * 2 ** 32 + (words[2 * row] >>> 0);
 }
 
+const spare = limbsIn(new Int32Array(2), 2, 2 ** 31);
+
+export function longOf(low: number, high: number): Exact {
+  spare.words[0] = low;
+  spare.words[1] = high;
+  return longAt(spare, 0);
+}
+
 /** A number of two limbs. */
 export function longAt(limbs: Limbs, row: number): Exact {
   const nearest = nearestAt(limbs, row);

@@ -11,7 +11,8 @@ import type { Limbs } from "./limbs.ts";
 import { weaklyKept } from "./weakly-kept.ts";
 
 /** Whole numbers of 64 bits. */
-export function longColumn(type: SqlType, limbs: Limbs, nulls?: Uint8Array, layout?: Layout): Column {
+export function longColumn(type: SqlType, limbs: Limbs, mask?: Uint8Array, layout?: Layout): Column {
+  const nulls = mask?.includes(1) ? mask : undefined;
   return withCostlyValues({ type, length: limbs.longs.length, nulls, limbs, layout });
 }
 

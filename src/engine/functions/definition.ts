@@ -58,6 +58,9 @@ export interface Needle {
 /** Replaces the bytes from a position to the end of the text. */
 export type Rewrite = (out: TextWriter, from: number) => void;
 
+/** JavaScript's, and `//` for a division that rounds towards zero. */
+export type Operator = "+" | "-" | "*" | "/" | "//" | "%" | "&" | "|" | "^";
+
 export interface ScalarOverload extends Signature {
   /** Serves constant folding and execution alike. Fails with a SqlError. */
   evaluate(...args: Value[]): Value;
@@ -115,11 +118,11 @@ export interface ScalarOverload extends Signature {
   /** Gives an interval of this many microseconds for each unit of its argument. */
   readonly microsPerUnit?: number;
   /**
-   * `evaluate` is this JavaScript operator on the run-time values: always for DOUBLE, and for exact
+   * `evaluate` is this operator on the run-time values: always for DOUBLE, and for exact
    * types whenever the result is a safe integer that fits the type and a divisor is not zero.
    * An interval without months counts as its microseconds. Generated code uses the operator where bounds prove that.
    */
-  readonly operator?: "+" | "-" | "*" | "/" | "%";
+  readonly operator?: Operator;
 }
 
 /** The state of one group of an aggregate. */
@@ -146,6 +149,8 @@ export interface AggregateOverload extends Signature {
   readonly holdsValues?: boolean;
   /** Gives a list of its argument's values, which execution can make as a column. */
   readonly collects?: boolean;
+  /** The same aggregate as this one is with DISTINCT, which execution is quicker at. */
+  readonly ofDistinct?: AggregateOverload;
   /** Set where generated code keeps the state in typed arrays instead of calling `create`. */
   readonly primitive?: "count" | "sum" | "total" | "min" | "max";
   /** Gives its first argument of one row: the first, the last, or the first with the least or greatest last argument. */

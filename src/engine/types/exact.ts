@@ -105,6 +105,7 @@ export function wholeToExact(whole: number): Exact {
 export function exactToDouble(value: Exact, scale: number): number {
   // Adding zero turns -0, which an exact value may be, into 0.
   if (typeof value === "number") return value / DOUBLE_POWERS_OF_TEN[scale] + 0;
+  if (scale === 0) return Number(value);
   const power = POWERS_OF_TEN[scale];
   return Number(divideExact(value, power)) + Number(remainderExact(value, power)) / DOUBLE_POWERS_OF_TEN[scale];
 }

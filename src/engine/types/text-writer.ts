@@ -55,12 +55,19 @@ export class TextWriter {
     const at = this.extend(length);
     const { view } = this;
     let bits = 0;
-    for (let i = 0; i < length; i++) {
+    let i = 0;
+    for (; i + 3 < length; i += 4) {
+      const even = text.charCodeAt(i) | (text.charCodeAt(i + 2) << 16);
+      const odd = text.charCodeAt(i + 1) | (text.charCodeAt(i + 3) << 16);
+      bits |= even | odd;
+      view.setInt32(at + i, even | (odd << 8), true);
+    }
+    for (; i < length; i++) {
       const unit = text.charCodeAt(i);
       bits |= unit;
       view.setUint8(at + i, unit);
     }
-    if (bits < 0x80) return this;
+    if ((bits & ~0x007f007f) === 0) return this;
     this.length = at;
     return this.#encode(text);
   }

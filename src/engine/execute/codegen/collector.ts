@@ -1,15 +1,18 @@
 import { type Column, storedBounds } from "../../catalog/column.ts";
 import { workingColumn } from "../../catalog/column-builder.ts";
+import { limbsIn } from "../../catalog/limbs.ts";
 import { nestedColumn } from "../../catalog/nested-column.ts";
-import { durationColumn } from "../../catalog/unboxed-column.ts";
+import { durationColumn, longColumn } from "../../catalog/unboxed-column.ts";
 import type { ColumnId } from "../../logical/expression.ts";
 import { isFloating, isNested } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
 import { type Relation, take, type Vector } from "../runtime/relation.ts";
-import type { BufferKind, RowStore } from "../runtime/row-store.ts";
+import type { Buffer, BufferKind, RowStore } from "../runtime/row-store.ts";
+import { scratch } from "../runtime/scratch.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { magnitude, type Operand } from "./operand.ts";
 import { type Binding, type Cursor, isStored, isUnwritten } from "./row.ts";
+import { topOf, wordsOf } from "./wide.ts";
 
 /** Gives the rows that have been written to the store. */
 export type Collected = () => Relation;
@@ -65,6 +68,15 @@ function bufferKind(bounds: Bounds | undefined): BufferKind {
   return bounds && magnitude(bounds) < 2 ** 31 ? Int32Array : Float64Array;
 }
 
+function interleaved(low: Buffer, high: Buffer): Int32Array {
+  const words = scratch(Int32Array, 2 * low.length);
+  for (let row = 0; row < low.length; row++) {
+    words[2 * row] = low[row];
+    words[2 * row + 1] = high[row];
+  }
+  return words;
+}
+
 function emitValue(kernel: Kernel, store: RowStore, at: Code, operand: Operand): () => Column {
   const { type, value, isNull, coded, fields } = operand;
   if (fields && type.kind === "struct") {
@@ -77,6 +89,12 @@ function emitValue(kernel: Kernel, store: RowStore, at: Code, operand: Operand):
   }
   const mask = isNull ? emitNumber(kernel, store, at, Uint8Array, `${isNull} ? 1 : 0`) : undefined;
   const nulls = (): Uint8Array | undefined => (mask === undefined ? undefined : (store.filled(mask) as Uint8Array));
+  const words = operand.limbs && wordsOf(kernel, operand);
+  if (words) {
+    const [low, high] = words.map((word) => emitNumber(kernel, store, at, Int32Array, word));
+    const top = topOf(kernel, operand);
+    return () => longColumn(type, limbsIn(interleaved(store.filled(low), store.filled(high)), 2, top), nulls());
+  }
   const bounds = storedBounds({ type, bounds: operand.bounds, dictionary: coded?.dictionary });
   if (!bounds && !isFloating(type)) {
     const { name, index } = kernel.addList(store);

@@ -2,7 +2,7 @@ import type { ComparisonOperator } from "../../logical/expression.ts";
 import { comparatorFor, identityKey } from "../../types/compare.ts";
 import { ordersNatively } from "../../types/order.ts";
 import { BOOLEAN, isBoxed, isFloating, isText } from "../../types/sql-type.ts";
-import type { Value } from "../../types/value.ts";
+import type { Exact, Value } from "../../types/value.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { microsOf } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
@@ -94,8 +94,15 @@ function sketchOf(text: string): number {
   return length === 0 ? 0 : (text.charCodeAt(0) * 97 + text.charCodeAt(length - 1) * 7 + length) & (SKETCHES - 1);
 }
 
-/** The start of a conjunction. Comparing or hashing a text is a call, which its length and its ends mostly spare. */
-function emitScreen(kernel: Kernel, { type, value, isNull }: Operand, items: readonly Value[]): Code {
+/**
+ * The start of a conjunction. Comparing or hashing a text or a bigint is a call, which the text's length and ends, or the
+ * number's low word, mostly spare.
+ */
+function emitScreen(kernel: Kernel, { type, value, isNull, limbs }: Operand, items: readonly Value[]): Code {
+  if (limbs) {
+    const lowWords = items.map((item) => Number(BigInt.asIntN(32, BigInt(item as Exact))));
+    return `(${emitAmong(kernel, kernel.define(`${limbs[0].word ?? limbs[0].code} | 0`, "word"), lowWords)}) && `;
+  }
   if (!isText(type) || items.length < FEWEST_SCREENED_ITEMS) return "";
   const flags = scratch(Uint8Array, SKETCHES);
   for (const item of items) flags[sketchOf(item as string)] = 1;

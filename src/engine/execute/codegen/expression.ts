@@ -1,12 +1,11 @@
-import { spanningBounds } from "../../catalog/column.ts";
 import { unsupported } from "../../common/errors.ts";
 import { conjuncts } from "../../logical/build.ts";
 import type { Call, Case, Cast, Comparison, Connective, Expression, InList } from "../../logical/expression.ts";
-import { placeholderFor } from "../../types/kinds.ts";
-import { BOOLEAN, type SqlType } from "../../types/sql-type.ts";
+import { BOOLEAN } from "../../types/sql-type.ts";
 import { emitCall, emitCast } from "./calls.ts";
+import { emitChoice } from "./choice.ts";
 import { emitComparison, emitMembership } from "./comparisons.ts";
-import type { Code, Kernel } from "./kernel.ts";
+import type { Kernel } from "./kernel.ts";
 import { emitMemoized } from "./memo.ts";
 import { emitElementOfCall, storedField } from "./nested.ts";
 import { constantOperand, isTrue, type Operand } from "./operand.ts";
@@ -141,29 +140,6 @@ function emitConnective(
     }
   });
   return { type: BOOLEAN, value, isNull: nullable ? isNull : undefined };
-}
-
-/** Emits alternatives in turn. Each calls `choose` where it has the result, and the last one must. */
-export function emitChoice(
-  kernel: Kernel,
-  type: SqlType,
-  alternatives: (choose: (result: Operand) => void) => void,
-): Operand {
-  const value = kernel.variable(kernel.literal(placeholderFor(type)), "choice");
-  const isNull = kernel.variable("false", "isNull");
-  const label = kernel.label("chosen");
-  const results: Operand[] = [];
-  kernel.block(`${label}:`, () =>
-    alternatives((result) => {
-      results.push(result);
-      const assign: Code = `${value} = ${result.value};`;
-      kernel.line(
-        `${result.isNull ? `if (${result.isNull}) ${isNull} = true; else ${assign}` : assign} break ${label};`,
-      );
-    }),
-  );
-  const bounds = spanningBounds(results);
-  return { type, value, bounds, isNull: results.some((result) => result.isNull) ? isNull : undefined };
 }
 
 function emitCase(row: Row, { type, branches, otherwise }: Case): Operand {

@@ -10,6 +10,7 @@ import { scratch } from "../runtime/scratch.ts";
 import { valueNumbersFor } from "../runtime/value-numbers.ts";
 import { type Collected, emitCollection } from "./collector.ts";
 import { withJoinedKeysNumbered, withStoredKeysCoded } from "./group-keys.ts";
+import { microsOf } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { asFlatKeys } from "./nested.ts";
 import { emitNumbering } from "./numbering.ts";
@@ -143,7 +144,10 @@ export function emitKeyArguments(kernel: Kernel, table: KeyTable, [a, b = "0", .
 function partsOf(row: Row, key: Binding, account: Account, expected?: number): Part[] {
   const { kernel } = row;
   if (isUnwritten(key)) return [numberedPart(row, key, key, account, expected)];
-  const operand = inSteps(kernel, row.load(key));
+  const loaded = row.load(key);
+  const micros = microsOf(kernel, loaded);
+  if (micros) return partsOf(row, micros, account, expected);
+  const operand = inSteps(kernel, loaded);
   const { type, isNull, coded } = operand;
   const bounds = storedBounds({ type, bounds: operand.bounds, dictionary: coded?.dictionary });
   // A lone key that needs a hash table anyway is numbered, which can be done a batch at a time.

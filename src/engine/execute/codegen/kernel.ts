@@ -185,6 +185,15 @@ export class Kernel {
     this.#lines.push(INDENTS[Math.min(this.#blocks.length, INDENTS.length - 1)] + code);
   }
 
+  /** Leaves room for a line that can be written only later. */
+  reserveLine(): (code: Code) => void {
+    this.line("");
+    const at = this.#lines.length - 1;
+    return (code) => {
+      this.#lines[at] = `${this.#lines[at] as Code}${code}`;
+    };
+  }
+
   /** Names a pure expression. The same one is computed only once on any path. */
   define(code: Code, stem = "v"): Code {
     for (let depth = this.#blocks.length - 1; depth >= 0; depth--) {

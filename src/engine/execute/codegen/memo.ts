@@ -1,7 +1,8 @@
 import type { Call, Cast } from "../../logical/expression.ts";
 import { isExact, isFloating } from "../../types/sql-type.ts";
 import { scratch } from "../runtime/scratch.ts";
-import { emitChoice, emitExpression } from "./expression.ts";
+import { emitChoice } from "./choice.ts";
+import { emitExpression } from "./expression.ts";
 import type { Operand } from "./operand.ts";
 import type { Row } from "./row.ts";
 import { soleColumn } from "./tabulate.ts";

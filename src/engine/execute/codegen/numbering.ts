@@ -5,6 +5,7 @@ import { type ValueNumbers, WordNumbers } from "../runtime/value-numbers.ts";
 import type { Code } from "./kernel.ts";
 import { type Binding, isStored, isUnwritten, type Row, type Stored } from "./row.ts";
 import { written } from "./unwritten.ts";
+import { wordsOf } from "./wide.ts";
 
 const FEWEST_BATCHED_ROWS = 4 * ZONE_ROWS;
 
@@ -21,7 +22,11 @@ export function emitNumbering(row: Row, key: Binding, numbers: ValueNumbers, met
   const { kernel } = row;
   const call = (name: string, value: Code): Code => `${kernel.argument(numbers, "numbers")}.${name}(${value})`;
   if (isUnwritten(key)) return call(`${method}Written`, written(kernel, key));
-  const oneByOne = (): Code => call(method, row.load(key).value);
+  const oneByOne = (): Code => {
+    const operand = row.load(key);
+    const words = operand.limbs && wordsOf(kernel, operand);
+    return words ? call("ofWords", `${words.join(", ")}, ${method === "add"}`) : call(method, operand.value);
+  };
   if (!isStored(key) || row.likelyRows < FEWEST_BATCHED_ROWS || !(numbers instanceof WordNumbers)) return oneByOne();
   const isBatched = key.cursor.rising && row.hasAllRows;
   const stored = method === "find" ? keyCodesOf(key.vector.column) : undefined;

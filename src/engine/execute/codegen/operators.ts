@@ -1,6 +1,6 @@
 /** Arithmetic as JavaScript's own operators, where bounds prove that they give SQL's result. */
 
-import type { ScalarOverload } from "../../functions/definition.ts";
+import type { Operator } from "../../functions/definition.ts";
 import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { remainderExact } from "../../types/exact.ts";
 import { exactRange } from "../../types/kinds.ts";
@@ -8,9 +8,7 @@ import { isExact, isInteger, type SqlType, scaleOf } from "../../types/sql-type.
 import type { Bounds } from "../../types/value.ts";
 import type { Kernel } from "./kernel.ts";
 import { anyNull, magnitude, type Operand } from "./operand.ts";
-import { emitWideOperator, limbsFit } from "./wide.ts";
-
-type Operator = NonNullable<ScalarOverload["operator"]>;
+import { approximation, emitWideOperator, limbsFit } from "./wide.ts";
 
 function isExactNumber(type: SqlType): boolean {
   return isInteger(type) || type.kind === "decimal";
@@ -30,6 +28,9 @@ export function emitRescaling(kernel: Kernel, operand: Operand, type: SqlType): 
       value: kernel.define(`${value} / 1e${scale} + 0`),
       whole: scale === 0 ? operand : undefined,
     };
+  // Two limbs are added in one step, which rounds to the nearest.
+  if (limbs?.length === 2 && type.kind === "double" && scale === 0)
+    return { type, isNull, value: kernel.define(`${approximation(limbs)} + 0`) };
   if (!isExactNumber(type) || scaleOf(type) < scale) return undefined;
   const isWithin = bounds ? fits(bounds, type) : limbs && limbsFit(limbs, type);
   if (scaleOf(type) === scale) return isWithin ? { ...operand, type } : undefined;
@@ -74,7 +75,15 @@ function resultBounds(operator: Operator, a: Bounds, b: Bounds): Bounds | undefi
     }
     case "%":
       return b.min > 0 ? { min: a.min < 0 ? 1 - b.max : 0, max: b.max - 1 } : undefined;
+    case "&":
+    case "|":
+    case "^": {
+      const greatest = Math.max(a.max, b.max);
+      if (Math.min(a.min, b.min) < 0 || greatest >= 2 ** 31) return undefined;
+      return { min: 0, max: operator === "&" ? Math.min(a.max, b.max) : 2 ** (32 - Math.clz32(greatest)) - 1 };
+    }
     case "/":
+    case "//":
       return undefined;
   }
 }

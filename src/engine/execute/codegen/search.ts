@@ -4,7 +4,8 @@ import { BOOLEAN } from "../../types/sql-type.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { TextSearch } from "../runtime/text-search.ts";
 import { emitCall } from "./calls.ts";
-import { emitChoice, emitExpression } from "./expression.ts";
+import { emitChoice } from "./choice.ts";
+import { emitExpression } from "./expression.ts";
 import type { Operand } from "./operand.ts";
 import { isStored, type Row, rowInColumn } from "./row.ts";
 

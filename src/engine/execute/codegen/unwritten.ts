@@ -13,6 +13,7 @@ import { emitMetered, emitRead } from "./metering.ts";
 import { anyNull, type Operand } from "./operand.ts";
 import { isUnwritten, type Row, type Unwritten } from "./row.ts";
 import { emitTabulated, emitTabulatedCall } from "./tabulate.ts";
+import { wordsOf } from "./wide.ts";
 
 type Text = Operand | Unwritten;
 
@@ -93,10 +94,11 @@ function ofValue(kernel: Kernel, writes: Write, { value, isNull }: Operand, make
   return { type: VARCHAR, isNull, write, make };
 }
 
-/** A stored 64-bit integer is written without being made a bigint. */
-function ofLimbs(kernel: Kernel, { type, limbs, isNull }: Operand, make: () => Operand): Unwritten | undefined {
-  const words = isInteger(type) && limbs?.length === 2 ? limbs.flatMap(({ word }) => word ?? []) : [];
-  if (words.length < 2) return undefined;
+/** A 64-bit integer is written without being made a bigint. */
+function ofLimbs(kernel: Kernel, operand: Operand, make: () => Operand): Unwritten | undefined {
+  const { type, limbs, isNull } = operand;
+  const words = isInteger(type) && limbs && wordsOf(kernel, operand);
+  if (!words) return undefined;
   return { type: VARCHAR, isNull, write: `${kernel.argument(writer, "out")}.long(${words.join(", ")})`, make };
 }
 

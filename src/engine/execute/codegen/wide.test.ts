@@ -42,6 +42,49 @@ test("arithmetic on limbs agrees with bigints", async () => {
   await fc.assert(fc.asyncProperty(tables, agrees), { numRuns: 150 });
 });
 
+test("division, bits, membership and casts on limbs agree with bigints", async () => {
+  const divisors = fc.constantFrom(
+    1n,
+    2n,
+    1000n,
+    2n ** 20n + 1n,
+    10n ** 9n,
+    2n ** 36n,
+    86_400_000_000n,
+    2n ** 44n,
+    2n ** 50n,
+  );
+  const tables = fc.constantFrom(54n, 62n, 96n).chain((bits) => {
+    const number = fc.oneof(near(bits), fc.bigInt({ min: -(2n ** bits), max: 2n ** bits }));
+    return fc.array(fc.tuple(number, number), { minLength: 1 });
+  });
+  const agrees = async (table, n) => {
+    const values = table.map(([a, b], i) => `(${i}, '${a}', '${b}')`);
+    const script = `CREATE TABLE t (i INTEGER, a HUGEINT, b HUGEINT); INSERT INTO t VALUES ${values}, (-1, NULL, 1);
+      SELECT a // ${n}, a % ${n}, (a - b) // ${n}, (a - b) % ${n}, a & b, a | ${n}, xor(a - b, b), a & ${n - 1n},
+        a - b IN (${table[0][0] - table[0][1]}, 1), (a - b)::DOUBLE = '${Number(table[0][0] - table[0][1])}'
+      FROM t WHERE i >= 0 ORDER BY i`;
+    const first = table[0][0] - table[0][1];
+    const expected = table.map(([a, b]) => {
+      const d = a - b;
+      return [
+        a / n,
+        a % n,
+        d / n,
+        d % n,
+        a & b,
+        a | n,
+        d ^ b,
+        a & (n - 1n),
+        d === first || d === 1n,
+        Number(d) === Number(first),
+      ];
+    });
+    expect(await rows(script)).toEqual(expected.map((row) => row.map(String)));
+  };
+  await fc.assert(fc.asyncProperty(tables, divisors, agrees), { numRuns: 300 });
+});
+
 test("an overflow of wide values is still an error", async () => {
   const catalog = await catalogOf(`CREATE TABLE t (a BIGINT, d DECIMAL(38, 2));
     INSERT INTO t VALUES (9000000000000000000, '${"9".repeat(36)}')`);

@@ -1,4 +1,5 @@
 import { type Column, isNumberArray, longsOf, storageOf, valueAt, ZONE_ROWS } from "../../catalog/column.ts";
+import { longOf } from "../../catalog/limbs.ts";
 import { overLimit } from "../../common/limits.ts";
 import { identityKey } from "../../types/compare.ts";
 import { INT64, inRange } from "../../types/exact.ts";
@@ -105,6 +106,12 @@ export class WordNumbers implements ValueNumbers {
   add(value: NonNullValue): number {
     this.#split(value, 0, true);
     return this.#table.add(halves[0], halves[1]);
+  }
+
+  /** For a whole number of 64 bits, which then need not be made a bigint. */
+  ofWords(low: number, high: number, adds: boolean): number {
+    if (high === STAND_IN) return this[adds ? "add" : "find"](longOf(low, high));
+    return adds ? this.#table.add(low, high) : this.#table.find(low, high);
   }
 
   /** Writes the numbers of at most a zone of rows. NULL counts as one more value. */

@@ -21,10 +21,9 @@ import {
   typeName,
 } from "../../types/sql-type.ts";
 import type { Exact } from "../../types/value.ts";
-import { domainError, type Form, form, INTEGER_TYPES, overload, TOTAL, type Traits, tailored } from "../declare.ts";
-import type { Argument, ScalarOverload } from "../definition.ts";
+import { domainError, type Form, form, INTEGER_TYPES, overload, TOTAL, tailored } from "../declare.ts";
+import type { Argument, Operator, ScalarOverload } from "../definition.ts";
 
-type Operator = NonNullable<Traits["operator"]>;
 type ExactOperation = (a: Exact, b: Exact) => Exact;
 type DoubleOperation = (a: number, b: number) => number;
 
@@ -121,7 +120,7 @@ function exactDivision(
   };
   const known = typeof divisor.constant === "number" || typeof divisor.constant === "bigint";
   return overload(types, result, evaluate, {
-    operator: operation === remainderExact ? "%" : undefined,
+    operator: operation === remainderExact ? "%" : "//",
     increasesWith: operation === divideExact && known && Number(divisor.constant) > 0 ? 0 : undefined,
     givesNull: !known || divisor.constant === 0,
     total: overflowing === undefined || (known && divisor.constant !== -1),

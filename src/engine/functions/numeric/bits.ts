@@ -45,13 +45,12 @@ export const bitAnd = INTEGER_TYPES.map((type) =>
   tailored([type, type], (args, parameters) => {
     const mask = args.map(({ constant }) => constant).find((value) => typeof value === "number");
     const bounds = mask !== undefined && mask >= 0 ? { min: 0, max: mask } : undefined;
-    return overload(parameters, type, andBits, { total: true, bounds });
+    return overload(parameters, type, andBits, { total: true, bounds, operator: "&" });
   }),
 );
 
-export const [bitOr, bitXor] = [orBits, xorBits].map((operation) =>
-  INTEGER_TYPES.map((type) => form([type, type], type, operation, TOTAL)),
-);
+export const bitOr = INTEGER_TYPES.map((type) => form([type, type], type, orBits, { total: true, operator: "|" }));
+export const bitXor = INTEGER_TYPES.map((type) => form([type, type], type, xorBits, { total: true, operator: "^" }));
 
 export const bitNot = INTEGER_TYPES.map((type) => {
   const { min, max } = exactRange(type);

@@ -1,4 +1,5 @@
 import { speculate } from "../../common/work.ts";
+import type { Operator } from "../../functions/definition.ts";
 import { isInteger } from "../../types/sql-type.ts";
 import { evaluateConstant } from "../evaluate.ts";
 import type { ColumnRef, Expression } from "../expression.ts";
@@ -37,11 +38,12 @@ function soleArgument(expression: Expression): ColumnRef | undefined {
   return inner;
 }
 
+const ONE_TO_ONE = new Set<Operator | undefined>(["+", "-", "*", "/"]);
 const resultCounts = new WeakMap<Expression, number>();
 
 /** The number of results of a function such as `year` or `% 7`, if a sample shows that they keep repeating. */
 function fewResults(expression: Expression, { source, position }: ColumnEstimate): number {
-  const mayMerge = expression.kind === "call" && (expression.overload.operator ?? "%") === "%";
+  const mayMerge = expression.kind === "call" && !ONE_TO_ONE.has(expression.overload.operator);
   if (!mayMerge || !source || position === undefined || isVolatile(expression)) return Number.POSITIVE_INFINITY;
   let count = resultCounts.get(expression);
   if (count === undefined) {
