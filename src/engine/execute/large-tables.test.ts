@@ -58,6 +58,40 @@ test("aggregates that pick a row keep its number, and medians take their group's
     SETUP,
   ));
 
+test("an ordered aggregate keeps its best row by several keys, or sorts the rows that it has held", () =>
+  expectAsDuckDB(
+    ["first", "last", "any_value"]
+      .flatMap((name) => [
+        `SELECT place, ${name}(maybe ORDER BY score DESC, own), ${name}(tag ORDER BY maybe NULLS FIRST, i DESC) FROM visits GROUP BY ALL`,
+        `SELECT ${name}(i ORDER BY tag DESC, maybe DESC NULLS LAST, own - person), ${name}(i + 1 ORDER BY tag, i) FROM visits`,
+      ])
+      .concat(
+        "SELECT i % 99, arg_min(i, tag ORDER BY own DESC), arg_max(i, i % 2 ORDER BY person, i) FROM visits GROUP BY ALL",
+        "SELECT place, string_agg(tag, '/'), string_agg(tag ORDER BY maybe, i), max(i, 2), min_by(tag, own, 3) FROM visits GROUP BY ALL",
+        "SELECT max(i % 4000, 3), min_by(i, own, 20), list(i) FILTER (i < 0) FROM visits",
+        "SELECT place, bool_or(maybe > 0), bool_and(maybe < 0), max(i > 8000), bool_or(true) FILTER (i < 9) FROM visits GROUP BY ALL",
+        "SELECT place, quantile_cont(i, 0.9), quantile_cont(i, [0.5, 0.1]), mad(i), mad(i / 4) FROM visits GROUP BY ALL",
+      )
+      .join("\n"),
+    SETUP,
+  ));
+
+test("approx_count_distinct is exact", async () => {
+  const differs = (column) => `approx_count_distinct(${column}) <> count(DISTINCT ${column})`;
+  const groups = `SELECT ${["maybe", "tag", "score"].map(differs).join(" OR ")} AS wrong FROM visits GROUP BY ROLLUP (i % 7)`;
+  expect(await value(`${SETUP}; SELECT count(*) FILTER (NOT wrong) FROM (${groups})`)).toBe("8");
+});
+
+test("CASE and COALESCE pass on dictionary codes and 64-bit words", () =>
+  expectAsDuckDB(
+    `SELECT CASE WHEN i % 3 = 0 THEN 'b' WHEN maybe > 0 THEN 'a' WHEN i > 8000 THEN 'b' END AS k, count(*) FROM visits GROUP BY k
+    SELECT nullif(tag, 'tag 3'), CASE WHEN i % 2 = 0 THEN tag ELSE 'tag 7' END, CASE WHEN i % 2 = 0 THEN tag ELSE 'other' END FROM visits
+    SELECT coalesce(maybe, -i), CASE WHEN i % 2 = 0 THEN own - person WHEN i % 3 = 0 THEN -9223372036854775807 END FROM visits
+    SELECT coalesce(maybe, person, 1) AS k, count(*), count(DISTINCT CASE WHEN i % 3 = 0 THEN own END) FROM visits GROUP BY k
+    SELECT n, count(*) FROM visits v JOIN people p ON coalesce(maybe, 0) + 12000000000000021 = p.person GROUP BY n`,
+    SETUP,
+  ));
+
 test("ASOF joins find the nearest row in each direction, with few keys or none", () =>
   expectAsDuckDB(
     [">=", ">", "<=", "<"]
@@ -84,6 +118,7 @@ test("large dictionaries are ordered by abbreviated keys, and matched by hash, a
   await expectAsDuckDB(
     `SELECT min(url), max(url), min(nullif(url, '')) FROM pages
      SELECT i % 7, min(url), max(url) FROM pages WHERE i > 9 GROUP BY 1 ORDER BY 1
+     SELECT i % 3001, min(url), max(url), arg_min(i, url ORDER BY i), last(i ORDER BY url NULLS FIRST, i) FROM pages GROUP BY 1
      SELECT url FROM pages ORDER BY url LIMIT 30
      SELECT url FROM pages WHERE i > 9 ORDER BY url DESC LIMIT 30
      SELECT url FROM pages ORDER BY url DESC NULLS FIRST LIMIT 30
@@ -107,6 +142,8 @@ test("64-bit numbers and durations keep their values through every operator", as
      SELECT a.i, b.id, b.took FROM spans a LEFT JOIN (FROM spans WHERE i % 7 > 9 ORDER BY i LIMIT 5) b ON b.i = a.i ORDER BY a.i
      SELECT min(id), max(id), sum(id), min(took), max(took), count(DISTINCT took), median(took) FROM spans
      SELECT lag(id) OVER w, lag(took) OVER w FROM spans WINDOW w AS (ORDER BY took, i) ORDER BY i
+     SELECT i % 1500, median(took), quantile_disc(took, 0.9), quantile_disc(took, [0.5]), first(i ORDER BY took, i) FROM spans GROUP BY 1
+     SELECT CASE WHEN i % 2 = 0 THEN took END AS k, to_seconds(i % 3), count(*) FROM spans GROUP BY ALL
      SELECT list(id ORDER BY i)[:9], list(took ORDER BY i)[:9] FROM spans
      SELECT i FROM spans WHERE id = 2000000000000001 OR id = -9000000000000004500 OR took = INTERVAL 0 DAY ORDER BY i`,
     `CREATE TABLE spans AS SELECT i, CASE WHEN i % 7 > 0 THEN (i - 4500) * 2000000000000001 END AS id,

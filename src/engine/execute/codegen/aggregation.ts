@@ -12,8 +12,8 @@ import { flatten, type Vector } from "../runtime/relation.ts";
 import { RowStore } from "../runtime/row-store.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { inChunks, type Task } from "../runtime/task.ts";
+import { sortColumns } from "../runtime/top-candidates.ts";
 import { emitAppend } from "./collector.ts";
-
 import { DistinctValues } from "./distinct-values.ts";
 import { bindExpression, emitExpression } from "./expression.ts";
 import type { Groups } from "./grouping.ts";
@@ -73,20 +73,7 @@ export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCa
     const [{ guard, call, bindings }] = alike;
     const emitAll = (): void => {
       const states = new PrimitiveStates(row, groups.store, groups.current, groups.mayBeEmpty || guard !== undefined);
-      for (const each of alike) {
-        const { overload } = each.call;
-        const isScattered = overload.holdsValues && !overload.orderSensitive && groups.estimate > MOST_CACHED_STATES;
-        const isHeld = each.sortKeys.length > 0 || isScattered || overload.collects;
-        if (isHeld) results.set(each, emitHolding(row, groups, each));
-        else if (isPrimitive(overload, each.args)) results.set(each, states.emit(overload, each.args as Operand[]));
-        else
-          results.set(
-            each,
-            emitJoinedExtreme(row, groups, overload, each.bindings) ??
-              emitPick(row, groups, overload, each.bindings) ??
-              emitObjectState(row, groups, each),
-          );
-      }
+      for (const each of alike) results.set(each, emitUpdate(row, groups, states, each));
       states.emitCount();
     };
     row.kernel.enclose(() => {
@@ -104,6 +91,20 @@ export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCa
   return calls.flatMap((prepared) => results.get(prepared) ?? []);
 }
 
+function emitUpdate(row: Row, groups: Groups, states: PrimitiveStates, prepared: PreparedCall): Results {
+  const { call, args, bindings, sortKeys } = prepared;
+  const { overload } = call;
+  if (sortKeys.length === 0 && isPrimitive(overload, args)) return states.emit(overload, args as Operand[]);
+  const isScattered = groups.estimate > MOST_CACHED_STATES;
+  const isHeld =
+    sortKeys.length > 0 || overload.collects || (overload.holdsValues && (isScattered || "isDuration" in args[0]));
+  return (
+    emitJoinedExtreme(row, groups, overload, bindings) ??
+    emitPick(row, groups, prepared) ??
+    (isHeld ? emitHolding : emitObjectState)(row, groups, prepared)
+  );
+}
+
 export function currentGroup({ store, current }: Groups): Operand {
   return {
     type: INTEGER,
@@ -114,14 +115,26 @@ export function currentGroup({ store, current }: Groups): Operand {
 
 function emitHolding(row: Row, groups: Groups, { call, args, sortKeys }: PreparedCall): Results {
   const { store } = groups;
-  const operands = [currentGroup(groups), ...args.map((arg) => row.load(arg)), ...sortKeys];
+  const varying = args.slice(
+    0,
+    Math.max(
+      0,
+      call.args.findLastIndex(({ kind }) => kind !== "constant"),
+    ) + 1,
+  );
+  const operands = [currentGroup(groups), ...varying.map((arg) => row.load(arg)), ...sortKeys];
   const held = emitAppend(row.kernel, new RowStore(store.account, row.mostRows), operands.entries());
   return () => {
     const { vectors } = held();
-    const inOrder = operands.map((_, i) => vectors.get(i) as Vector);
+    const [group, ...others] = operands.map((_, i) => vectors.get(i) as Vector);
+    const rows = {
+      groups: flatten(group).values as Int32Array,
+      groupCount: store.count,
+      keys: sortColumns(effectiveOrder(call), others.slice(varying.length)),
+    };
     return call.overload.collects
-      ? collectLists(call, inOrder, store.count, store.account)
-      : aggregateHeld(call, inOrder.map(flatten), store.count, store.account);
+      ? collectLists(call, rows, others[0], store.account)
+      : aggregateHeld(call, rows, others.slice(0, varying.length).map(flatten), store.account);
   };
 }
 

@@ -1,4 +1,3 @@
-import { Abbreviations } from "../runtime/abbreviations.ts";
 import type { Groups } from "./grouping.ts";
 import type { Code } from "./kernel.ts";
 import type { Operand } from "./operand.ts";
@@ -6,9 +5,7 @@ import { isUnwritten, type Row, type Unwritten } from "./row.ts";
 import { written } from "./unwritten.ts";
 import { approximation } from "./wide.ts";
 
-const FEWEST_ABBREVIATED_ROWS = 1 << 12;
-
-/** Only a value that may beat the best so far is made into a string, a bigint or an interval, or read. */
+/** Only a value that may beat the best so far is made into a string, a bigint or an interval. */
 export function openIfNearBest(
   row: Row,
   { store, current }: Pick<Groups, "store" | "current">,
@@ -22,17 +19,10 @@ export function openIfNearBest(
     kernel.open(`if (${state} === undefined || ${sign}${written(kernel, arg)}.compare(${state}.result()) >= 0)`);
     return;
   }
-  const size = arg.limbs ? approximation(arg.limbs) : (arg.whole?.value ?? abbreviated(row, arg));
+  const size = arg.limbs ? approximation(arg.limbs) : arg.whole?.value;
   if (!size) return;
   const best = kernel.addCell(store, Float64Array, current).code;
   const rank = kernel.evaluate(`${sign}${size}`, "rank");
   kernel.open(`if (${rank} >= ${best} - Math.abs(${best}) * 1e-14 || ${state} === undefined)`);
   kernel.line(`${best} = ${rank};`);
-}
-
-function abbreviated({ kernel, likelyRows }: Row, { coded }: Operand): Code | undefined {
-  const packed = coded?.dictionary.packed;
-  if (!packed || packed.length === 0 || likelyRows < Math.max(FEWEST_ABBREVIATED_ROWS, packed.length / 4))
-    return undefined;
-  return `${kernel.argument(Abbreviations.of(packed), "abbreviations")}.at(${coded?.code})`;
 }

@@ -29,7 +29,8 @@ export function isPrimitive(
   { primitive }: AggregateOverload,
   [arg]: readonly Pick<Operand, "type" | "bounds">[],
 ): boolean {
-  if (primitive === "min" || primitive === "max") return arg.bounds !== undefined || isFloating(arg.type);
+  if (primitive === "min" || primitive === "max")
+    return arg.bounds !== undefined || isFloating(arg.type) || arg.type.kind === "boolean";
   return primitive !== undefined;
 }
 
@@ -82,8 +83,9 @@ export class PrimitiveStates {
     return empty;
   }
 
-  #emitExtreme(extreme: "min" | "max", { type, value }: Operand): () => Column {
+  #emitExtreme(extreme: "min" | "max", { type, value: given }: Operand): () => Column {
     const { kernel } = this.row;
+    const value = type.kind === "boolean" ? kernel.define(`${given} ? 1 : 0`) : given;
     const { code: best, index } = this.#addCell(Float64Array);
     const beats = emitComparison(kernel, extreme === "min" ? "<" : ">", { type, value }, { type, value: best });
     kernel.line(`if (${beats.value} || ${this.#counter().code} === 0) ${best} = ${value};`);

@@ -26,7 +26,8 @@ const MOST_CALLS_AT_ONCE = 300;
 const CALLS_PER_PASS = 64;
 
 export async function aggregate(run: Run, node: Aggregate): Promise<Relation> {
-  const { logical, input } = node;
+  const { input } = node;
+  const logical = { ...node.logical, calls: node.logical.calls.map(asDistinct) };
   const keys = logical.groups.map((group) => group.expression);
   const counted = logical.calls.flatMap((call) => (call.distinct ? call.args : []));
   await encodeStoredKeys(run, node, [...(logical.groupingSets ? [] : lookedUpKeys(node.grouping, keys)), ...counted]);
@@ -38,6 +39,11 @@ export async function aggregate(run: Run, node: Aggregate): Promise<Relation> {
   );
   const takesWeights = logical.calls.every(onlyCountsRepeats) && !isVolatilePlan(logical);
   return runInto(run, input, { ...demandFor(expressionsOf(logical)), takesWeights }, node, ...sinks);
+}
+
+function asDistinct(call: AggregateCall): AggregateCall {
+  const overload = call.overload.ofDistinct;
+  return overload ? { ...call, overload, distinct: true } : call;
 }
 
 /** A repeated row adds to the call's count, and does nothing else. */
@@ -70,7 +76,7 @@ function emitAggregate(
   const prepared = cells ? [] : calls.map((call) => prepareCall(row, call));
   const keys = groupingSets ? emitEachSet(row, plainKeys, groupingSets) : plainKeys;
   const bindings = keys.map(([, key]) => key);
-  const estimate = estimateRows(aggregate);
+  const estimate = estimateRows(node.logical);
   const grouped = node.grouping && emitPlannedGroups(run, node, node.grouping, row, bindings, keys);
   const store = grouped?.store ?? new RowStore(run.accountOf(node), 1);
   if (!grouped) row.kernel.attach(store);

@@ -2,11 +2,22 @@ import type { NumberArray } from "../../catalog/column.ts";
 import { perKind } from "../../catalog/per-kind.ts";
 import type { Account } from "./memory.ts";
 import { scratch } from "./scratch.ts";
+import { sortRows } from "./sort.ts";
+import type { SortColumn } from "./sort-levels.ts";
 import { inChunks, type Task } from "./task.ts";
 
-export interface Grouped {
+/** The rows that an aggregate has kept until all had arrived. */
+export interface HeldRows {
+  /** Each row's group. */
+  readonly groups: Int32Array;
+  readonly groupCount: number;
+  /** The call's ORDER BY. */
+  readonly keys: readonly SortColumn[];
+}
+
+export interface Grouped<Values = Float64Array> {
   /** Each group's values, in the order of its rows. */
-  readonly values: Float64Array;
+  readonly values: Values;
   /** Where each group's values start, and then their number. */
   readonly starts: Int32Array;
 }
@@ -25,13 +36,33 @@ export function* sortByGroup(
   account: Account,
 ): Task<Grouped> {
   account(8 * groups.length + 4 * groupCount);
-  const [starts, values] = [scratch(Int32Array, groupCount + 2), scratch(Float64Array, groups.length)];
+  const [starts, values] = [yield* startsOf(groups, groupCount), scratch(Float64Array, groups.length)];
+  yield* inChunks(groups.length, (from, to) => distribute(given, groups, starts, values, from, to));
+  return { values, starts: starts.subarray(0, groupCount + 1) };
+}
+
+/** The same for the rows' numbers, in the order of the keys. */
+export function* rowsByGroup({ groups, groupCount, keys }: HeldRows, account: Account): Task<Grouped<Int32Array>> {
+  const order = keys.length > 0 ? (yield* sortRows(keys, groups.length, account)).order : undefined;
+  account(4 * (groups.length + groupCount));
+  const [starts, values] = [yield* startsOf(groups, groupCount), scratch(Int32Array, groups.length)];
+  yield* inChunks(groups.length, (from, to) => {
+    for (let i = from; i < to; i++) {
+      const row = order === undefined ? i : order[i];
+      values[starts[groups[row] + 1]++] = row;
+    }
+  });
+  return { values, starts: starts.subarray(0, groupCount + 1) };
+}
+
+/** Where each group starts, one place late. Placing the rows moves each to its group's end, where the next one starts. */
+function* startsOf(groups: Int32Array, groupCount: number): Task<Int32Array> {
+  const starts = scratch(Int32Array, groupCount + 2);
   yield* inChunks(groups.length, (from, to) => {
     for (let row = from; row < to; row++) starts[groups[row] + 2]++;
   });
   for (let at = 2; at < starts.length; at++) starts[at] += starts[at - 1];
-  yield* inChunks(groups.length, (from, to) => distribute(given, groups, starts, values, from, to));
-  return { values, starts: starts.subarray(0, groupCount + 1) };
+  return starts;
 }
 
 /**

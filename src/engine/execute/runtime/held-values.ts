@@ -1,73 +1,69 @@
 import { type Column, isNumberArray, storageOf, valueAt } from "../../catalog/column.ts";
 import { gather } from "../../catalog/column-ops.ts";
-import type { Accumulator } from "../../functions/definition.ts";
-import type { AggregateCall } from "../../logical/expression.ts";
-import { sortByGroup } from "./by-group.ts";
+import { durationColumn } from "../../catalog/unboxed-column.ts";
+import type { Accumulator, AggregateOverload } from "../../functions/definition.ts";
+import type { AggregateCall, Constant } from "../../logical/expression.ts";
+import { BIGINT } from "../../types/sql-type.ts";
+import { type HeldRows, rowsByGroup, sortByGroup } from "./by-group.ts";
 import { ColumnWriter } from "./column-writer.ts";
 import type { Account } from "./memory.ts";
 import { scratch } from "./scratch.ts";
-import { sortRows } from "./sort.ts";
 import type { Task } from "./task.ts";
 
 const ROWS_PER_PAUSE = 1 << 14;
 
 /**
- * A call's result for each group, from columns of the rows that it counts: the group, the arguments and
- * any sort keys. Sorting them lets one state at a time take its rows, where a state for each group would
- * miss the cache on every row.
+ * A call's result for each group. `columns` are its arguments, up to those at the end that are constants. Sorting the
+ * rows lets one state at a time take its own, where a state for each group would miss the cache on every row.
  */
 export function* aggregateHeld(
   call: AggregateCall,
-  [groups, ...others]: readonly Column[],
-  groupCount: number,
+  held: HeldRows,
+  columns: readonly Column[],
   account: Account,
 ): Task<Column> {
-  const { overload, args, orderBy } = call;
-  const [{ dictionary, type }] = others;
-  const numbers = storageOf(others[0]);
-  if (
-    others.length === 1 &&
-    isNumberArray(numbers) &&
-    !dictionary &&
-    type.kind !== "boolean" &&
-    overload.create().adopt
-  ) {
-    const { values, starts } = yield* sortByGroup(groups.values as Int32Array, numbers, groupCount, account);
-    return yield* finishGroups(call, groupCount, account, (state, group) => {
-      state.adopt?.(values.subarray(starts[group], starts[group + 1]));
-      return starts[group + 1];
-    });
+  const { overload, args } = call;
+  const [first] = columns;
+  const isAdoptable = columns.length === 1 && held.keys.length === 0 && overload.create().adopt;
+  // A quantile of intervals is one of them, so it can be found among their microseconds.
+  if (isAdoptable && first.micros && overload.returns.kind === "interval") {
+    const ofMicros = { ...call, overload: { ...overload, returns: BIGINT } };
+    return durationColumn(yield* aggregateHeld(ofMicros, held, [first.micros], account));
   }
-  const keys = others.slice(args.length).map((values, i) => ({ ...orderBy[i], column: values }));
-  const byGroup = { column: groups, descending: false, nullsFirst: false };
-  const { order, ties } = yield* sortRows([byGroup, ...keys], groups.length, account);
-  const values = others.slice(0, args.length).map((each) => gather(each, order, scratch));
-  let row = 0;
-  return yield* finishGroups(call, groupCount, account, (state, group) => {
-    const first = row;
-    const hasRows = row < order.length && groups.values[order[row]] === group;
-    for (; hasRows && row < order.length && (row === first || ties[row] > 0); row++) {
-      if (values.length === 1) state.add(valueAt(values[0], row));
-      else state.add(...values.map((each) => valueAt(each, row)));
+  const numbers = storageOf(first);
+  if (isAdoptable && isNumberArray(numbers) && !first.dictionary && first.type.kind !== "boolean") {
+    const { values, starts } = yield* sortByGroup(held.groups, numbers, held.groupCount, account);
+    return yield* finishGroups(overload, starts, account, (state, from, to) =>
+      state.adopt?.(values.subarray(from, to)),
+    );
+  }
+  const { values: order, starts } = yield* rowsByGroup(held, account);
+  const sorted = columns.map((each) => gather(each, order, scratch));
+  const values = args.map((arg, i) => (i < columns.length ? null : (arg as Constant).value));
+  return yield* finishGroups(overload, starts, account, (state, from, to) => {
+    for (let row = from; row < to; row++) {
+      for (let i = 0; i < sorted.length; i++) values[i] = valueAt(sorted[i], row);
+      if (values.length === 1) state.add(values[0]);
+      else state.add(...values);
     }
-    return row;
   });
 }
 
-/** `fill` gives a state its group's rows, and returns how many rows have been given in all. */
+/** `fill` gives a state the rows of its group. */
 function* finishGroups(
-  { overload, column }: AggregateCall,
-  groupCount: number,
+  overload: AggregateOverload,
+  starts: Int32Array,
   account: Account,
-  fill: (state: Accumulator, group: number) => number,
+  fill: (state: Accumulator, from: number, to: number) => void,
 ): Task<Column> {
-  const results = new ColumnWriter(column.type, groupCount, account);
+  const groupCount = starts.length - 1;
+  const results = new ColumnWriter(overload.returns, groupCount, account);
   let group = 0;
-  let work = 0;
   const advance = (): void => {
-    for (const limit = work + ROWS_PER_PAUSE; group < groupCount && work < limit; group++) {
+    const limit = group + starts[group] + ROWS_PER_PAUSE;
+    for (; group < groupCount && group + starts[group] < limit; group++) {
       const state = overload.create();
-      work = fill(state, group) + group;
+      fill(state, starts[group], starts[group + 1]);
       results.set(group, state.result());
     }
   };

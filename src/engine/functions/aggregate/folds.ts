@@ -109,9 +109,11 @@ export const foldFunctions: readonly AggregateFunction[] = [
   ),
   defineAggregate(["favg"], "x", "The mean, from such a sum.", compensated(true)),
   defineAggregate(["bool_and"], "condition", "Whether every value is true.", [
-    fold<boolean>(BOOLEAN, (a, b) => a && b),
+    { ...fold<boolean>(BOOLEAN, (a, b) => a && b), primitive: "min" },
   ]),
-  defineAggregate(["bool_or"], "condition", "Whether any value is true.", [fold<boolean>(BOOLEAN, (a, b) => a || b)]),
+  defineAggregate(["bool_or"], "condition", "Whether any value is true.", [
+    { ...fold<boolean>(BOOLEAN, (a, b) => a || b), primitive: "max" },
+  ]),
   defineAggregate(["product"], "number", "The product of the values.", [fold<number>(DOUBLE, (a, b) => a * b)]),
   defineAggregate(["bit_and"], "integer", "The bits that all values have.", bitwise(andBits)),
   defineAggregate(["bit_or"], "integer", "The bits that any value has.", bitwise(orBits)),

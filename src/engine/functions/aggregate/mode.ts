@@ -3,6 +3,7 @@ import { BIGINT } from "../../types/sql-type.ts";
 import type { NonNullValue, Value } from "../../types/value.ts";
 import type { Accumulator, AggregateFunction } from "../definition.ts";
 import { defineAggregate } from "./define.ts";
+import { resolveCount } from "./totals.ts";
 
 interface Tally {
   readonly value: NonNullValue;
@@ -49,7 +50,13 @@ class DistinctCount implements Accumulator {
 export const frequencyFunctions: readonly AggregateFunction[] = [
   defineAggregate(["approx_count_distinct"], "value", "The number of distinct values, which is exact here.", (args) =>
     args.length === 1
-      ? { parameters: [args[0].type], returns: BIGINT, holdsValues: true, create: () => new DistinctCount() }
+      ? {
+          parameters: [args[0].type],
+          returns: BIGINT,
+          holdsValues: true,
+          create: () => new DistinctCount(),
+          ofDistinct: resolveCount(args),
+        }
       : undefined,
   ),
   defineAggregate(["mode"], "value", "The most frequent value.", (args) =>

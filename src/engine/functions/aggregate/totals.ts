@@ -189,7 +189,7 @@ function resolveMean(args: readonly Argument[]): AggregateOverload | undefined {
   });
 }
 
-function resolveCount(args: readonly Argument[]): AggregateOverload {
+export function resolveCount(args: readonly Argument[]): AggregateOverload {
   return { parameters: args.map(({ type }) => type), returns: BIGINT, primitive: "count", create: () => new Count() };
 }
 

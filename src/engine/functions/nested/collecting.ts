@@ -109,18 +109,23 @@ const MOST_KEPT = 1_000_000;
 class TopN implements Accumulator {
   #held: [value: Value, key: NonNullValue][] = [];
   #count = 0;
+  /** The last key that was kept, once there are n. */
+  #bar: NonNullValue | undefined;
 
   constructor(readonly compare: Comparator) {}
 
-  add(...args: NonNullValue[]): void {
-    this.#count ||= Number(args.at(-1));
+  add(value: NonNullValue, second: NonNullValue, third?: Value): void {
+    const key = third === undefined ? value : second;
+    if (this.#bar !== undefined && this.compare(key, this.#bar) >= 0) return;
+    this.#count ||= Number(third ?? second);
     if (this.#count < 1 || this.#count >= MOST_KEPT)
       invalidInput("The number of values to keep must be from 1 to 999,999");
-    if (this.#held.push([args[0], args[args.length - 2]]) > 2 * this.#count + 16) this.#cut();
+    if (this.#held.push([value, key]) > 2 * this.#count + 16) this.#cut();
   }
 
   #cut(): void {
     this.#held = this.#held.sort((a, b) => this.compare(a[1], b[1])).slice(0, this.#count);
+    this.#bar = this.#held[this.#count - 1]?.[1];
   }
 
   result(): Parts | null {
