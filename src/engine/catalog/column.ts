@@ -74,6 +74,11 @@ export function isNumberArray(values: ReturnType<typeof storageOf>): values is N
   return ArrayBuffer.isView(values);
 }
 
+/** The values themselves are the elements of a typed array. */
+export function holdsNumbers(column: Column): column is Column & { readonly values: NumberArray } {
+  return isNumberArray(storageOf(column)) && !column.dictionary && column.type.kind !== "boolean";
+}
+
 export type ArrayKind =
   | Uint8ArrayConstructor
   | Uint16ArrayConstructor

@@ -1,8 +1,10 @@
+import { holdsNumbers, storedBounds } from "../../catalog/column.ts";
 import { located } from "../../common/errors.ts";
 import type { ColumnId, Expression } from "../../logical/expression.ts";
 import { columnsRead } from "../../logical/expression-tree.ts";
 import { expressionsOf } from "../../logical/node-expressions.ts";
 import type { Window } from "../../physical/node.ts";
+import { INTEGER } from "../../types/sql-type.ts";
 import type { Demand } from "../demand.ts";
 import { materializeWith } from "../pipeline/drive.ts";
 import type { Run } from "../run.ts";
@@ -22,7 +24,7 @@ import {
 import { sortRows } from "../runtime/sort.ts";
 import type { Task } from "../runtime/task.ts";
 import { sortColumns } from "../runtime/top-candidates.ts";
-import { evaluateWindowCall } from "../window/evaluate.ts";
+import { evaluateWindowCall, movedValues } from "../window/evaluate.ts";
 import { type Reader, readerFor, SortedRows } from "../window/sorted-rows.ts";
 import { encodeStoredKeys } from "./stored-keys.ts";
 
@@ -37,6 +39,7 @@ interface Evaluated {
  * kernel's length.
  */
 const MOST_STACKED = 64;
+const MOST_ORDERED_PARTITIONS = 1 << 10;
 
 /**
  * Gives its rows a partition at a time, each in the order of the sort keys. It runs the windows directly below it too,
@@ -96,7 +99,7 @@ function* evaluate(
   // Partitions need only be kept apart, so any codes will do for their values.
   const keyValues = keys
     .map((key) => values[operands.indexOf(key.expression)])
-    .map((vector, i) => (i < partitionBy.length ? asCodes(vector) : vector));
+    .map((vector, i) => (i < partitionBy.length ? asAnyCodes(vector) : vector));
   const { order, ties } = yield* sortRows(sortColumns(keys, keyValues), length, account);
   const sorted = keys.length > 0 ? takeEach(values, order) : values;
   const readers: Reader[] = [];
@@ -109,9 +112,21 @@ function* evaluate(
   };
   const rows = new SortedRows(order.length, ties, partitionBy.length, orderBy, readerOf);
   const columns = [];
-  for (const call of calls) columns.push(yield* evaluateWindowCall(rows, call, account));
+  for (const call of calls) {
+    const value = sorted[operands.indexOf(call.args[0])];
+    const moves = value && "navigates" in call.overload && call.args.length < 3 && !holdsNumbers(value.column);
+    columns.push(yield* moves ? movedValues(rows, call, value, account) : evaluateWindowCall(rows, call, account));
+  }
   const names = calls.map((call) => call.column);
   return { results: relationOf(length, names, columns), order: keys.length > 0 ? order : undefined };
+}
+
+/** The partitions of a few texts stay in the order of those, which is what a reader expects. */
+function asAnyCodes(vector: Vector): Vector {
+  const { dictionary, length, nulls } = vector.column;
+  if (!dictionary || dictionary.entries.length <= MOST_ORDERED_PARTITIONS) return asCodes(vector);
+  const bounds = storedBounds(vector.column);
+  return { ...vector, column: { type: INTEGER, length, nulls, bounds, values: vector.column.values } };
 }
 
 /** The composition of two permutations. */

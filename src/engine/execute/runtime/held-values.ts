@@ -1,4 +1,4 @@
-import { type Column, isNumberArray, storageOf, valueAt } from "../../catalog/column.ts";
+import { type Column, holdsNumbers, valueAt } from "../../catalog/column.ts";
 import { gather } from "../../catalog/column-ops.ts";
 import { durationColumn } from "../../catalog/unboxed-column.ts";
 import type { Accumulator, AggregateOverload } from "../../functions/definition.ts";
@@ -30,9 +30,8 @@ export function* aggregateHeld(
     const ofMicros = { ...call, overload: { ...overload, returns: BIGINT } };
     return durationColumn(yield* aggregateHeld(ofMicros, held, [first.micros], account));
   }
-  const numbers = storageOf(first);
-  if (isAdoptable && isNumberArray(numbers) && !first.dictionary && first.type.kind !== "boolean") {
-    const { values, starts } = yield* sortByGroup(held.groups, numbers, held.groupCount, account);
+  if (isAdoptable && holdsNumbers(first)) {
+    const { values, starts } = yield* sortByGroup(held.groups, first.values, held.groupCount, account);
     return yield* finishGroups(overload, starts, account, (state, from, to) =>
       state.adopt?.(values.subarray(from, to)),
     );

@@ -1,24 +1,33 @@
-import type { Column } from "../../catalog/column.ts";
+import type { Column, NumberArray } from "../../catalog/column.ts";
+import { bytesOfColumn } from "../../catalog/column-ops.ts";
 import { rowNumber } from "../../functions/window/index.ts";
 import type { WindowCall } from "../../logical/expression.ts";
+import { INTEGER } from "../../types/sql-type.ts";
 import { ColumnWriter } from "../runtime/column-writer.ts";
+import { offsetsFrom } from "../runtime/key-words.ts";
 import type { Account } from "../runtime/memory.ts";
+import { flatten, nullsOf, takeEach, type Vector } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
 import type { Task } from "../runtime/task.ts";
 import { FrameAggregator } from "./frame-aggregator.ts";
 import { type Extent, FrameFinder } from "./frames.ts";
 import { OrderedFrameView } from "./ordered-frame-view.ts";
 import { PartitionView } from "./partition-view.ts";
-import type { SortedRows } from "./sorted-rows.ts";
+import type { Reader, SortedRows } from "./sorted-rows.ts";
 
 const WORK_PER_PAUSE = 1 << 14;
 
 /** A call's result for each of the sorted rows. */
-export function* evaluateWindowCall(rows: SortedRows, call: WindowCall, account: Account): Task<Column> {
+export function* evaluateWindowCall(
+  rows: SortedRows,
+  call: WindowCall,
+  account: Account,
+  args = call.args.map(rows.readerOf),
+): Task<Column> {
   if (call.overload === rowNumber && call.orderBy.length === 0) return rowNumbers(rows, account);
   const partition: Extent = { from: 0, to: 0 };
   const frames = new FrameFinder(rows, partition, call.frame);
-  const evaluator = evaluatorOf(rows, frames, call);
+  const evaluator = evaluatorOf(rows, frames, call, args);
   const results = new ColumnWriter(call.column.type, rows.length, account);
   const isPerPartition = "create" in call.overload && frames.isWholePartition;
   let nextPartition = 0;
@@ -38,6 +47,22 @@ export function* evaluateWindowCall(rows: SortedRows, call: WindowCall, account:
   return results.column();
 }
 
+/** For a call such as `lag` without a default. It finds row numbers, so the values keep their form and are never read. */
+export function* movedValues(rows: SortedRows, call: WindowCall, vector: Vector, account: Account): Task<Column> {
+  const nulls = nullsOf(vector);
+  const numberOf: Reader = (row) => (nulls?.[row] ? null : row);
+  const numbering = { ...call, column: { ...call.column, type: INTEGER } };
+  const found = yield* evaluateWindowCall(rows, numbering, account, [
+    numberOf,
+    ...call.args.slice(1).map(rows.readerOf),
+  ]);
+  const picks = offsetsFrom(found.values as NumberArray, 0);
+  if (found.nulls) for (let row = 0; row < picks.length; row++) picks[row] |= -found.nulls[row];
+  const moved = flatten(takeEach([vector], picks)[0]);
+  account(bytesOfColumn(moved));
+  return moved;
+}
+
 /** The commonest window function needs none of the machinery. */
 function rowNumbers({ length, partitionStarts }: SortedRows, account: Account): Column {
   account(4 * length);
@@ -55,13 +80,14 @@ function evaluatorOf(
   rows: SortedRows,
   frames: FrameFinder,
   call: WindowCall,
+  args: readonly Reader[],
 ): Pick<FrameAggregator, "work" | "resultFor"> {
   const { overload } = call;
-  if ("create" in overload) return new FrameAggregator(rows, frames, { ...call, overload });
+  if ("create" in overload) return new FrameAggregator(rows, frames, { ...call, overload }, args);
   if (call.orderBy.length > 0) {
-    const frame = new OrderedFrameView(rows, frames, call);
+    const frame = new OrderedFrameView(rows, frames, call, args);
     return Object.assign(frame, { resultFor: (row: number) => overload.evaluate(frame, frame.enter(row)) });
   }
-  const view = new PartitionView(rows, frames, call);
+  const view = new PartitionView(rows, frames, call, args);
   return { work: 0, resultFor: (row) => overload.evaluate(view, row - frames.partition.from) };
 }

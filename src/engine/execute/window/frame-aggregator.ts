@@ -70,10 +70,10 @@ export class FrameAggregator {
     rows: SortedRows,
     readonly frames: FrameFinder,
     call: AggregateCall,
+    args: readonly Reader[],
   ) {
     const create = accumulatorFactory(call);
     this.#create = call.distinct ? () => new DistinctValues(create(), call.args.length) : create;
-    const args = call.args.map(rows.readerOf);
     this.#arguments = [...args, ...effectiveOrder(call).map((key) => rows.readerOf(key.expression))];
     this.#rereadsFrame = effectiveOrder(call).length > 0;
     this.#filter = call.filter && rows.readerOf(call.filter);

@@ -9,7 +9,7 @@ import type { Reader, SortedRows } from "./sorted-rows.ts";
 /** For a call with its own ORDER BY, such as `rank(ORDER BY x)`: the frame, in that order, as the partition. */
 export class OrderedFrameView implements Partition {
   work = 0;
-  readonly #arguments: Reader[];
+  readonly #arguments: readonly Reader[];
   readonly #compare: (a: number, b: number) => number;
   #members: number[] = [];
   #frame = "";
@@ -19,8 +19,9 @@ export class OrderedFrameView implements Partition {
     rows: SortedRows,
     readonly frames: FrameFinder,
     readonly call: WindowCall,
+    args: readonly Reader[],
   ) {
-    this.#arguments = call.args.map(rows.readerOf);
+    this.#arguments = args;
     const readers = call.orderBy.map((key) => rows.readerOf(key.expression));
     const keys = Array.from({ length: rows.length }, (_, row) => readers.map((read) => read(row)));
     const compare = tupleComparator(call.orderBy, 0);

@@ -26,15 +26,16 @@ function rowsWithValues(length: number, read: Reader): Counted {
 
 /** Shows a window function the partition under way, with its rows counted from 0. */
 export class PartitionView implements Partition {
-  readonly #arguments: Reader[];
+  readonly #arguments: readonly Reader[];
   readonly #counted: Counted;
 
   constructor(
     readonly rows: SortedRows,
     readonly frames: FrameFinder,
     call: WindowCall,
+    args: readonly Reader[],
   ) {
-    this.#arguments = call.args.map(rows.readerOf);
+    this.#arguments = args;
     this.#counted = call.ignoreNulls ? rowsWithValues(rows.length, this.#arguments[0]) : EVERY_ROW;
   }
 

@@ -1,4 +1,4 @@
-import { type Column, isNumberArray, storageOf, valueAt } from "../../catalog/column.ts";
+import { type Column, holdsNumbers, valueAt } from "../../catalog/column.ts";
 import type { Expression, SortKey } from "../../logical/expression.ts";
 import type { Value } from "../../types/value.ts";
 import { scratch } from "../runtime/scratch.ts";
@@ -7,9 +7,8 @@ export type Reader = (row: number) => Value;
 
 /** Numbers are all read from one kind of array, so that the reader is the same quick one for every column. */
 export function readerFor(column: Column): Reader {
-  const { type, nulls, dictionary } = column;
-  const values = storageOf(column);
-  if (!isNumberArray(values) || dictionary || type.kind === "boolean") return (row) => valueAt(column, row);
+  if (!holdsNumbers(column)) return (row) => valueAt(column, row);
+  const { values, nulls } = column;
   const numbers = scratch(Float64Array, values.length);
   numbers.set(values);
   return (row) => (nulls !== undefined && nulls[row] === 1 ? null : numbers[row]);

@@ -178,6 +178,10 @@ function rewriteReversed(out: TextWriter, from: number): void {
 
 const reverse = stringFrom((out, text: string) => rewriteReversed(out.text(text), 0));
 
+function stripAccents(text: string): string {
+  return isAscii(text) ? text : text.normalize("NFD").replace(/\p{M}/gu, "").normalize();
+}
+
 const PADDING = [VARCHAR, INTEGER, VARCHAR];
 
 export const composingFunctions = [
@@ -228,7 +232,7 @@ export const composingFunctions = [
     form([VARCHAR], VARCHAR, reverse, { total: true, rewrites: rewriteReversed }),
   ]),
   entry("strip_accents", "strip_accents(text)", "Without accents.", [
-    form([VARCHAR], VARCHAR, (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").normalize(), TOTAL),
+    form([VARCHAR], VARCHAR, stripAccents, { total: true, ofAscii: (text: string) => text }),
   ]),
   entry("nfc_normalize", "nfc_normalize(text)", "In Unicode's composed normal form.", [
     form([VARCHAR], VARCHAR, (text: string) => text.normalize(), TOTAL),

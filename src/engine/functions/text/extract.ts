@@ -156,7 +156,10 @@ export const extractingFunctions = [
   entry("starts_with prefix ^@", "starts_with(text, part)", "Whether the text starts with part.", search(hasPrefix)),
   entry("ends_with suffix", "ends_with(text, part)", "Whether the text ends with part.", search(hasSuffix)),
   entry("strpos instr position", "strpos(text, part)", "Where part first occurs, from 1; 0 if nowhere.", [
-    form([VARCHAR, VARCHAR], BIGINT, position, COUNT),
+    form([VARCHAR, VARCHAR], BIGINT, position, {
+      ...COUNT,
+      ofAscii: (text: string, part: string) => text.indexOf(part) + 1,
+    }),
   ]),
   entry("substring substr", "substring(text, start[, length])", "The part from start, which counts from 1.", [
     positional(1, substring, (text, start) => text.slice(start - 1)),
