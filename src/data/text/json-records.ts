@@ -1,8 +1,7 @@
 import { isInteger, isSafeNumber, LosslessNumber, parse } from "lossless-json";
-import { toExact } from "../../engine/types/value.ts";
 import { type ImportJob, unreadable } from "../import-job.ts";
 import { chunksOf } from "./decode.ts";
-import { plainLong } from "./plain-cells.ts";
+import { plainInteger } from "./numbers.ts";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -91,7 +90,7 @@ function withLongNumbers(value: unknown): unknown {
 }
 
 function exactNumber(digits: string): unknown {
-  if (isInteger(digits)) return toExact(plainLong(digits) ?? BigInt(digits));
+  if (isInteger(digits)) return plainInteger(digits);
   return isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits);
 }
 

@@ -1,6 +1,6 @@
 import { type Exact, toExact } from "../../engine/types/value.ts";
 import type { ImportOptions } from "../import-options.ts";
-import { MARK_CODES, NO_MARK, plainLong, plainNumber } from "./plain-cells.ts";
+import { MARK_CODES, plainLong, plainNumber } from "./plain-cells.ts";
 
 export type DecimalMark = NonNullable<ImportOptions["decimalMark"]>;
 
@@ -25,10 +25,9 @@ function spelling(mark: string, groupMark: string): RegExp {
 const SPELLINGS = { point: spelling(".", ","), comma: spelling(",", ".") };
 
 export function plainInteger(text: string): Exact | undefined {
-  const short = plainNumber(text, NO_MARK);
-  if (!Number.isNaN(short)) return short;
-  const long = plainLong(text) ?? (PLAIN_INTEGER.test(text) ? BigInt(text) : undefined);
-  return long === undefined ? undefined : toExact(long);
+  const plain = plainLong(text);
+  if (!Number.isNaN(plain)) return plain;
+  return PLAIN_INTEGER.test(text) ? toExact(BigInt(text)) : undefined;
 }
 
 /** Reads the numbers of one column, as spreadsheets write them. All must be in one currency, or none. */
@@ -57,7 +56,7 @@ export class NumberSpelling {
 
   /** The nearest double, with or without a currency. */
   amount(text: string): number | undefined {
-    const short = plainNumber(text, MARK_CODES[this.mark]);
+    const short = plainNumber(text, 0, text.length, MARK_CODES[this.mark]);
     if (!Number.isNaN(short)) return short;
     if (this.mark === "point" && PLAIN_NUMBER.test(text)) return Number(text);
     if (NOT_FINITE.test(text)) return Number(text.replace(/inf.*/i, "Infinity"));

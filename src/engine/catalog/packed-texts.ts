@@ -39,9 +39,20 @@ export class PackedTexts {
   }
 
   at(row: number): string {
-    const offsets = this.#offsets[row >> BLOCK_BITS];
-    const i = row & (BLOCK_ROWS - 1);
-    return this.#blocks[row >> BLOCK_BITS].slice(offsets[i], offsets[i + 1]);
+    return this.textOf(row).slice(this.startOf(row), this.endOf(row));
+  }
+
+  /** With `startOf` and `endOf`, the row's text where it lies. A slice's characters take twice as long to read. */
+  textOf(row: number): string {
+    return this.#blocks[row >> BLOCK_BITS];
+  }
+
+  startOf(row: number): number {
+    return this.#offsets[row >> BLOCK_BITS][row & (BLOCK_ROWS - 1)];
+  }
+
+  endOf(row: number): number {
+    return this.#offsets[row >> BLOCK_BITS][(row & (BLOCK_ROWS - 1)) + 1];
   }
 
   /** The long string that holds the row's text, where each text starts in it, and the row of the first. */

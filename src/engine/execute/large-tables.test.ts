@@ -132,6 +132,29 @@ test("large dictionaries are ordered by abbreviated keys, and matched by hash, a
   );
 });
 
+test("packed texts are parsed where they lie, each without its neighbours", () =>
+  expectAsDuckDB(
+    `SELECT ${["BIGINT", "SMALLINT", "UINTEGER", "HUGEINT", "DECIMAL(18, 2)", "DOUBLE"].map((type) => `try_cast(n AS ${type})`)} FROM t
+     SELECT try_cast(seen AS TIMESTAMP), try_cast(day AS DATE), try_strptime(seen, ['%Y-%m-%d %H:%M:%S', '%Y-%m-%d']) FROM t
+     SELECT try_strptime(named, '%d %b'), try_strptime(named, '%d %B'), try_strptime(named, ['%d %Y', '%d %A']) FROM t
+     SELECT sum(n::SMALLINT) FROM t WHERE i % 8 = 0 -- error
+     SELECT max(strptime(seen, '%Y-%m-%d %H:%M:%S')) FROM t -- error`,
+    `CREATE TABLE t AS SELECT i,
+       [(i * 9)::VARCHAR, '-' || i * 1000000000000007, (i / 7)::VARCHAR, ' ' || i, i || 'e2', i || '.', NULL, i || '.255'][i % 8 + 1] AS n,
+       nullif(left((TIMESTAMP '1969-12-01' + to_microseconds(i * 987654321001))::VARCHAR, 26 - i % 3 * 7 - i % 2 * 9), '1969-12-01 00:00:00') AS seen,
+       (DATE '1999-01-01' + i::INTEGER) || repeat(' ', i % 2) AS day,
+       left(i % 28 + 1 || ' ' || [monthname(day::DATE), upper(dayname(day::DATE))][i % 2 + 1] || repeat(' ', i % 5), 5 + i % 11) AS named
+       FROM range(5000) r(i)`,
+  ));
+
+test("lag and lead move values of any form, within partitions of many texts", () =>
+  expectAsDuckDB(
+    `SELECT i, lag(tag) OVER w, lead(maybe, i % 3) OVER w, lag(maybe IGNORE NULLS) OVER w, lag(tag, 2, 'none') OVER w, nth_value([tag], 2) OVER w, first_value(maybe > 0) OVER w FROM visits WINDOW w AS (PARTITION BY place ORDER BY own)
+     SELECT i, lag(tag) OVER (ORDER BY tag, i), last_value(maybe ORDER BY -i) OVER (PARTITION BY place) FROM visits
+     SELECT i, rank() OVER (PARTITION BY label ORDER BY i) FROM labelled`,
+    `${SETUP}; CREATE TABLE labelled AS SELECT i, 'place ' || nullif(place, 7) AS label FROM visits`,
+  ));
+
 test("64-bit numbers and durations keep their values through every operator", async () => {
   await expectAsDuckDB(
     `SELECT * FROM spans ORDER BY took DESC, id LIMIT 20

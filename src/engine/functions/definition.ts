@@ -1,5 +1,6 @@
 import type { Argument as TypedArgument } from "../types/coerce.ts";
 import type { SqlType } from "../types/sql-type.ts";
+import type { RangeParser } from "../types/text-cursor.ts";
 import type { TextWriter, Write } from "../types/text-writer.ts";
 import type { TimeZone } from "../types/time-zone.ts";
 import type { Bounds, Exact, Value } from "../types/value.ts";
@@ -103,6 +104,8 @@ export interface ScalarOverload extends Signature {
   readonly needle?: Needle;
   /** A simpler `evaluate` for a first argument that is ASCII, and so needs no decoding. */
   readonly ofAscii?: (...args: never[]) => Value;
+  /** `evaluate` for its only varying argument, a text, where that lies within a longer one. NaN leaves it to `evaluate`. */
+  readonly ofRange?: RangeParser;
   /** Maps each character to one of the same length, whatever its neighbours, so joined texts can be mapped in one call. */
   readonly mapsCharacters?: boolean;
   /** For a function that gives a list: one that gives just its element at a position from 1, or NULL. */

@@ -32,6 +32,7 @@ import {
   typeName,
   VARCHAR,
 } from "./sql-type.ts";
+import type { RangeParser } from "./text-cursor.ts";
 import type { TimeZone } from "./time-zone.ts";
 import type { Exact, NonNullValue, Value } from "./value.ts";
 
@@ -46,6 +47,8 @@ export interface Conversion {
   readonly increasing?: boolean;
   /** `convert` too may give NULL. */
   readonly givesNull?: boolean;
+  /** For a cast of text. */
+  readonly ofRange?: RangeParser;
 }
 
 /** Gives null for a value that the target cannot hold. */
@@ -136,6 +139,16 @@ function fromText(to: SqlType): Route | undefined {
   );
 }
 
+function rangeParser(to: SqlType): RangeParser | undefined {
+  const parse = traitsOf(to).plainParser?.(to);
+  if (!parse || !isNumeric(to) || !isExact(to)) return parse;
+  const fits = rangeTest(exactRange(to));
+  return (text, start, end) => {
+    const value = parse(text, start, end);
+    return fits(value) ? value : Number.NaN;
+  };
+}
+
 const FIXED_ROUTES: Partial<Record<string, Route>> = {
   "date timestamp": { attempt: (date: number) => validTimestamp(date, 0) },
   "timestamp date": { attempt: dateOf, total: true, increasing: true },
@@ -222,7 +235,13 @@ function conversion(from: SqlType, to: SqlType): Conversion {
   const attempt = (route?.attempt ?? (() => null)) as Conversion["attempt"];
   const total = route?.total ?? false;
   const convert: Conversion["convert"] = total ? attempt : (value) => attempt(value) ?? failure(value, from, to);
-  return { convert, attempt, total, increasing: route?.increasing };
+  return {
+    convert,
+    attempt,
+    total,
+    increasing: route?.increasing,
+    ofRange: from.kind === "varchar" ? rangeParser(to) : undefined,
+  };
 }
 
 const conversions = new ClosureCache<Conversion>();

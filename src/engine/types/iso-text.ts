@@ -1,4 +1,4 @@
-/** Dates and times as programs write them, read by position. Each function gives NaN for any other text. */
+/** Dates and times as programs write them, read by position. Each reads a range of a text, or gives NaN. */
 
 import { MICROS_PER_DAY, MICROS_PER_SECOND, validDate } from "./calendar.ts";
 import { doublePowerOfTen } from "./exact.ts";
@@ -12,7 +12,7 @@ const LETTER_T = 84;
 const LETTER_Z = 90;
 
 /** The number in up to nine digits, or -1 if there is any other character. */
-export function digitsIn(text: string, from: number, to: number): number {
+function digitsIn(text: string, from: number, to: number): number {
   let value = 0;
   for (let at = from; at < to; at++) {
     const digit = text.charCodeAt(at) - ZERO;
@@ -29,15 +29,15 @@ function twoDigits(text: string, at: number): number {
   return tens >>> 0 < 10 && ones >>> 0 < 10 ? tens * 10 + ones : -10_000;
 }
 
-/** The text starts with `2024-01-31`, and is at least as long. */
-function leadingDate(text: string): number {
-  const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
-  if (year < 0 || text.charCodeAt(4) !== MINUS || text.charCodeAt(7) !== MINUS) return Number.NaN;
-  return validDate(year, twoDigits(text, 5), twoDigits(text, 8)) ?? Number.NaN;
+/** `2024-01-31`. */
+export function plainDate(text: string, at: number, end: number): number {
+  if (end !== at + 10 || text.charCodeAt(at + 4) !== MINUS || text.charCodeAt(at + 7) !== MINUS) return Number.NaN;
+  const year = twoDigits(text, at) * 100 + twoDigits(text, at + 2);
+  return year < 0 ? Number.NaN : (validDate(year, twoDigits(text, at + 5), twoDigits(text, at + 8)) ?? Number.NaN);
 }
 
-/** `13:05:30`, with up to six decimals, from `at` to `end`. */
-function clock(text: string, at: number, end: number): number {
+/** `13:05:30`, with up to six decimals. */
+export function plainTime(text: string, at: number, end: number): number {
   if (end < at + 8 || text.charCodeAt(at + 2) !== COLON || text.charCodeAt(at + 5) !== COLON) return Number.NaN;
   const hours = twoDigits(text, at);
   const minutes = twoDigits(text, at + 3);
@@ -51,18 +51,11 @@ function clock(text: string, at: number, end: number): number {
   return fraction < 0 ? Number.NaN : whole + fraction * doublePowerOfTen(6 - places);
 }
 
-export function plainDate(text: string): number {
-  return text.length === 10 ? leadingDate(text) : Number.NaN;
-}
-
-export function plainTime(text: string): number {
-  return clock(text, 0, text.length);
-}
-
-export function plainTimestamp(text: string): number {
-  const { length } = text;
-  if (length < 19 || (text.charCodeAt(10) !== SPACE && text.charCodeAt(10) !== LETTER_T)) return Number.NaN;
-  const midnight = leadingDate(text) * MICROS_PER_DAY;
-  const time = clock(text, 11, text.charCodeAt(length - 1) === LETTER_Z ? length - 1 : length);
+export function plainTimestamp(text: string, at: number, end: number): number {
+  if (end < at + 19) return Number.NaN;
+  const separator = text.charCodeAt(at + 10);
+  if (separator !== SPACE && separator !== LETTER_T) return Number.NaN;
+  const midnight = plainDate(text, at, at + 10) * MICROS_PER_DAY;
+  const time = plainTime(text, at + 11, end > at + 19 && text.charCodeAt(end - 1) === LETTER_Z ? end - 1 : end);
   return Math.abs(midnight) < Number.MAX_SAFE_INTEGER - MICROS_PER_DAY ? midnight + time : Number.NaN;
 }

@@ -3,6 +3,7 @@
 import { formatBlob, parseBlob, parseUuid } from "./blob.ts";
 import { DECIMAL_RANGES, type ExactRange, INT32, INT64, INT128, signedRange, unsignedRange } from "./exact.ts";
 import { optionallyQuoted } from "./field-names.ts";
+import { plainDate, plainTimestamp } from "./iso-text.ts";
 import { parseJson } from "./json/validate.ts";
 import { listText, mapText, type PartText, quotedWhereNeeded, structText } from "./nested-text.ts";
 import {
@@ -17,16 +18,18 @@ import {
 import { parseInterval } from "./parse-interval.ts";
 import { parseBoolean, parseDouble, parseFloat32, parseInteger, parseScaled, parseUnsigned } from "./parse-number.ts";
 import { parseDate, parseInstant, parseTime, parseTimestamp } from "./parse-temporal.ts";
+import { plainDouble, plainExact } from "./plain-numbers.ts";
 import type { EnumType, SqlType } from "./sql-type.ts";
+import type { RangeParser } from "./text-cursor.ts";
 import {
   decimalWriter,
   type Formatter,
   formatDouble,
   formatFloat,
-  formatInterval,
   instantWriter,
   writeDate,
   writeInteger,
+  writeInterval,
   writeTime,
   writeTimestamp,
 } from "./text-forms.ts";
@@ -54,6 +57,8 @@ interface Traits<Type> {
   writer?(type: Type): Write<[never]>;
   /** Gives null for text that is no such value. A nested kind is read part by part, in `nested-cast.ts`. */
   readonly parser: ((type: Type) => (text: string) => Value) | undefined;
+  /** What `parser` tries first. It may give a value beyond `range`. */
+  readonly plainParser?: (type: Type) => RangeParser;
   /** The expected text form, as error messages show it. */
   readonly textForm?: string;
 }
@@ -82,7 +87,12 @@ function exact(
 }
 
 function integer(name: string, rank: number, range: ExactRange, parse = parseInteger): Traits<unknown> {
-  return { ...exact(name, rank, range, writeInteger, parse), formatter: () => String, isInteger: true };
+  return {
+    ...exact(name, rank, range, writeInteger, parse),
+    formatter: () => String,
+    plainParser: () => plainExact,
+    isInteger: true,
+  };
 }
 
 /** A kind that has no value but NULL. */
@@ -130,16 +140,28 @@ const KINDS: { readonly [Kind in SqlType["kind"]]: Traits<SqlType & { readonly k
     formatter: ({ precision, scale }) => stringFrom(decimalWriter(precision, scale)),
     writer: ({ precision, scale }) => decimalWriter(precision, scale),
     parser: (type) => (text) => parseScaled(text, type.scale),
+    plainParser:
+      ({ scale }) =>
+      (text, from, to) =>
+        plainExact(text, from, to, scale),
   },
   float: simple("FLOAT", 80, "floating", compareDoubles, formatFloat, parseFloat32),
-  double: simple("DOUBLE", 90, "floating", compareDoubles, formatDouble, parseDouble),
+  double: {
+    ...simple("DOUBLE", 90, "floating", compareDoubles, formatDouble, parseDouble),
+    plainParser: () => plainDouble,
+  },
   time: {
     ...exact("TIME", 100, { min: 0, max: 86_400_000_000 }, writeTime, parseTime),
     textForm: "HH:MM[:SS[.ffffff]]",
   },
-  date: { ...exact("DATE", 110, { min: -INT32.max, max: INT32.max }, writeDate, parseDate), textForm: "YYYY-MM-DD" },
+  date: {
+    ...exact("DATE", 110, { min: -INT32.max, max: INT32.max }, writeDate, parseDate),
+    plainParser: () => plainDate,
+    textForm: "YYYY-MM-DD",
+  },
   timestamp: {
     ...exact("TIMESTAMP", 120, { min: -INT64.max, max: INT64.max }, writeTimestamp, parseTimestamp),
+    plainParser: () => plainTimestamp,
     textForm: "YYYY-MM-DD[ HH:MM[:SS[.ffffff]]]",
   },
   timestamptz: {
@@ -156,7 +178,10 @@ const KINDS: { readonly [Kind in SqlType["kind"]]: Traits<SqlType & { readonly k
         parseInstant(text, zone),
     textForm: "YYYY-MM-DD[ HH:MM[:SS[.ffffff][+HH[:MM]| Zone/Name]]]",
   },
-  interval: simple("INTERVAL", 130, "interval", compareIntervals, formatInterval, parseInterval),
+  interval: {
+    ...simple("INTERVAL", 130, "interval", compareIntervals, stringFrom(writeInterval), parseInterval),
+    writer: () => writeInterval,
+  },
   varchar: simple("VARCHAR", 140, "text", compareText, String, String),
   enum: {
     name: ({ labels }) => `ENUM(${labels.map((label) => `'${label.replaceAll("'", "''")}'`).join(", ")})`,

@@ -2,6 +2,7 @@
 
 import { divideRounded, multiplyExact, powerOfTen } from "./exact.ts";
 import { negativeNaN } from "./negative-nan.ts";
+import { plainDouble, plainExact } from "./plain-numbers.ts";
 import { type Exact, toExact } from "./value.ts";
 
 const SPACE = "[ \\t-\\r]*";
@@ -13,8 +14,6 @@ const NUMBER = new RegExp(
 const NOT_FINITE = new RegExp(`^${SPACE}([+-]?)(?:(nan)|inf|infinity)${SPACE}$`, "i");
 const OTHER_BASE = new RegExp(`^${SPACE}(0x[\\da-f]+(?:_[\\da-f]+)*|0b[01]+(?:_[01]+)*)$`, "i");
 
-const [MINUS, POINT, ZERO] = [45, 46, 48];
-
 /** More digits than any exact type holds. */
 const TOO_MANY_DIGITS = 40;
 const MAX_EXPONENT = 2 ** 15 - 1;
@@ -25,43 +24,8 @@ function withoutSeparators(digits = ""): string {
 
 /** The number times 10^scale, with halves rounded away from zero. */
 export function parseScaled(text: string, scale: number): Exact | null {
-  return parsePlain(text, scale) ?? parseAnyScaled(text, scale);
-}
-
-/** The quick way, for up to 19 digits that need no rounding. The last nine are gathered apart from the others. */
-function parsePlain(text: string, scale: number): Exact | undefined {
-  const { length } = text;
-  if (length === 0 || length > 20) return undefined;
-  const start = text.charCodeAt(0) === MINUS ? 1 : 0;
-  let high = 0;
-  let low = 0;
-  let weight = 1;
-  let places = 0;
-  for (let i = start; i < length; i++) {
-    const unit = text.charCodeAt(i);
-    if (unit === POINT && places === 0 && i < length - 1) places = length - i - 1;
-    else if (unit < ZERO || unit > ZERO + 9) return undefined;
-    else if (i < length - 9) high = high * 10 + (unit - ZERO);
-    else {
-      low = (low * 10 + (unit - ZERO)) | 0;
-      weight = (weight * 10) | 0;
-    }
-  }
-  if (weight === 1 || places > scale || high >= 1e10) return undefined;
-  const near = high * weight + low;
-  const size = near <= Number.MAX_SAFE_INTEGER ? near : longFrom(near, (Math.imul(high, weight) + low) | 0);
-  const value = start ? -size : size;
-  return places === scale ? value : multiplyExact(value, powerOfTen(scale - places));
-}
-
-const long = new BigUint64Array(1);
-const halves = new Int32Array(long.buffer);
-
-/** The number below 2^64 that is near a double and has these low 32 bits. No arithmetic on bigints is as quick. */
-function longFrom(near: number, lowBits: number): bigint {
-  halves[0] = lowBits;
-  halves[1] = Math.floor((near - (lowBits >>> 0)) / 2 ** 32 + 0.5);
-  return long[0];
+  const plain = plainExact(text, 0, text.length, scale);
+  return Number.isNaN(plain) ? parseAnyScaled(text, scale) : plain;
 }
 
 function parseAnyScaled(text: string, scale: number): Exact | null {
@@ -90,20 +54,8 @@ export function parseUnsigned(text: string): Exact | null {
   return text.includes("-") && /^\s*-(?!0+\s*$)/.test(text) ? null : parseInteger(text);
 }
 
-function isDigitAt(text: string, at: number): boolean {
-  return at >= 0 && at < text.length && (text.charCodeAt(at) - ZERO) >>> 0 <= 9;
-}
-
-/** Rules out what only JavaScript reads as a number: other spaces around it, and prefixes such as 0x. */
-function looksDecimal(text: string): boolean {
-  if (!isDigitAt(text, text.length - 1)) return false;
-  const first = text.charCodeAt(0);
-  if (first === ZERO) return text.length === 1 || text.charCodeAt(1) === POINT;
-  return first === MINUS || isDigitAt(text, 0);
-}
-
 export function parseDouble(text: string): number | null {
-  const plain = looksDecimal(text) ? Number(text) : Number.NaN;
+  const plain = plainDouble(text, 0, text.length);
   if (!Number.isNaN(plain)) return plain;
   if (NUMBER.test(text)) return Number(withoutSeparators(text));
   const match = NOT_FINITE.exec(text);

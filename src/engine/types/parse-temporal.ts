@@ -85,7 +85,7 @@ function readTimestamp(cursor: TextCursor): Exact | null {
 
 /** A TIMESTAMP has no time zone: an offset is accepted and, as in DuckDB, dropped. */
 export function parseTimestamp(text: string): Exact | null {
-  const plain = plainTimestamp(text);
+  const plain = plainTimestamp(text, 0, text.length);
   return Number.isNaN(plain) ? parseAnyTimestamp(text) : plain;
 }
 
@@ -110,7 +110,7 @@ export function parseInstant(text: string, zone: TimeZone): Exact | null {
 }
 
 export function parseDate(text: string): number | null {
-  const plain = plainDate(text);
+  const plain = plainDate(text, 0, text.length);
   return Number.isNaN(plain) ? readDate(new TextCursor(text)) : plain;
 }
 

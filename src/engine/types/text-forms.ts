@@ -12,7 +12,7 @@ import {
 } from "./calendar.ts";
 import { absExact, addExact, divideExact, remainderExact } from "./exact.ts";
 import { isNegativeNaN } from "./negative-nan.ts";
-import { digitPair, stringFrom, type TextWriter, type Write } from "./text-writer.ts";
+import { digitPair, type TextWriter, type Write } from "./text-writer.ts";
 import type { TimeZone } from "./time-zone.ts";
 import type { Exact, Interval, NonNullValue } from "./value.ts";
 
@@ -20,9 +20,8 @@ export type Formatter = (value: NonNullValue) => string;
 
 const [SPACE, PLUS, DASH, POINT, COLON] = [32, 43, 45, 46, 58];
 
-export function writeInteger(out: TextWriter, value: Exact): void {
-  if (value < 0) out.byte(DASH).digits(-value);
-  else out.digits(value);
+export function writeInteger(out: TextWriter, value: Exact): TextWriter {
+  return value < 0 ? out.byte(DASH).digits(-value) : out.digits(value);
 }
 
 export function decimalWriter(precision: number, scale: number): Write<[Exact]> {
@@ -107,14 +106,13 @@ export function writeTimestamp(out: TextWriter, timestamp: Exact): void {
   writePastHour(out.byte(SPACE).twoDigits(hours), time - hours * MICROS_PER_HOUR);
 }
 
-const formatTime = stringFrom(writeTime);
-
 /** Such as `+01` or `-04:56`. */
-export function writeOffset(out: TextWriter, micros: number): void {
+export function writeOffset(out: TextWriter, micros: number): TextWriter {
   const size = Math.abs(micros);
   writeTime(out.byte(micros < 0 ? DASH : PLUS), size);
   // Leaves out the fields at the end that are zero.
   out.length -= size % MICROS_PER_HOUR === 0 ? 6 : size % MICROS_PER_MINUTE === 0 ? 3 : 0;
+  return out;
 }
 
 /** DuckDB leaves out the seconds of an offset. */
@@ -127,11 +125,19 @@ export function instantWriter(zone: TimeZone): Write<[Exact]> {
   };
 }
 
-export function formatInterval({ months, days, micros }: Interval): string {
-  const counts = { year: Math.trunc(months / 12), month: months % 12, day: days };
-  const parts = Object.entries(counts)
-    .filter(([, count]) => count !== 0)
-    .map(([unit, count]) => `${count} ${unit}${Math.abs(count) === 1 ? "" : "s"}`);
-  if (micros !== 0 || parts.length === 0) parts.push(`${micros < 0 ? "-" : ""}${formatTime(absExact(micros))}`);
-  return parts.join(" ");
+function writeCount(out: TextWriter, start: number, count: number, unit: string): void {
+  if (count === 0) return;
+  if (out.length > start) out.byte(SPACE);
+  writeInteger(out, count).text(unit);
+  if (Math.abs(count) !== 1) out.text("s");
+}
+
+export function writeInterval(out: TextWriter, { months, days, micros }: Interval): void {
+  const start = out.length;
+  writeCount(out, start, Math.trunc(months / 12), " year");
+  writeCount(out, start, months % 12, " month");
+  writeCount(out, start, days, " day");
+  if (micros === 0 && out.length > start) return;
+  if (out.length > start) out.byte(SPACE);
+  writeTime(micros < 0 ? out.byte(DASH) : out, absExact(micros));
 }

@@ -7,6 +7,7 @@ import { placeholderFor } from "../../types/kinds.ts";
 import { isFloating, isInteger, sameType } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
 import { MappedTexts } from "../runtime/block-readers.ts";
+import { emitChoice } from "./choice.ts";
 import { emitIntervalCall } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { assembled, emitMetered } from "./metering.ts";
@@ -60,7 +61,7 @@ function emitRounding(kernel: Kernel, cast: Cast, operand: Operand): Operand | u
 
 export function castOverload({ operand: source, type, lenient }: Cast, operand: Operand): ScalarOverload {
   // A stored column's own type has the time zone of the session that made it.
-  const { convert, attempt, total, increasing, givesNull } = castFor(source.type, type);
+  const { convert, attempt, total, increasing, givesNull, ofRange } = castFor(source.type, type);
   return {
     parameters: [operand.type],
     returns: type,
@@ -68,6 +69,7 @@ export function castOverload({ operand: source, type, lenient }: Cast, operand: 
     givesNull: lenient || givesNull,
     total: total || lenient,
     increasesWith: increasing ? 0 : undefined,
+    ofRange,
   };
 }
 
@@ -82,7 +84,26 @@ function emitEvaluation(
   if (tabulated) return { ...tabulated, step: overload.step };
   const bounds = monotoneBounds(overload, args);
   const narrowed = bounds ? { ...overload, bounds, givesNull: false, total: true } : overload;
-  return { ...emitInvocation(row, name, narrowed, args, span), step: overload.step };
+  const invoke = (): Operand => emitInvocation(row, name, narrowed, args, span);
+  return { ...(emitInPlace(row.kernel, overload, args[0], invoke) ?? invoke()), step: overload.step };
+}
+
+/** Parses packed text where it lies. */
+function emitInPlace(
+  kernel: Kernel,
+  { ofRange, returns: type }: ScalarOverload,
+  text: Operand,
+  otherwise: () => Operand,
+): Operand | undefined {
+  if (!ofRange || !text.packed) return undefined;
+  const { texts, position } = text.packed;
+  const range = ["textOf", "startOf", "endOf"].map((part) => `${kernel.argument(texts, "texts")}.${part}(${position})`);
+  const parsed = `${kernel.argument(ofRange, "parse")}(${range.join(", ")})`;
+  const value = kernel.define(text.isNull ? `${text.isNull} ? NaN : ${parsed}` : parsed);
+  return emitChoice(kernel, type, (choose) => {
+    kernel.block(`if (!Number.isNaN(${value}))`, () => choose({ type, value, bounds: boundsOfType(type) }));
+    choose(otherwise());
+  });
 }
 
 /** A function that rises with one argument has its extremes where that argument has, if the others are fixed. */

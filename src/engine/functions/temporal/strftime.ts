@@ -118,7 +118,7 @@ export function lettersOf(format: readonly FormatItem[]): string[] {
 }
 
 /** Writes one item of a format. */
-type Step = (out: TextWriter, date: number, time: number, offset: number, zone: string) => unknown;
+type Step = (out: TextWriter, date: number, time: number, offset: number, zone: string) => TextWriter;
 
 function stepOf(item: FormatItem): Step {
   if (typeof item === "string") {
@@ -136,7 +136,7 @@ function stepOf(item: FormatItem): Step {
   };
 }
 
-function templateOf(items: readonly FormatItem[]): Step {
+function templateOf(items: readonly FormatItem[]): (...args: Parameters<Step>) => unknown {
   const writeItems = unrolled(items.map(stepOf));
   return (out, date, time, offset, zone) =>
     isFiniteDate(date) ? writeItems(out, date, time, offset, zone) : writeDate(out, date);

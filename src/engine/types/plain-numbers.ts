@@ -1,0 +1,94 @@
+/**
+ * Numbers as programs write them: a sign, digits that fit 64 bits, and perhaps a decimal mark. Each function reads a range of a
+ * text, and gives NaN for anything else.
+ */
+
+import { doublePowerOfTen, multiplyExact, powerOfTen } from "./exact.ts";
+import type { Exact } from "./value.ts";
+
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
+const LONGEST = 23;
+/** Safely below 2^64. */
+const LARGEST = 1.8e19;
+
+/** What `scan` found besides its result: the number's exact low 32 bits, and how many digits follow the mark. */
+const scanned = new Int32Array(2);
+const [LOW_BITS, PLACES] = [0, 1];
+
+/** The digits as a whole number, or a double near it. They are gathered in integers, nine characters at a time. */
+function scan(text: string, from: number, to: number, mark: number): number {
+  if (to === from || to - from > LONGEST) return Number.NaN;
+  let near = 0;
+  let lowBits = 0;
+  let places = 0;
+  for (let at = from; at < to; ) {
+    let group = 0;
+    let weight = 1;
+    for (const end = Math.min(to, at + 9); at < end; at++) {
+      const digit = text.charCodeAt(at) - ZERO;
+      if (digit >>> 0 <= 9) {
+        group = (Math.imul(group, 10) + digit) | 0;
+        weight = Math.imul(weight, 10);
+      } else if (digit === mark - ZERO && places === 0 && at < to - 1) places = to - at - 1;
+      else return Number.NaN;
+    }
+    near = near * weight + group;
+    lowBits = (Math.imul(lowBits, weight) + group) | 0;
+  }
+  scanned[LOW_BITS] = lowBits;
+  scanned[PLACES] = places;
+  return near < LARGEST ? near : Number.NaN;
+}
+
+const long = new BigUint64Array(1);
+const halves = new Int32Array(long.buffer);
+
+/** The number times 10^scale, if that is whole. */
+export function plainExact(text: string, from: number, to: number, scale = 0): Exact {
+  const isNegative = from < to && text.charCodeAt(from) === MINUS;
+  const near = scan(text, isNegative ? from + 1 : from, to, POINT);
+  const places = scanned[PLACES];
+  if (Number.isNaN(near) || places > scale) return Number.NaN;
+  const size = near <= Number.MAX_SAFE_INTEGER ? near : scannedLong(near);
+  const value = isNegative ? -size : size;
+  return places === scale ? value : multiplyExact(value, powerOfTen(scale - places));
+}
+
+/** No arithmetic on bigints is as quick. */
+function scannedLong(near: number): bigint {
+  halves[0] = scanned[LOW_BITS];
+  halves[1] = Math.floor((near - (scanned[LOW_BITS] >>> 0)) / 2 ** 32 + 0.5);
+  return long[0];
+}
+
+/** The nearest double. `mark` is the code of the decimal mark. */
+export function plainDouble(text: string, from: number, to: number, mark = POINT): number {
+  const isNegative = from < to && text.charCodeAt(from) === MINUS;
+  const near = scan(text, isNegative ? from + 1 : from, to, mark);
+  const power = doublePowerOfTen(scanned[PLACES]);
+  const size = near > Number.MAX_SAFE_INTEGER ? scannedQuotient(near, power) : near / power;
+  return isNegative ? -size : size;
+}
+
+/** Corrects a quotient by what rounding took from it and from its dividend. NaN if it is too near a tie to tell. */
+function scannedQuotient(near: number, power: number): number {
+  const quotient = near / power;
+  const lost = (scanned[LOW_BITS] - (near | 0)) | 0;
+  const correction = (near - quotient * power - productError(quotient, power) + lost) / power;
+  const result = quotient + correction * 0.999999;
+  return result === quotient + correction * 1.000001 ? result : Number.NaN;
+}
+
+/** What rounding takes from `a * b`, by Dekker's method: halves of 26 bits multiply exactly. */
+function productError(a: number, b: number): number {
+  const x = upperHalf(a);
+  const y = upperHalf(b);
+  return x * y - a * b + x * (b - y) + (a - x) * y + (a - x) * (b - y);
+}
+
+function upperHalf(value: number): number {
+  const spread = value * (2 ** 27 + 1);
+  return spread - (spread - value);
+}
