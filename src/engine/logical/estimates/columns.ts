@@ -1,5 +1,6 @@
 import { speculate } from "../../common/work.ts";
 import type { Operator } from "../../functions/definition.ts";
+import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { isInteger } from "../../types/sql-type.ts";
 import { evaluateConstant } from "../evaluate.ts";
 import type { ColumnRef, Expression } from "../expression.ts";
@@ -20,22 +21,38 @@ export function columnEstimate(expression: Expression, input: Estimate): ColumnE
   if (expression.kind === "cast" && isInteger(expression.type) && isInteger(expression.operand.type))
     return columnEstimate(expression.operand, input);
   // A function of one column has at most as many values as that column.
-  const argument = soleArgument(expression);
-  const known = argument && input.columns.get(argument.id);
+  const chain = chainToColumn(expression);
+  const known = chain && input.columns.get(chain.column.id);
   if (!known) return undefined;
-  const distinct = Math.min(known.distinct, fewResults(expression, known));
+  const bounds = chain.steps.map((step, i) => mostResults(step, i === 0 ? known : {}));
+  const distinct = bounds.reduce((a, b) => Math.min(a, b), Math.min(known.distinct, fewResults(expression, known)));
   return { distinct, nullFraction: known.nullFraction, source: known.source };
 }
 
-/** The column at the bottom of nested calls whose other arguments are all constants. */
-function soleArgument(expression: Expression): ColumnRef | undefined {
+/** The column at the bottom of nested calls whose other arguments are all constants, and those calls, the innermost first. */
+function chainToColumn(expression: Expression): { column: ColumnRef; steps: Expression[] } | undefined {
+  const steps: Expression[] = [];
   let inner = expression;
   while (inner.kind !== "column") {
     const varying = operandsOf(inner).filter((operand) => operand.kind !== "constant");
     if (varying.length !== 1) return undefined;
+    steps.push(inner);
     [inner] = varying;
   }
-  return inner;
+  return { column: inner, steps: steps.reverse() };
+}
+
+/** A limit on the results of a remainder, or of what puts its argument's range into buckets, as `date_trunc` does. */
+function mostResults(step: Expression, { min = -Infinity, max = Infinity }: Partial<ColumnEstimate>): number {
+  const buckets = (width: number): number => Math.floor(max / width) - Math.floor(min / width) + 1;
+  const ofTimestamp = operandsOf(step).some(({ kind, type }) => kind !== "constant" && type.kind === "timestamp");
+  if (step.kind === "cast" && ofTimestamp && step.type.kind === "date") return buckets(MICROS_PER_DAY);
+  if (step.kind !== "call") return Infinity;
+  const { grain, cycle = Infinity, keepsRest, operator } = step.overload;
+  if (ofTimestamp && grain && !keepsRest) return Math.min(buckets(grain), cycle / grain);
+  const divisor = isInteger(step.type) && step.args[1]?.kind === "constant" ? Number(step.args[1].value) : 0;
+  if (divisor > 0 && operator === "%") return divisor;
+  return divisor > 0 && operator === "//" ? buckets(divisor) : Infinity;
 }
 
 const ONE_TO_ONE = new Set<Operator | undefined>(["+", "-", "*", "/"]);

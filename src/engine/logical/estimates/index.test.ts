@@ -10,6 +10,7 @@ const catalog = await catalogOf(`
   CREATE TABLE people AS
     SELECT i::INTEGER AS id, (i % 23)::INTEGER AS town, 'name ' || i AS name, nullif(i % 4, 0) AS rank FROM range(20000) r(i);
   CREATE TABLE skewed AS SELECT CASE WHEN i % 10 = 0 THEN i * 1000 ELSE i END AS n FROM range(3000) r(i);
+  CREATE TABLE hits AS SELECT TIMESTAMP '2024-01-01' + to_seconds(i * 500) AS seen FROM range(20000) r(i);
   CREATE TABLE visits AS
     SELECT (1000 + i % 500)::INTEGER AS day, (i % 1000 * 20)::INTEGER AS person, (i % 7)::INTEGER AS door FROM range(7000) r(i)`);
 
@@ -24,6 +25,15 @@ it.each([
   ["groups", "SELECT town, count(*) FROM people GROUP BY town"],
   ["groups that a key of the table decides", "SELECT DISTINCT id, season FROM days, range(9)"],
   ["groups by a function with few results", "SELECT count(*) FROM people GROUP BY id // 4000"],
+  ["groups by a remainder", "SELECT count(*) FROM people GROUP BY id % 300"],
+  ["groups by a quotient", "SELECT count(*) FROM people GROUP BY id // 50"],
+  ["groups by the day", "SELECT count(*) FROM hits GROUP BY seen::DATE"],
+  ["groups by the hour's label", "SELECT count(*) FROM hits GROUP BY upper(strftime(seen, '%d %b %H'))"],
+  ["a series of timestamps", "FROM range(TIMESTAMP '2024-01-01', TIMESTAMP '2025-01-01', INTERVAL 6 HOUR)"],
+  [
+    "a join of a calendar",
+    "FROM generate_series(DATE '2024-01-01', DATE '2024-05-01', INTERVAL 1 DAY) g(d) JOIN hits ON date_trunc('day', seen) = d",
+  ],
   ["grouping sets", "SELECT count(*) FROM visits GROUP BY CUBE (day, door)"],
   ["a join on a foreign key", "FROM visits JOIN people ON id = person"],
   ["a filter on a table that the foreign keys spread over", "FROM visits JOIN people ON id = person WHERE town = 3"],

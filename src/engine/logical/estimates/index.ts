@@ -1,3 +1,5 @@
+import { intervalMicros } from "../../types/interval.ts";
+import type { Interval } from "../../types/value.ts";
 import type { Assignment, ColumnId, ColumnRef } from "../expression.ts";
 import type { Aggregate, CteId, CteScan, LogicalNode, Series, SetOperation, Window, With } from "../node.ts";
 import { nestedPlansOf, withNestedPlans } from "../node-expressions.ts";
@@ -42,12 +44,13 @@ function regrouped(columns: Estimate["columns"]): Estimate["columns"] {
 
 function seriesLength(series: Series): number {
   if (!series.stop) return MOST_ESTIMATED_ROWS;
-  const [start, stop, step] = [series.start, series.stop, series.step].map((end) =>
-    end.kind === "constant" ? Number(end.value) : Number.NaN,
-  );
+  const [start, stop, step] = [series.start, series.stop, series.step].map((end) => {
+    if (end.kind !== "constant") return Number.NaN;
+    return Number(end.value && end.type.kind === "interval" ? intervalMicros(end.value as Interval) : end.value);
+  });
   const steps = (stop - start) / step;
   return Number.isFinite(steps)
-    ? Math.max(0, Math.ceil(steps) + (series.name === "generate_series" ? 1 : 0))
+    ? Math.max(0, series.name === "generate_series" ? Math.floor(steps) + 1 : Math.ceil(steps))
     : UNKNOWN_ROWS;
 }
 
