@@ -26,6 +26,9 @@ test("scattered keys group, join and partition alike by their dictionary codes",
     SELECT b.own, b.place, a.i % 2, count(*) FROM visits a LEFT JOIN visits b ON a.i // 3 = 2 * b.i GROUP BY ALL
     SELECT i, row_number() OVER (PARTITION BY maybe, person ORDER BY i) FROM visits
     SELECT n, sum(i) FROM visits JOIN people USING (person) GROUP BY n
+    SELECT p.person, n % 2, count(i) FROM people p LEFT JOIN visits v ON n = place GROUP BY ALL
+    SELECT p.person, n, v.tag, count(*) FROM people p FULL JOIN visits v ON n = place GROUP BY ALL
+    SELECT p.person, n, count(*) FROM (FROM visits v JOIN people p ON n = place // 3 * 3 ORDER BY i LIMIT 8999) p GROUP BY ALL
     SELECT count(*), count(n) FROM visits v LEFT JOIN people p ON v.maybe = p.person
     SELECT count(*), sum(a.i - b.i) FROM visits a JOIN visits b ON a.maybe = b.maybe AND a.i % 2 = 0
     SELECT count(*) FROM visits a JOIN visits b ON a.maybe IS NOT DISTINCT FROM b.maybe

@@ -4,8 +4,9 @@ import { numberKeys } from "../runtime/join-index.ts";
 import { asCodes } from "../runtime/key-codes.ts";
 import { keyDomain } from "../runtime/key-domain.ts";
 import type { Account } from "../runtime/memory.ts";
+import type { Vector } from "../runtime/relation.ts";
 import { finish } from "../runtime/task.ts";
-import { type Binding, type Cursor, isStored, type Row, type Stored } from "./row.ts";
+import { type Binding, isStored, type Row, type Stored } from "./row.ts";
 
 /** Keys with at most this many combinations index a small array directly. */
 const FEW_COMBINATIONS = 1 << 12;
@@ -32,17 +33,34 @@ export function withJoinedKeysNumbered(row: Row, keys: readonly Binding[], accou
   }, 1);
   if (combinations <= FEW_COMBINATIONS || row.likelyRows < FEW_COMBINATIONS) return keys;
   const mostRows = Math.min(row.likelyRows / ROWS_PER_NUMBERED_ROW, MOST_NUMBERED_ROWS);
-  const isOfSmallSide = ({ cursor, vector }: Stored): boolean =>
-    !cursor.rising && !cursor.padded && (vector.rows ?? vector.column).length <= mostRows;
-  const cursors = new Set(stored.filter(isOfSmallSide).map((key) => key.cursor));
-  const numbered = (cursor: Cursor): Stored => {
-    const own = stored.filter((key) => key.cursor === cursor);
+  const sources = stored.flatMap((key) => smallSource(key, mostRows) ?? []);
+  const isSame = (a: Source, b: Source): boolean => a.key.cursor === b.key.cursor && a.rows === b.rows;
+  const numbered = (source: Source): Stored => {
+    const own = sources.filter((other) => isSame(other, source));
     const { numbers, count } = numberKeys(
       own.map(({ vector }) => finish(keyDomain(vector, true, account))),
       account,
     );
     const bounds = { min: 0, max: Math.max(0, count - 1) };
-    return { cursor, vector: { column: { type: INTEGER, length: numbers.length, values: numbers, bounds } } };
+    const column = { type: INTEGER, length: numbers.length, values: numbers, bounds };
+    return { cursor: source.key.cursor, vector: { column, rows: source.rows } };
   };
-  return [...keys.filter((key) => !isStored(key) || !cursors.has(key.cursor)), ...[...cursors].map(numbered)];
+  const firsts = sources.filter((source) => sources.find((other) => isSame(other, source)) === source);
+  return [...keys.filter((key) => !sources.some((source) => source.key === key)), ...firsts.map(numbered)];
+}
+
+/** The few values that a key repeats. */
+interface Source {
+  readonly key: Stored;
+  readonly vector: Vector;
+  /** For a join that has ended: which of the values each of its rows has. */
+  readonly rows?: Int32Array;
+}
+
+function smallSource(key: Stored, mostRows: number): Source | undefined {
+  const { cursor, vector } = key;
+  const { column, rows, padded } = vector;
+  if (cursor.padded) return undefined;
+  if (!cursor.rising && (rows ?? column).length <= mostRows) return { key, vector };
+  return rows && !padded && column.length <= mostRows ? { key, vector: { column }, rows } : undefined;
 }

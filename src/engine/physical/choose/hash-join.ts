@@ -22,7 +22,10 @@ export function keyRange(key: Expression, input: LogicalNode): number {
   return isExact(key.type) && min !== undefined && max !== undefined ? max - min + 1 : distinctOf(key, estimate);
 }
 
+/** Timestamps are far apart, however few they are. */
 export function keySpaceOf(keys: readonly JoinKey[], build: LogicalNode): number {
+  const isComputedTimestamp = (key: Expression): boolean => key.kind !== "column" && key.type.kind === "timestamp";
+  if (keys.some((key) => isComputedTimestamp(key.build))) return Number.POSITIVE_INFINITY;
   return keys.reduce((space, key) => space * keyRange(key.build, build), 1);
 }
 
