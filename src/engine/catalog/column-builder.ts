@@ -130,7 +130,7 @@ export function withDictionary(column: Column): Column {
     const texts = (packed ?? (column.values as readonly string[])).slice(from, to);
     values.set(dictionary.addAll(texts, nulls?.subarray(from, to), to / length), from);
   }
-  dictionary.pack();
+  dictionary.pack(packed);
   return { type, length, nulls, values, dictionary };
 }
 

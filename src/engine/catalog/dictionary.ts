@@ -82,7 +82,9 @@ export class Dictionary {
   }
 
   /** Replaces the entries by parts of a few long strings. Those are quicker to read, and keep no other text alive. */
-  pack(): void {
+  pack(source?: PackedTexts): void {
+    // Texts that were all distinct are the entries already.
+    if (source?.length === this.entries.length) this.packed = source;
     if (this.packed || this.entries.some((text) => text.length > LONGEST_PACKED)) return;
     this.packed = new PackedTexts().add(this.entries).close();
     this.entries = this.packed.slice(0, this.entries.length);

@@ -45,10 +45,11 @@ export class Abbreviations {
   }
 
   at(position: number): number {
-    return this.#keys[position] || this.#makeBlock(position);
+    if (this.#keys[position] === 0) this.#makeBlock(position);
+    return this.#keys[position];
   }
 
-  #makeBlock(position: number): number {
+  #makeBlock(position: number): void {
     const { text, offsets, first } = this.texts.blockOf(position);
     const [keys, digits, weights] = [this.#keys, this.#digits, this.#weights];
     for (let i = 0; i < offsets.length - 1; i++) {
@@ -62,7 +63,6 @@ export class Abbreviations {
       }
       keys[first + i] = key;
     }
-    return keys[position];
   }
 }
 

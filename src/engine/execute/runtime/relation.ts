@@ -116,8 +116,9 @@ const zoneOfRows = new Int32Array(ZONE_ROWS);
 
 /** At most a zone of rows, which are valid until the next call. */
 export function consecutiveRows(from: number, to: number): Int32Array {
-  for (let i = 0; i < to - from; i++) zoneOfRows[i] = from + i;
-  return zoneOfRows.subarray(0, to - from);
+  const rows = zoneOfRows.subarray(0, to - from);
+  for (let i = 0; i < rows.length; i++) rows[i] = from + i;
+  return rows;
 }
 
 export function slice(relation: Relation, from: number, to: number): Relation {

@@ -116,6 +116,11 @@ export class WordNumbers implements ValueNumbers {
 
   /** Writes the numbers of at most a zone of rows. NULL counts as one more value. */
   numberRows(column: Column, rows: Int32Array, adds: boolean, numbers: Int32Array): void {
+    this.#splitRows(column, rows, adds);
+    this.#table.lookUpAll(halves, rows.length, adds, numbers);
+  }
+
+  #splitRows(column: Column, rows: Int32Array, adds: boolean): void {
     const { nulls } = column;
     const words = longsOf(column)?.words;
     const storage = storageOf(column);
@@ -131,7 +136,6 @@ export class WordNumbers implements ValueNumbers {
         this.#split(values ? values[row] : (valueAt(column, row) as NonNullValue), i, adds);
       }
     }
-    this.#table.lookUpAll(halves, rows.length, adds, numbers);
   }
 
   /** Writes the value's words at a place in the batch. NaN has many bit patterns, so it takes a stand-in. */
