@@ -122,6 +122,8 @@ test("large dictionaries are ordered by abbreviated keys, and matched by hash, a
     `SELECT min(url), max(url), min(nullif(url, '')) FROM pages
      SELECT i % 7, min(url), max(url) FROM pages WHERE i > 9 GROUP BY 1 ORDER BY 1
      SELECT i % 3001, min(url), max(url), arg_min(i, url ORDER BY i), last(i ORDER BY url NULLS FIRST, i) FROM pages GROUP BY 1
+     SELECT count(*) FILTER (url < 'http://è'), count(*) FILTER ('http://\uffff' <= url), count(*) FILTER (url > 'http://😀' || i) FROM pages
+     SELECT count(*) FILTER (a.url < b.url), count(*) FILTER (a.url >= b.url) FROM pages a JOIN copies b ON a.i = b.i + 6
      SELECT url FROM pages ORDER BY url LIMIT 30
      SELECT url FROM pages WHERE i > 9 ORDER BY url DESC LIMIT 30
      SELECT url FROM pages ORDER BY url DESC NULLS FIRST LIMIT 30
@@ -148,6 +150,16 @@ test("packed texts are parsed where they lie, each without its neighbours", () =
        (DATE '1999-01-01' + i::INTEGER) || repeat(' ', i % 2) AS day,
        left(i % 28 + 1 || ' ' || [monthname(day::DATE), upper(dayname(day::DATE))][i % 2 + 1] || repeat(' ', i % 5), 5 + i % 11) AS named
        FROM range(5000) r(i)`,
+  ));
+
+test("computed texts that repeat are stored as codes, and those that stop repeating as they are", () =>
+  expectAsDuckDB(
+    ["nullif(i % 5, 3)", "i // 3", "if(i < 20000, 0, i * i)", "repeat('x', if(i = 30000, 999, 1))"]
+      .flatMap((part) => [
+        `SELECT a, b, count(*) FROM (SELECT k AS a, lag(k) OVER (ORDER BY k DESC, i) AS b FROM (SELECT i, upper('k' || ${part}) AS k FROM range(50000) r(i))) GROUP BY ALL`,
+        `SELECT count(*), max(k), sum(n) FROM (SELECT upper('k' || ${part}) AS k, i % 9001, count(*) AS n FROM range(50000) r(i) GROUP BY ALL)`,
+      ])
+      .join("\n"),
   ));
 
 test("lag and lead move values of any form, within partitions of many texts", () =>

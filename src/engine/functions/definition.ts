@@ -59,8 +59,8 @@ export interface Needle {
 /** Replaces the bytes from a position to the end of the text. */
 export type Rewrite = (out: TextWriter, from: number) => void;
 
-/** JavaScript's, and `//` for a division that rounds towards zero. */
-export type Operator = "+" | "-" | "*" | "/" | "//" | "%" | "&" | "|" | "^";
+/** JavaScript's, `//` for a division that rounds towards zero, and `abs`. Only that and `-` may have a single operand. */
+export type Operator = "+" | "-" | "*" | "/" | "//" | "%" | "&" | "|" | "^" | "abs";
 
 export interface ScalarOverload extends Signature {
   /** Serves constant folding and execution alike. Fails with a SqlError. */

@@ -18,13 +18,17 @@ export function ordersNatively(text: string): boolean {
 
 /** Orders by code point, where `<` on strings orders by UTF-16 unit. */
 export function compareText(a: string, b: string): number {
-  const length = Math.min(a.length, b.length);
+  return compareRanges(a, 0, a.length, b, 0, b.length);
+}
+
+export function compareRanges(a: string, aFrom: number, aTo: number, b: string, bFrom: number, bTo: number): number {
+  const length = Math.min(aTo - aFrom, bTo - bFrom);
   for (let i = 0; i < length; i++) {
-    const x = a.charCodeAt(i);
-    const y = b.charCodeAt(i);
+    const x = a.charCodeAt(aFrom + i);
+    const y = b.charCodeAt(bFrom + i);
     if (x !== y) return codePointRank(x) - codePointRank(y);
   }
-  return a.length - b.length;
+  return aTo - aFrom - (bTo - bFrom);
 }
 
 /** NaN is the greatest value, and equal to itself. */

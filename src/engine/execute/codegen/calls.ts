@@ -12,17 +12,28 @@ import { emitIntervalCall } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { assembled, emitMetered } from "./metering.ts";
 import { emitNestedCall } from "./nested.ts";
-import { anyNull, boundsOfType, boxed, constantOperand, type Operand, spansInfinity, unboxed } from "./operand.ts";
+import {
+  anyNull,
+  boundsOfType,
+  boxed,
+  constantOperand,
+  type Operand,
+  rangeOf,
+  spansInfinity,
+  unboxed,
+} from "./operand.ts";
 import { emitOperator, emitRescaling } from "./operators.ts";
 import type { Row } from "./row.ts";
 import { emitTabulatedCall, resultsAt, soleVarying } from "./tabulate.ts";
+import { emitCheckedOperator } from "./wide-operators.ts";
 
 export function emitCall(row: Row, call: Call, args: readonly Operand[]): Operand {
   const { name, overload, type, span } = call;
   const native =
     emitIntervalCall(row.kernel, overload, args) ??
     (overload.subtracts && emitDifference(row, overload.subtracts, args.slice(-2))) ??
-    (overload.operator && emitOperator(row.kernel, overload.operator, type, args));
+    (overload.operator &&
+      (emitOperator(row.kernel, overload.operator, type, args) ?? emitCheckedOperator(row.kernel, call, args)));
   return (
     native || emitNestedCall(row, call, args) || emitEvaluation(row, name, { ...overload, returns: type }, args, span)
   );
@@ -96,9 +107,7 @@ function emitInPlace(
   otherwise: () => Operand,
 ): Operand | undefined {
   if (!ofRange || !text.packed) return undefined;
-  const { texts, position } = text.packed;
-  const range = ["textOf", "startOf", "endOf"].map((part) => `${kernel.argument(texts, "texts")}.${part}(${position})`);
-  const parsed = `${kernel.argument(ofRange, "parse")}(${range.join(", ")})`;
+  const parsed = `${kernel.argument(ofRange, "parse")}(${rangeOf(kernel, text)})`;
   const value = kernel.define(text.isNull ? `${text.isNull} ? NaN : ${parsed}` : parsed);
   return emitChoice(kernel, type, (choose) => {
     kernel.block(`if (!Number.isNaN(${value}))`, () => choose({ type, value, bounds: boundsOfType(type) }));

@@ -97,11 +97,11 @@ function emitValue(kernel: Kernel, store: RowStore, at: Code, operand: Operand):
   }
   const bounds = storedBounds({ type, bounds: operand.bounds, dictionary: coded?.dictionary });
   if (!bounds && !isFloating(type)) {
-    const { name, index } = kernel.addList(store);
+    const { name, index } = kernel.addList(store, type);
     kernel.line(
       `${name}[${at}] = ${isNested(type) && !operand.constant ? `${kernel.argument(store)}.admit(${value})` : value};`,
     );
-    return () => workingColumn(type, store.filledList(index), nulls());
+    return () => store.filledList(index, type, nulls());
   }
   const number = type.kind === "boolean" ? `${value} ? 1 : 0` : (coded?.code ?? value);
   const buffer = emitNumber(kernel, store, at, bufferKind(bounds), number);

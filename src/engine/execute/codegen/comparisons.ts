@@ -1,13 +1,13 @@
 import type { ComparisonOperator } from "../../logical/expression.ts";
 import { comparatorFor, identityKey } from "../../types/compare.ts";
-import { ordersNatively } from "../../types/order.ts";
+import { compareRanges, ordersNatively } from "../../types/order.ts";
 import { BOOLEAN, isBoxed, isFloating, isText } from "../../types/sql-type.ts";
 import type { Exact, Value } from "../../types/value.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { microsOf } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
-import { emitRead } from "./metering.ts";
-import { anyNull, type Operand } from "./operand.ts";
+import { emitCount, emitRead } from "./metering.ts";
+import { anyNull, type Operand, rangeOf } from "./operand.ts";
 import { emitWideComparison } from "./wide.ts";
 
 const FEW_ITEMS = 6;
@@ -24,6 +24,7 @@ function emitEquality(kernel: Kernel, a: Operand, b: Operand): Code {
 
 function emitOrdering(kernel: Kernel, operator: Code, a: Operand, b: Operand): Code {
   const { type } = a;
+  if (a.packed || b.packed) return emitOrderingInPlace(kernel, operator, a, b);
   const isNative = isText(type)
     ? [a, b].some(({ constant }) => typeof constant === "string" && ordersNatively(constant))
     : !isFloating(type) && !isBoxed(type);
@@ -33,6 +34,14 @@ function emitOrdering(kernel: Kernel, operator: Code, a: Operand, b: Operand): C
   const compare = kernel.argument(comparatorFor(type), `compare${type.kind}`);
   const [left, right] = [emitRead(kernel, a), emitRead(kernel, b)];
   return `${isNull ? `!${isNull} && ` : ""}${compare}(${left.value}, ${right.value}) ${operator} 0`;
+}
+
+/** JavaScript's own comparison of a slice is a call into V8's runtime. */
+function emitOrderingInPlace(kernel: Kernel, operator: Code, a: Operand, b: Operand): Code {
+  const isNull = anyNull(kernel, [a, b]);
+  const [left, right] = [rangeOf(kernel, a), rangeOf(kernel, b)];
+  emitCount(kernel, kernel.define(`${isNull ? `${isNull} ? 0 : ` : ""}${left[2]} - ${left[1]}`, "bytes"));
+  return `${isNull ? `!${isNull} && ` : ""}${kernel.argument(compareRanges, "compare")}(${left}, ${right}) ${operator} 0`;
 }
 
 export function emitComparison(kernel: Kernel, operator: ComparisonOperator, a: Operand, b: Operand): Operand {

@@ -3,6 +3,7 @@ import type { Span } from "../../common/errors.ts";
 import { MAX_KERNEL_VARIABLES, overLimit } from "../../common/limits.ts";
 import { work } from "../../common/work.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
+import type { SqlType } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
 import { BYTES_PER_STOP, type CallMeter } from "../runtime/call-meter.ts";
 import type { BufferKind, RowStore } from "../runtime/row-store.ts";
@@ -176,8 +177,8 @@ export class Kernel {
     return { index, code: this.#mirror(this.fresh("total"), `${this.argument(store)}.buffers[${index}][0]`, true) };
   }
 
-  addList(store: RowStore): { name: Code; index: number } {
-    const index = store.lists.push([]) - 1;
+  addList(store: RowStore, type: SqlType): { name: Code; index: number } {
+    const index = store.addList(type);
     return { name: this.#mirror(this.fresh("list"), `${this.argument(store)}.lists[${index}]`, false), index };
   }
 

@@ -77,6 +77,14 @@ export function codedOperand(
   };
 }
 
+/** A text as three arguments: the string that it lies in, its start and its end. It must not be NULL. */
+export function rangeOf(kernel: Kernel, { value, packed }: Pick<Operand, "value" | "packed">): Code[] {
+  if (!packed) return [value, "0", `${value}.length`];
+  return ["textOf", "startOf", "endOf"].map(
+    (part) => `${kernel.argument(packed.texts, "texts")}.${part}(${packed.position})`,
+  );
+}
+
 /** The operand with NULLs that its source does not have, so that its parts can no longer be read from there. */
 export function withNullFlag(operand: Operand, isNull: Code | undefined): Operand {
   return isNull === operand.isNull

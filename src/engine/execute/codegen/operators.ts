@@ -8,7 +8,8 @@ import { isExact, isInteger, type SqlType, scaleOf } from "../../types/sql-type.
 import type { Bounds } from "../../types/value.ts";
 import type { Kernel } from "./kernel.ts";
 import { anyNull, magnitude, type Operand } from "./operand.ts";
-import { approximation, emitWideOperator, limbsFit } from "./wide.ts";
+import { approximation, limbsFit } from "./wide.ts";
+import { emitWideOperator } from "./wide-operators.ts";
 
 function isExactNumber(type: SqlType): boolean {
   return isInteger(type) || type.kind === "decimal";
@@ -84,6 +85,7 @@ function resultBounds(operator: Operator, a: Bounds, b: Bounds): Bounds | undefi
     }
     case "/":
     case "//":
+    case "abs":
       return undefined;
   }
 }

@@ -3,7 +3,7 @@
 import type { Column } from "../../catalog/column.ts";
 import { gather } from "../../catalog/column-ops.ts";
 import type { SortKey } from "../../logical/expression.ts";
-import { compareDoubles, compareText } from "../../types/order.ts";
+import { compareDoubles, compareRanges } from "../../types/order.ts";
 import { isFloating } from "../../types/sql-type.ts";
 import { Abbreviations } from "../runtime/abbreviations.ts";
 import { offsetsFrom } from "../runtime/key-words.ts";
@@ -12,7 +12,7 @@ import { orderOfTexts } from "../runtime/sort.ts";
 import type { PreparedCall } from "./aggregation.ts";
 import type { Groups } from "./grouping.ts";
 import type { Code } from "./kernel.ts";
-import type { Operand } from "./operand.ts";
+import { type Operand, rangeOf } from "./operand.ts";
 import { isStored, type Row, rowInColumn } from "./row.ts";
 import { normalLimbs } from "./wide.ts";
 
@@ -97,9 +97,10 @@ function asNumbers({ kernel, likelyRows }: Row, { store }: Groups, key: Operand)
     return [{ code: kernel.element(ranks, coded.code) }];
   }
   if (!packed || packed.texts.length === 0 || likelyRows < FEWEST_ABBREVIATED_ROWS) return undefined;
-  const [texts, compare] = [kernel.argument(packed.texts, "texts"), kernel.argument(compareText, "compare")];
+  const at = (position: Code): Code[] => rangeOf(kernel, { value, packed: { ...packed, position: `${position} | 0` } });
+  const compare = kernel.argument(compareRanges, "compare");
   return [
     { code: `${kernel.argument(Abbreviations.of(packed.texts), "abbreviations")}.at(${packed.position})` },
-    { code: packed.position, order: (a, b) => `${a} === ${b} ? 0 : ${compare}(${texts}.at(${a}), ${texts}.at(${b}))` },
+    { code: packed.position, order: (a, b) => `${a} === ${b} ? 0 : ${compare}(${at(a)}, ${at(b)})` },
   ];
 }

@@ -92,6 +92,20 @@ test("an overflow of wide values is still an error", async () => {
     expect((await failure(`SELECT max(${sum}) FROM t`, {}, catalog)).kind).toMatch(/out_of_range|conversion/);
 });
 
+test("BIGINT arithmetic at the ends of the range fails just where it overflows", () =>
+  expectAsDuckDB(
+    `SELECT a + n, a - n, a * n, -a, abs(a), abs(a) % 10, a - a + 1 FROM t WHERE i > 2
+     SELECT a - n, a * n, -a, abs(a) FROM t WHERE i = 1
+     SELECT a + 1, a - 0 FROM t WHERE i = 2
+     SELECT a + n FROM t -- error
+     SELECT a - 1 FROM t -- error
+     SELECT a * 2 FROM t WHERE i = 4 -- error
+     SELECT -a FROM t -- error
+     SELECT abs(a) FROM t -- error`,
+    `CREATE TABLE t (i INTEGER, a BIGINT, n INTEGER); INSERT INTO t VALUES (1, 9223372036854775807, 1), (2, -9223372036854775808, 0),
+     (3, -9223372036854775806, -1), (4, 4611686018427387904, -2), (5, NULL, 5), (6, -4294967296, 7), (7, 9223372036854775807, NULL)`,
+  ));
+
 test("values that differ only above 64 bits are told apart as keys and in lists", async () => {
   const listed = Array.from({ length: 20 }, (_, i) => BigInt(i) << 70n);
   const sql = `SELECT count(DISTINCT k), count(*) FILTER (k IN (${listed})), mode(k) FROM (SELECT greatest(i, 1)::HUGEINT << 70 AS k FROM range(3000) r(i))`;

@@ -4,19 +4,14 @@
  */
 
 import { type Limbs, limbsOf, longOf } from "../../catalog/limbs.ts";
-import type { Operator } from "../../functions/definition.ts";
-import { addExact, multiplyExact, subtractExact } from "../../types/exact.ts";
 import { exactRange } from "../../types/kinds.ts";
 import { BIGINT, type SqlType } from "../../types/sql-type.ts";
 import type { Code, Kernel } from "./kernel.ts";
-import { anyNull, type Limb, magnitude, type Operand } from "./operand.ts";
+import { type Limb, magnitude, type Operand } from "./operand.ts";
 
 export const LIMB_WEIGHT = 2 ** 32;
 const LARGEST_LIMB = 2 ** 51;
-/** The code for the bigint nests, so a long chain of operators goes back to making it at each step. */
-const LONGEST_CODE = 400;
 const ZERO: Limb = { code: "0", magnitude: 0 };
-const EXACT_OPERATIONS = { "+": addExact, "-": subtractExact, "*": multiplyExact };
 
 export function storedLimbs(kernel: Kernel, { words, width, top }: Limbs, row: Code): Limb[] {
   return asLimbs(
@@ -50,7 +45,11 @@ export function wordsOf(kernel: Kernel, operand: Operand): Code[] | undefined {
   if (!limbs || limbs.length > 2) return undefined;
   const [low, high = ZERO] = limbs;
   if (low.word && high.word) return [low.word, high.word];
-  if (!limbsFit(limbs, BIGINT)) return undefined;
+  return limbsFit(limbs, BIGINT) ? carried(limbs) : undefined;
+}
+
+/** The words of the low 64 bits. */
+export function carried([low, high = ZERO]: readonly Limb[]): Code[] {
   return [`(${low.code} | 0)`, `(${high.code} + Math.floor(${low.code} / ${LIMB_WEIGHT}) | 0)`];
 }
 
@@ -72,7 +71,7 @@ export function normalLimbs(kernel: Kernel, operand: Operand): readonly Limb[] |
   return words && asLimbs(words, topOf(kernel, operand));
 }
 
-function combine(kernel: Kernel, operator: "+" | "-" | "*", left: Operand, right: Operand): Limb[] | undefined {
+export function combine(kernel: Kernel, operator: "+" | "-" | "*", left: Operand, right: Operand): Limb[] | undefined {
   if (!left.limbs && !right.limbs) return undefined;
   const [a, b] = [limbsFor(kernel, left), limbsFor(kernel, right)];
   if (!a || !b || (operator === "*" && a.length > 1 && b.length > 1)) return undefined;
@@ -92,92 +91,8 @@ export function limbsFit(limbs: readonly Limb[], type: SqlType): boolean {
 }
 
 /** A bound on the magnitude, with room for the rounding of this sum. */
-function sizeOf(limbs: readonly Limb[]): number {
+export function sizeOf(limbs: readonly Limb[]): number {
   return 1.01 * limbs.reduceRight((sum, limb) => sum * LIMB_WEIGHT + limb.magnitude, 0);
-}
-
-/** The remainder so far, times the weight of a digit, plus the next digit, must stay exact. */
-const LARGEST_DIVIDEND = 2 ** 52;
-const DIGIT_WEIGHTS = [LIMB_WEIGHT, 2 ** 16, 2 ** 8];
-
-/** Long division, from the highest limb down, which rounds down. The larger the divisor, the smaller the digits. */
-function emitLongDivision(kernel: Kernel, limbs: readonly Limb[], divisor: Code, weight: number): [Code[], Code] {
-  let rest: Code = "0";
-  const quotients = limbs.toReversed().map(({ code }) => {
-    let [quotient, taken]: Code[] = ["0", "0"];
-    for (let place = rest === "0" ? 1 : LIMB_WEIGHT / weight; place >= 1; place /= weight) {
-      const upToHere = place === 1 ? code : kernel.define(`Math.floor(${code} / ${place})`);
-      const part = kernel.define(`(${rest} - ${taken}) * ${weight} + ${upToHere}`);
-      const digit = kernel.define(`Math.floor(${part} / ${divisor})`);
-      rest = kernel.define(`${part} - ${digit} * ${divisor}`);
-      [quotient, taken] = [`(${quotient} * ${weight} + ${digit})`, upToHere];
-    }
-    return quotient;
-  });
-  return [quotients.reverse(), rest];
-}
-
-function emitWideDivision(
-  kernel: Kernel,
-  operator: "%" | "//",
-  type: SqlType,
-  a: Operand,
-  b: Operand,
-): Operand | undefined {
-  const { min = 0, max = 0 } = b.bounds ?? {};
-  const weight = DIGIT_WEIGHTS.find((each) => each * max <= LARGEST_DIVIDEND);
-  if (!a.limbs || min < 1 || !weight) return undefined;
-  const [quotients, rest] = emitLongDivision(kernel, a.limbs, b.value, weight);
-  const isNull = anyNull(kernel, [a, b]);
-  // SQL rounds towards zero.
-  const carry = kernel.define(`${approximation(a.limbs)} < 0 && ${rest} > 0 ? 1 : 0`, "carry");
-  if (operator === "%") {
-    const value = kernel.define(`(${rest} - ${carry} * ${b.value})${max <= 2 ** 31 ? " | 0" : ""}`);
-    return { type, value, isNull, bounds: { min: 1 - max, max: max - 1 } };
-  }
-  const limbs = a.limbs.map((limb, i, { length }) => ({
-    code: i === 0 ? kernel.define(`${quotients[i]} + ${carry}`) : quotients[i],
-    magnitude: limb.magnitude / min + 2 + (i < length - 1 ? LIMB_WEIGHT : 0),
-  }));
-  const size = Math.ceil(sizeOf(a.limbs) / min);
-  if (size <= Number.MAX_SAFE_INTEGER)
-    return { type, isNull, value: kernel.define(approximation(limbs)), bounds: { min: -size, max: size } };
-  const quotient = { type, value: "", limbs };
-  const words = wordsOf(kernel, quotient);
-  return words && ofWords(kernel, type, words, topOf(kernel, quotient), isNull);
-}
-
-/** Masking by a small number that is not negative leaves a plain number. */
-function emitWideBits(
-  kernel: Kernel,
-  operator: "&" | "|" | "^",
-  type: SqlType,
-  a: Operand,
-  b: Operand,
-): Operand | undefined {
-  const [x, y] = [wordsOf(kernel, a), wordsOf(kernel, b)];
-  if (!x || !y || !(a.limbs || b.limbs)) return undefined;
-  const words = x.map((word, i) => kernel.define(`${word} ${operator} ${y[i]}`, "word"));
-  const result = ofWords(kernel, type, words, 2 ** 31, anyNull(kernel, [a, b]));
-  const mask = [a, b].find(({ bounds }) => operator === "&" && bounds && bounds.min >= 0)?.bounds;
-  if (!mask) return result;
-  const value = kernel.define(approximation(result.limbs as readonly Limb[]));
-  return { type, value, isNull: result.isNull, bounds: { min: 0, max: mask.max } };
-}
-
-export function emitWideOperator(
-  kernel: Kernel,
-  operator: Operator,
-  type: SqlType,
-  [a, b]: readonly Operand[],
-): Operand | undefined {
-  if (operator === "%" || operator === "//") return emitWideDivision(kernel, operator, type, a, b);
-  if (operator === "&" || operator === "|" || operator === "^") return emitWideBits(kernel, operator, type, a, b);
-  if (operator === "/" || a.value.length + b.value.length > LONGEST_CODE) return undefined;
-  const limbs = combine(kernel, operator, a, b);
-  if (!limbs || !limbsFit(limbs, type)) return undefined;
-  const operation = kernel.argument(EXACT_OPERATIONS[operator], EXACT_OPERATIONS[operator].name);
-  return { type, limbs, isNull: anyNull(kernel, [a, b]), value: `${operation}(${a.value}, ${b.value})` };
 }
 
 /** The value to 50 bits. Its sign is exact: nothing is rounded until it is too large for the lower limbs to matter. */

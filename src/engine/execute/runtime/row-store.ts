@@ -1,7 +1,10 @@
+import type { Column } from "../../catalog/column.ts";
+import { workingColumn } from "../../catalog/column-builder.ts";
 import { bytesOfObjects } from "../../catalog/column-ops.ts";
-import type { Value } from "../../types/value.ts";
-import { bytesOfParts, type Parts } from "../../types/value.ts";
+import { isText, type SqlType } from "../../types/sql-type.ts";
+import { bytesOfParts, type Parts, type Value } from "../../types/value.ts";
 import type { Account } from "./memory.ts";
+import { RepeatedTexts } from "./repeated-texts.ts";
 import { isScratch, offsetInScratch, scratch } from "./scratch.ts";
 
 export type Buffer = Uint8Array | Int32Array | Float64Array;
@@ -19,6 +22,7 @@ export class RowStore {
   hasSpilled = false;
   /** For strings, intervals and numbers that may be wide. They grow by themselves. */
   readonly lists: Value[][] = [];
+  readonly #repeated: (RepeatedTexts | undefined)[] = [];
   #capacity = 0;
   #charged = 0;
   /** The bytes charged in advance for nested values since the last batch. */
@@ -34,6 +38,12 @@ export class RowStore {
   addBuffer(kind: BufferKind): number {
     this.offsets.push(0);
     return this.buffers.push(new kind(0)) - 1;
+  }
+
+  /** Returns the new list's index. */
+  addList(type: SqlType): number {
+    if (isText(type)) this.#repeated[this.lists.length] = new RepeatedTexts();
+    return this.lists.push([]) - 1;
   }
 
   /** `progress` is the share of the input that gave the rows so far, from which the final size is foreseen. New slots hold zero. */
@@ -79,9 +89,10 @@ export class RowStore {
   }
 
   /** The values written so far, now all charged. */
-  filledList(list: number): Value[] {
+  filledList(list: number, type: SqlType, nulls?: Uint8Array): Column {
     this.#chargeLists();
-    return this.lists[list];
+    const column = workingColumn(type, this.lists[list], nulls);
+    return this.#repeated[list]?.coded(column) ?? column;
   }
 
   /** Starts again in new arrays, leaving the old ones to whoever holds them. */
@@ -95,7 +106,7 @@ export class RowStore {
       this.account(-bytesOfObjects(list, 0, this.#charged));
       this.lists[i] = [];
     }
-    this.count = this.#capacity = this.#charged = 0;
+    this.count = this.#capacity = this.#charged = this.#repeated.length = 0;
   }
 
   #chargeLists(): void {
@@ -103,5 +114,6 @@ export class RowStore {
     this.#advanced = 0;
     for (const list of this.lists) this.account(bytesOfObjects(list, this.#charged, this.count));
     this.#charged = this.count;
+    for (const [i, repeated] of this.#repeated.entries()) repeated?.take(this.lists[i], this.count);
   }
 }

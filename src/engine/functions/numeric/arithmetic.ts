@@ -145,7 +145,11 @@ const decimalRemainder = tailored(TWO_DECIMALS, (args) => {
 });
 
 /** Forms of an operation that keeps its argument's type, and can overflow only on the smallest integer. */
-function signForms(name: string, exact: (value: Exact) => Exact, floating: (value: number) => number): Form[] {
+function signForms(
+  name: "+" | "-" | "abs",
+  exact: (value: Exact) => Exact,
+  floating: (value: number) => number,
+): Form[] {
   const integers = INTEGER_TYPES.map((type) => {
     const { min, max } = exactRange(type);
     // As in DuckDB, negating an unsigned number wraps around.
@@ -158,7 +162,7 @@ function signForms(name: string, exact: (value: Exact) => Exact, floating: (valu
       );
     const total = exact(min) === min;
     const guarded = (value: Exact): Exact => (value === min ? overflow(`${name}(${value})`, type) : exact(value));
-    return form([type], type, total ? exact : guarded, { total });
+    return form([type], type, total ? exact : guarded, { total, operator: total ? undefined : name });
   });
   return [
     ...integers,
