@@ -1,13 +1,15 @@
 import { ZONE_ROWS } from "../../catalog/column.ts";
+import { isFloating } from "../../types/sql-type.ts";
 import { asCodes, keyCodesOf, translateCodes } from "../runtime/key-codes.ts";
 import { scratch } from "../runtime/scratch.ts";
 import { type ValueNumbers, WordNumbers } from "../runtime/value-numbers.ts";
-import type { Code } from "./kernel.ts";
+import type { Code, Kernel } from "./kernel.ts";
 import { type Binding, isStored, isUnwritten, type Row, type Stored } from "./row.ts";
 import { written } from "./unwritten.ts";
 import { wordsOf } from "./wide.ts";
 
 const FEWEST_BATCHED_ROWS = 4 * ZONE_ROWS;
+const CACHE_BITS = 11;
 
 /** The dictionary code of a key whose column has them, if it is not NULL. */
 export function emitStoredCode(row: Row, { cursor, vector }: Stored): Code {
@@ -25,7 +27,10 @@ export function emitNumbering(row: Row, key: Binding, numbers: ValueNumbers, met
   const oneByOne = (): Code => {
     const operand = row.load(key);
     const words = operand.limbs && wordsOf(kernel, operand);
-    return words ? call("ofWords", `${words.join(", ")}, ${method === "add"}`) : call(method, operand.value);
+    if (words) return call("ofWords", `${words.join(", ")}, ${method === "add"}`);
+    const isNumber = operand.bounds || isFloating(operand.type);
+    const number = call(method, operand.value);
+    return isNumber && row.likelyRows >= FEWEST_BATCHED_ROWS ? emitCached(kernel, operand.value, number) : number;
   };
   if (!isStored(key) || row.likelyRows < FEWEST_BATCHED_ROWS || !(numbers instanceof WordNumbers)) return oneByOne();
   const isBatched = key.cursor.rising && row.hasAllRows;
@@ -40,4 +45,16 @@ export function emitNumbering(row: Row, key: Binding, numbers: ValueNumbers, met
     numbers.numberRows(column, listed ? picked.subarray(0, rows.length) : rows, method === "add", found);
   });
   return kernel.element(found, "i - from");
+}
+
+/** Computed keys, such as buckets, are mostly few. A direct-mapped cache of their numbers spares the call. */
+function emitCached(kernel: Kernel, key: Code, number: Code): Code {
+  const [keys, numbers] = [
+    scratch(Float64Array, 1 << CACHE_BITS).fill(Number.NaN),
+    scratch(Int32Array, 1 << CACHE_BITS),
+  ];
+  // The factor brings a fraction's first digits into the whole part.
+  const slot = kernel.define(`Math.imul(${key} * 1021.3, 0x9e3779b1) >>> ${32 - CACHE_BITS}`, "slot");
+  const [known, cached] = [kernel.element(keys, slot), kernel.element(numbers, slot)];
+  return `(${known} === ${key} ? ${cached} : (${known} = ${key}, ${cached} = ${number}))`;
 }
