@@ -37,6 +37,18 @@ function grouped(key: string): string {
   return `SELECT ${key} AS k, count(*) AS n FROM log GROUP BY k ORDER BY n DESC, k LIMIT 10`;
 }
 
+function inFewGroups(call: string): string {
+  return `SELECT bytes % 50, ${call} FROM log GROUP BY 1`;
+}
+
+function perVisitor(call: string): string {
+  return `SELECT count(x), max(x) FROM (SELECT ${call} AS x FROM log GROUP BY visitor)`;
+}
+
+function overWindow(call: string): string {
+  return `SELECT count(x), max(x) FROM (SELECT ${call} AS x FROM log WINDOW w AS (PARTITION BY visitor ORDER BY happened, id))`;
+}
+
 export const FUNCTION_QUERIES: Record<string, string> = {
   "regexp_replace group": grouped(String.raw`regexp_replace(url, '^https?://(?:www\.)?([^/]+)/.*$', '\1')`),
   "regexp_replace all": greatest("regexp_replace(url, '[0-9]+', '#', 'g')"),
@@ -128,4 +140,34 @@ export const FUNCTION_QUERIES: Record<string, string> = {
   "case nullif": grouped(
     "CASE WHEN nullif(phrase, '') IS NULL THEN 'none' WHEN bytes > 99 THEN 'big' ELSE 'small' END",
   ),
+  "coalesce text": greatest("coalesce(nullif(phrase, ''), url)"),
+  "compare text": counted("url > 'https://site5'"),
+  "distinct lower": "SELECT count(DISTINCT lower(url)) FROM log",
+  "interval to text": greatest("(ended - happened)::VARCHAR"),
+  age: greatest("age(ended, happened)"),
+  make_date: grouped("make_date(year(happened), month(happened), 1)"),
+  log10: grouped("floor(log10(score + 1))"),
+  "64-bit quotient": greatest("id // 1000"),
+  "64-bit to double": greatest("id::DOUBLE"),
+  "64-bit mask": total("id & 255"),
+  "64-bit abs": greatest("abs(id - visitor)"),
+  "64-bit list": counted("visitor IN (922337203685, 9223372036850, 92233720368500000, 7)"),
+  "64-bit case": inFewGroups("count(DISTINCT CASE WHEN score > 50000 THEN visitor END)"),
+  "quantile by hour": "SELECT date_trunc('hour', happened), quantile_cont(score, 0.95) FROM log GROUP BY 1",
+  "quantile list": inFewGroups("quantile_cont(amount, [0.5, 0.9, 0.99])"),
+  "median interval": inFewGroups("median(ended - happened)"),
+  "avg interval": inFewGroups("avg(ended - happened)"),
+  mad: inFewGroups("mad(score)"),
+  corr: inFewGroups("corr(score, bytes)"),
+  histogram: inFewGroups("cardinality(histogram(bytes % 7))"),
+  "max of three": inFewGroups("max(score, 3)"),
+  bool_or: perVisitor("bool_or(bytes > 4000)"),
+  "first ordered": perVisitor("first(url ORDER BY happened, id)"),
+  "min text by group": perVisitor("min(url)"),
+  "64-bit sum": perVisitor("sum(id)"),
+  string_agg: perVisitor("length(string_agg(amount_text, ','))"),
+  "lead text": overWindow("lead(url) OVER w"),
+  "fill forward": overWindow("last_value(nullif(phrase, '') IGNORE NULLS) OVER w"),
+  "partition by text": overWindow("row_number() OVER (PARTITION BY url ORDER BY id)"),
+  "share of total": overWindow("amount / sum(amount) OVER ()"),
 };
