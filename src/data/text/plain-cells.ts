@@ -11,7 +11,7 @@ const ZERO = 48;
 
 /** The code of the decimal mark; or NO_MARK, for integers only. */
 type Mark = number;
-export const NO_MARK: Mark = -1;
+const NO_MARK: Mark = -1;
 export const MARK_CODES = { point: 46, comma: 44 };
 
 /** A leading zero marks a code, such as a postcode, and so is no number. */
