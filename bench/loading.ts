@@ -27,6 +27,14 @@ const CSV_KINDS: Record<string, (row: Row, id: number) => string> = {
   quoted: (row, id) => `${row.map((value, i) => `"${value}${i === 4 && id % 4 === 0 ? ', ""new""' : ""}"`)}\r`,
   Unicode: (row, id) => `${row.slice(0, 4)},${CITIES[id % 6]},${CITIES[id % 5]} ${row[2]}`,
   NULLs: (row) => `${row.map((value, i) => ((Number(row[1]) >> i) & 1 && i > 0 ? "" : value))}`,
+  "web log": ([id, person, amount, , page, url]) => {
+    const seen = new Date(17e11 + ((Number(id) * 48271) % 7_862_400) * 1000)
+      .toISOString()
+      .slice(0, 19)
+      .replace("T", " ");
+    const [hit, user] = [id, person].map((n) => BigInt.asUintN(63, (BigInt(n) + 1n) * 0x9e3779b97f4a7c15n));
+    return `${hit},${user},${seen},${url}?from=${page},${Number(id) % 9 ? "" : `how to ${person}`},${Number(amount) / 7},${amount}`;
+  },
   times: ([id, person, amount]) => {
     const at = new Date(16e11 + Number(id) * 7919).toISOString();
     return `${at.slice(0, 10)} ${at.slice(11, 19)},${at.slice(0, -1)},${at.slice(11, 19)},${Number(person) % 3 === 0},${Number(amount) / 7},${id}`;

@@ -23,10 +23,13 @@ export function limbsOf(values: readonly Exact[]): Limbs {
     longs[at++] = value;
     if (!isLong) longs[at++] = value >> 64n;
   }
-  const [words, width] = [new Int32Array(longs.buffer), isLong ? 2 : 4] as const;
+  return limbsFrom(new Int32Array(longs.buffer), isLong ? 2 : 4);
+}
+
+export function limbsFrom(words: Int32Array, width: Limbs["width"]): Limbs {
   let top = 0;
   for (let at = width - 1; at < words.length; at += width) top = Math.max(top, Math.abs(words[at]));
-  return { words, longs, width, top };
+  return limbsIn(words, width, top);
 }
 
 /** The double nearest to a number of two limbs. */
