@@ -95,9 +95,9 @@ function emitUpdate(row: Row, groups: Groups, states: PrimitiveStates, prepared:
   const { call, args, bindings, sortKeys } = prepared;
   const { overload } = call;
   if (sortKeys.length === 0 && isPrimitive(overload, args)) return states.emit(overload, args as Operand[]);
-  const isScattered = groups.estimate > MOST_CACHED_STATES;
-  const isHeld =
-    sortKeys.length > 0 || overload.collects || (overload.holdsValues && (isScattered || "isDuration" in args[0]));
+  // A state would keep each duration as an object, where a held row keeps its microseconds.
+  const isCheaperHeld = groups.estimate > MOST_CACHED_STATES || args.some((arg) => "isDuration" in arg);
+  const isHeld = sortKeys.length > 0 || overload.collects || (overload.holdsValues && isCheaperHeld);
   return (
     emitJoinedExtreme(row, groups, overload, bindings) ??
     emitPick(row, groups, prepared) ??
@@ -115,13 +115,8 @@ export function currentGroup({ store, current }: Groups): Operand {
 
 function emitHolding(row: Row, groups: Groups, { call, args, sortKeys }: PreparedCall): Results {
   const { store } = groups;
-  const varying = args.slice(
-    0,
-    Math.max(
-      0,
-      call.args.findLastIndex(({ kind }) => kind !== "constant"),
-    ) + 1,
-  );
+  const lastVarying = call.args.findLastIndex(({ kind }) => kind !== "constant");
+  const varying = args.slice(0, Math.max(1, lastVarying + 1));
   const operands = [currentGroup(groups), ...varying.map((arg) => row.load(arg)), ...sortKeys];
   const held = emitAppend(row.kernel, new RowStore(store.account, row.mostRows), operands.entries());
   return () => {

@@ -11,6 +11,7 @@ import { scratch } from "../runtime/scratch.ts";
 import { orderOfTexts } from "../runtime/sort.ts";
 import type { PreparedCall } from "./aggregation.ts";
 import type { Groups } from "./grouping.ts";
+import { microsOf } from "./intervals.ts";
 import type { Code } from "./kernel.ts";
 import { type Operand, rangeOf } from "./operand.ts";
 import { isStored, type Row, rowInColumn } from "./row.ts";
@@ -86,7 +87,8 @@ function partsOfKey(row: Row, groups: Groups, { operand, descending, nullsFirst 
 
 function asNumbers({ kernel, likelyRows }: Row, { store }: Groups, key: Operand): KeyPart[] | undefined {
   const { type, value, coded, packed } = key;
-  if (key.bounds || key.isDuration) return [{ code: key.whole?.value ?? value }];
+  const number = microsOf(kernel, key) ?? key;
+  if (number.bounds) return [{ code: number.value }];
   if (key.limbs) return normalLimbs(kernel, key)?.toReversed();
   if (isFloating(type))
     return [{ code: value, order: (a, b) => `${kernel.argument(compareDoubles, "compare")}(${a}, ${b})` }];

@@ -105,14 +105,10 @@ function strptimeForms(lenient: boolean): Form[] {
       const formats = sources.map(constantFormat);
       const isZoned = formats.some((format) => hasLetter(format, "zZ"));
       const parsers = formats.map((format) => parserOf(format, (isZoned && session?.zone) || UTC));
-      const parseRange = parsers.reduce(
-        (first, second) =>
-          (...range) =>
-            first(...range) ?? second(...range),
-      );
       const parse = (text: string): Exact | null =>
-        parseRange(text, 0, text.length) ?? (SPECIAL.test(text) ? parseTimestamp(text) : null);
-      // Within a longer text, a zone's name may seem to go on, and then the next format would be taken.
+        parsers.reduce((found: Exact | null, parser) => found ?? parser(text, 0, text.length), null) ??
+        (SPECIAL.test(text) ? parseTimestamp(text) : null);
+      // Only the first format: it may fail just because a zone's name runs on into the next text.
       const ofRange: RangeParser = (text, from, to) =>
         (to - from > LONGEST_IN_PLACE ? null : parsers[0](text, from, to)) ?? Number.NaN;
       const returns = isZoned ? TIMESTAMPTZ : TIMESTAMP;
