@@ -36,6 +36,10 @@ class Best implements Accumulator {
   }
 }
 
+function initialOf(text: string): number {
+  return text.length > 0 ? text.charCodeAt(0) : -1;
+}
+
 /** Turns most texts away with the native comparison. */
 class BestText extends Best {
   /** The best key so far, while JavaScript's own comparison orders it correctly. */
@@ -44,10 +48,16 @@ class BestText extends Best {
   override add(value: Value, key: Value = value): void {
     const bar = this.#bar;
     const text = key as string | null;
-    if (text === null || (bar !== undefined && (this.direction > 0 ? text <= bar : text >= bar))) return;
-    if (bar === undefined && !this.isBeatenBy(text)) return;
+    if (text === null || !(bar === undefined ? this.isBeatenBy(text) : this.#passes(text, bar))) return;
     this.keep(value, text);
     this.#bar = ordersNatively(text) ? text : undefined;
+  }
+
+  /** Comparing a slice is a call into V8's runtime, which the first characters often spare. */
+  #passes(text: string, bar: string): boolean {
+    const order = initialOf(text) - initialOf(bar);
+    if (order !== 0) return order * this.direction > 0;
+    return this.direction > 0 ? text > bar : text < bar;
   }
 }
 

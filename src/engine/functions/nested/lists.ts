@@ -119,6 +119,9 @@ function seriesForms(inclusive: boolean): Form[] {
   ];
 }
 
+/** Copied in place of `[]`: once a query had stored its lists, V8 would make all of a literal's in the old generation. */
+const NO_TEXTS: readonly string[] = [""].slice(1);
+
 function split(text: string | null, separator: string | null): Parts | null {
   if (text === null) return null;
   if (separator === null || text === "") return [text];
@@ -127,7 +130,7 @@ function split(text: string | null, separator: string | null): Parts | null {
     return Array.from(text);
   }
   // `String.split` calls into V8's runtime, which costs more than a short text's parts.
-  const parts: string[] = [];
+  const parts = NO_TEXTS.slice();
   let start = 0;
   for (let end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, start)) {
     checkListLength(parts.push(text.slice(start, end)) + 1);
