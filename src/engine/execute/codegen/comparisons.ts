@@ -24,11 +24,11 @@ function emitEquality(kernel: Kernel, a: Operand, b: Operand): Code {
 
 function emitOrdering(kernel: Kernel, operator: Code, a: Operand, b: Operand): Code {
   const { type } = a;
-  if (a.packed || b.packed) return emitOrderingInPlace(kernel, operator, a, b);
   const isNative = isText(type)
     ? [a, b].some(({ constant }) => typeof constant === "string" && ordersNatively(constant))
     : !isFloating(type) && !isBoxed(type);
   if (isNative) return emitWideComparison(kernel, operator, a, b) ?? `${a.value} ${operator} ${b.value}`;
+  if (a.packed || b.packed) return emitOrderingInPlace(kernel, operator, a, b);
   // Text from a dictionary is undefined where it is NULL, and so are the fields of a struct.
   const isNull = isText(type) || isBoxed(type) ? anyNull(kernel, [a, b]) : undefined;
   const compare = kernel.argument(comparatorFor(type), `compare${type.kind}`);
@@ -36,7 +36,7 @@ function emitOrdering(kernel: Kernel, operator: Code, a: Operand, b: Operand): C
   return `${isNull ? `!${isNull} && ` : ""}${compare}(${left.value}, ${right.value}) ${operator} 0`;
 }
 
-/** JavaScript's own comparison of a slice is a call into V8's runtime. */
+/** A block's characters are quicker to read than a slice's. */
 function emitOrderingInPlace(kernel: Kernel, operator: Code, a: Operand, b: Operand): Code {
   const isNull = anyNull(kernel, [a, b]);
   const [left, right] = [rangeOf(kernel, a), rangeOf(kernel, b)];
