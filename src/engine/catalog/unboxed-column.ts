@@ -11,8 +11,7 @@ import type { Limbs } from "./limbs.ts";
 import { weaklyKept } from "./weakly-kept.ts";
 
 /** Whole numbers of 64 bits. */
-export function longColumn(type: SqlType, limbs: Limbs, mask?: Uint8Array, layout?: Layout): Column {
-  const nulls = mask?.includes(1) ? mask : undefined;
+export function longColumn(type: SqlType, limbs: Limbs, nulls?: Uint8Array, layout?: Layout): Column {
   return withCostlyValues({ type, length: limbs.longs.length, nulls, limbs, layout });
 }
 

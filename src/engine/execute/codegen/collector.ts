@@ -93,7 +93,11 @@ function emitValue(kernel: Kernel, store: RowStore, at: Code, operand: Operand):
   if (words) {
     const [low, high] = words.map((word) => emitNumber(kernel, store, at, Int32Array, word));
     const top = topOf(kernel, operand);
-    return () => longColumn(type, limbsIn(interleaved(store.filled(low), store.filled(high)), 2, top), nulls());
+    return () => {
+      const limbs = limbsIn(interleaved(store.filled(low), store.filled(high)), 2, top);
+      const flags = nulls();
+      return longColumn(type, limbs, flags?.includes(1) ? flags : undefined);
+    };
   }
   const bounds = storedBounds({ type, bounds: operand.bounds, dictionary: coded?.dictionary });
   if (!bounds && !isFloating(type)) {

@@ -3,10 +3,10 @@
 import type { Operator } from "../../functions/definition.ts";
 import type { Call } from "../../logical/expression.ts";
 import { addExact, multiplyExact, subtractExact } from "../../types/exact.ts";
-import { isInteger, type SqlType } from "../../types/sql-type.ts";
+import { BIGINT, isInteger, type SqlType } from "../../types/sql-type.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { anyNull, type Limb, type Operand } from "./operand.ts";
-import { approximation, carried, combine, LIMB_WEIGHT, limbsFit, ofWords, sizeOf, topOf, wordsOf } from "./wide.ts";
+import { approximation, combine, LIMB_WEIGHT, limbsFit, ofCarried, ofWords, sizeOf, wordsOf } from "./wide.ts";
 
 /** The code for the bigint nests, so a long chain of operators goes back to making it at each step. */
 const LONGEST_CODE = 400;
@@ -58,9 +58,7 @@ function emitWideDivision(
   const size = Math.ceil(sizeOf(a.limbs) / min);
   if (size <= Number.MAX_SAFE_INTEGER)
     return { type, isNull, value: kernel.define(approximation(limbs)), bounds: { min: -size, max: size } };
-  const quotient = { type, value: "", limbs };
-  const words = wordsOf(kernel, quotient);
-  return words && ofWords(kernel, type, words, topOf(kernel, quotient), isNull);
+  return limbs.length <= 2 && limbsFit(limbs, BIGINT) ? ofCarried(kernel, type, limbs, isNull) : undefined;
 }
 
 /** Masking by a small number that is not negative leaves a plain number. */
@@ -121,8 +119,7 @@ export function emitCheckedOperator(
     kernel.markPlace(span);
     kernel.line(`${kernel.argument(evaluate, "checked")}(${args.map(({ value }) => value)});`);
   });
-  const words = carried(limbs).map((word) => kernel.define(word, "word"));
-  return ofWords(kernel, type, words, Math.min(2 ** 31, topOf(kernel, { type, value: "", limbs })), isNull);
+  return ofCarried(kernel, type, limbs, isNull);
 }
 
 function signFor(kernel: Kernel, operator: "-" | "abs", { type, limbs = [] }: Operand): Operand {

@@ -49,19 +49,28 @@ export function wordsOf(kernel: Kernel, operand: Operand): Code[] | undefined {
 }
 
 /** The words of the low 64 bits. */
-export function carried([low, high = ZERO]: readonly Limb[]): Code[] {
+function carried([low, high = ZERO]: readonly Limb[]): Code[] {
   return [`(${low.code} | 0)`, `(${high.code} + Math.floor(${low.code} / ${LIMB_WEIGHT}) | 0)`];
 }
 
 /** A bound on the magnitude of the high word, for an operand that has words. */
 export function topOf(kernel: Kernel, operand: Operand): number {
-  const [low, high = ZERO] = limbsFor(kernel, operand) as readonly Limb[];
+  return topOfLimbs(limbsFor(kernel, operand) as readonly Limb[]);
+}
+
+function topOfLimbs([low, high = ZERO]: readonly Limb[]): number {
   return high.magnitude + (high.word ? 0 : Math.ceil(low.magnitude / LIMB_WEIGHT));
 }
 
 export function ofWords(kernel: Kernel, type: SqlType, words: readonly Code[], top: number, isNull?: Code): Operand {
   const value = `${kernel.argument(longOf, "longOf")}(${words.join(", ")})`;
   return { type, isNull, value, limbs: asLimbs(words, top) };
+}
+
+/** The number that two computed limbs add up to, which must fit 64 bits. */
+export function ofCarried(kernel: Kernel, type: SqlType, limbs: readonly Limb[], isNull?: Code): Operand {
+  const words = carried(limbs).map((word) => kernel.define(word, "word"));
+  return ofWords(kernel, type, words, Math.min(2 ** 31, topOfLimbs(limbs)), isNull);
 }
 
 /** Limbs that carry nothing into each other, so that numbers can be compared one limb at a time. */

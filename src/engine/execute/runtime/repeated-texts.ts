@@ -1,4 +1,5 @@
 import type { Column } from "../../catalog/column.ts";
+import { concatenate } from "../../catalog/column-ops.ts";
 import { Dictionary } from "../../catalog/dictionary.ts";
 import type { Value } from "../../types/value.ts";
 import { scratch } from "./scratch.ts";
@@ -38,13 +39,9 @@ export class RepeatedTexts {
   /** The column of the texts that were taken, with their codes if they have them. */
   coded(column: Column): Column {
     if (!this.#dictionary || this.#count === 0) return column;
-    const values = scratch(Int32Array, this.#count);
-    let at = 0;
-    for (const codes of this.#codes) {
-      values.set(codes, at);
-      at += codes.length;
-    }
-    return { ...column, values, dictionary: this.#dictionary };
+    const { type, nulls } = column;
+    const pieces = this.#codes.map((values) => ({ type, length: values.length, values, dictionary: this.#dictionary }));
+    return { ...concatenate(type, pieces, scratch), nulls };
   }
 }
 

@@ -106,7 +106,9 @@ export class RowStore {
       this.account(-bytesOfObjects(list, 0, this.#charged));
       this.lists[i] = [];
     }
-    this.count = this.#capacity = this.#charged = this.#repeated.length = 0;
+    this.count = this.#capacity = this.#charged = 0;
+    // A dictionary that a piece has taken with it must not change.
+    this.#repeated.length = 0;
   }
 
   #chargeLists(): void {

@@ -105,9 +105,11 @@ function strptimeForms(lenient: boolean): Form[] {
       const formats = sources.map(constantFormat);
       const isZoned = formats.some((format) => hasLetter(format, "zZ"));
       const parsers = formats.map((format) => parserOf(format, (isZoned && session?.zone) || UTC));
+      const parseAny = parsers.reduce(
+        (first, next) => (text, from, to) => first(text, from, to) ?? next(text, from, to),
+      );
       const parse = (text: string): Exact | null =>
-        parsers.reduce((found: Exact | null, parser) => found ?? parser(text, 0, text.length), null) ??
-        (SPECIAL.test(text) ? parseTimestamp(text) : null);
+        parseAny(text, 0, text.length) ?? (SPECIAL.test(text) ? parseTimestamp(text) : null);
       // Only the first format: it may fail just because a zone's name runs on into the next text.
       const ofRange: RangeParser = (text, from, to) =>
         (to - from > LONGEST_IN_PLACE ? null : parsers[0](text, from, to)) ?? Number.NaN;
