@@ -59,14 +59,34 @@ async function fileOf(count: number, lineAt: (line: number) => string, header = 
   return new Uint8Array(await new Blob([header, ...blocks]).arrayBuffer());
 }
 
+async function jsonText(count: number, rounds: number): Promise<string> {
+  const json = await fileOf(count, (id) =>
+    JSON.stringify(Object.fromEntries(rowAt(id).map((value, i) => [COLUMNS[i], value]))),
+  );
+  const [ms] = await medians(
+    rounds,
+    () => new Database().importFile("t", json, "t.jsonl"),
+    async () => {},
+  );
+  return ms.toFixed(1).padStart(7);
+}
+
+function insertOf(count: number): string {
+  const values = rowsFrom(0, count).map(
+    (row) => `(${row.map((value) => (typeof value === "string" ? `'${value}'` : value))})`,
+  );
+  return `CREATE OR REPLACE TABLE ${TABLE}; INSERT INTO t VALUES ${values}`;
+}
+
 /** Getting rows in. This DuckDB is not locked down, so that it can read a file; it has no reader for JSON. */
-export async function loadingReport(rounds: number): Promise<string> {
+export async function loadingReport(rounds: number, only: RegExp): Promise<string> {
   const duckDb = new AsyncDuckDB(new VoidLogger(), new Worker(workerUrl));
   await duckDb.instantiate(new URL(moduleUrl, location.href).href);
   const connection = await duckDb.connect();
   await connection.query("SET autoinstall_known_extensions = false; SET autoload_known_extensions = false");
   const lines = ["ms                   |    ours  DuckDB   ratio"];
   const raceCsv = async (label: string, csv: Uint8Array, query?: string): Promise<void> => {
+    if (!only.test(label)) return;
     const file = `${lines.length}.csv`;
     await duckDb.registerFileBuffer(file, csv.slice());
     const ours = async (): Promise<void> => {
@@ -86,27 +106,15 @@ export async function loadingReport(rounds: number): Promise<string> {
     await raceCsv(label("CSV"), csv);
     for (const [name, query] of Object.entries(FIRST_QUERIES)) await raceCsv(label(`CSV ${name}`), csv, query);
 
-    const json = await fileOf(count, (id) =>
-      JSON.stringify(Object.fromEntries(rowAt(id).map((value, i) => [COLUMNS[i], value]))),
+    if (only.test(label("JSON Lines"))) lines.push(`${label("JSON Lines")} | ${await jsonText(count, rounds)}`);
+    if (count > 100_000 || !only.test(label("INSERT"))) continue;
+    const insert = insertOf(count);
+    const times = await medians(
+      rounds,
+      () => new Database().run(insert),
+      () => connection.query(insert),
     );
-    const readJson = (): Promise<unknown> => new Database().importFile("t", json, "t.jsonl");
-    const [jsonMs] = await medians(rounds, readJson, async () => {});
-    lines.push(`${label("JSON Lines")} | ${jsonMs.toFixed(1).padStart(7)}`);
-
-    if (count > 100_000) continue;
-    const values = rowsFrom(0, count).map(
-      (row) => `(${row.map((value) => (typeof value === "string" ? `'${value}'` : value))})`,
-    );
-    const insert = `CREATE OR REPLACE TABLE ${TABLE}; INSERT INTO t VALUES ${values}`;
-    lines.push(
-      `${label("INSERT")} | ${pairText(
-        await medians(
-          rounds,
-          () => new Database().run(insert),
-          () => connection.query(insert),
-        ),
-      )}`,
-    );
+    lines.push(`${label("INSERT")} | ${pairText(times)}`);
   }
   for (const [kind, lineOf] of Object.entries(CSV_KINDS)) {
     await raceCsv(`CSV ${kind} 300k`, await fileOf(300_000, (id) => lineOf(rowAt(id), id)));

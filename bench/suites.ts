@@ -162,7 +162,7 @@ export const suites: Record<string, (request: SuiteRequest) => Promise<string>> 
     await contest.create(SIZE_TABLES);
     return raceAll(contest, Object.entries(SIZE_QUERIES), request);
   },
-  loading: ({ rounds }) => loadingReport(rounds),
+  loading: ({ rounds, only }) => loadingReport(rounds, new RegExp(only)),
   async estimates(request) {
     const stats = await databaseOf(await workload(request, "stats"));
     const lines = [await statsReport(stats, await (await fetch("/stats/queries.json")).json())];

@@ -10,6 +10,7 @@ export interface Chunk {
 
 /** Small enough that a chunk's strings die young. */
 const CHUNK_BYTES = 1 << 16;
+const LINE_FEED = 10;
 
 const ENCODINGS: readonly ImportChoice[] = [
   { label: "Windows-1252 (Excel's CSV)", options: { encoding: "windows-1252" } },
@@ -34,12 +35,14 @@ export function* chunksOf(job: ImportJob): Generator<Chunk> {
   };
   let rest = "";
   let start = 0;
-  for (; start + CHUNK_BYTES < bytes.length; start += CHUNK_BYTES) {
-    const text = decode(bytes.subarray(start, start + CHUNK_BYTES));
+  while (start + CHUNK_BYTES < bytes.length) {
+    // Bytes that end with a line leave no rest, so the text need not be copied to join it.
+    const length = bytes.subarray(start, start + CHUNK_BYTES).lastIndexOf(LINE_FEED) + 1 || CHUNK_BYTES;
+    const text = decode(bytes.subarray(start, start + length));
     const end = text.lastIndexOf("\n") + 1;
-    // Joined, because `+` leaves a pair of strings that every later read has to look through.
-    if (end > 0) yield { text: [rest, text.slice(0, end)].join(""), fraction: start / bytes.length };
+    if (end > 0) yield { text: rest + text.slice(0, end), fraction: start / bytes.length };
     rest = end > 0 ? text.slice(end) : rest + text;
+    start += length;
   }
   yield { text: rest + decode(bytes.subarray(start)) + decode(), fraction: 1 };
 }

@@ -16,7 +16,8 @@ export const MARK_CODES = { point: 46, comma: 44 };
 
 /** A leading zero marks a code, such as a postcode, and so is no number. */
 function isCode(text: string, from: number, to: number, mark: Mark): boolean {
-  const start = from < to && text.charCodeAt(from) === MINUS ? from + 1 : from;
+  if (to - from < 2 || text.charCodeAt(from) > ZERO) return false;
+  const start = text.charCodeAt(from) === MINUS ? from + 1 : from;
   return start + 1 < to && text.charCodeAt(start) === ZERO && text.charCodeAt(start + 1) !== mark;
 }
 

@@ -13,32 +13,42 @@ const LONGEST = 23;
 /** Safely below 2^64. */
 const LARGEST = 1.8e19;
 
-/** What `scan` found besides its result: the number's exact low 32 bits, and how many digits follow the mark. */
-const scanned = new Int32Array(2);
-const [LOW_BITS, PLACES] = [0, 1];
+const GROUP_WEIGHT = 1e9;
 
-/** The digits as a whole number, or a double near it. They are gathered in integers, nine characters at a time. */
+/** What `scan` found besides its result: the exact low 32 bits of that, how many digits follow the mark, and the sign. */
+const scanned = new Int32Array(3);
+const [LOW_BITS, PLACES, SIGN] = [0, 1, 2];
+
+/** The digits as a whole number, or a double near it. They are gathered in integers, nine at a time. */
 function scan(text: string, from: number, to: number, mark: number): number {
   if (to === from || to - from > LONGEST) return Number.NaN;
   let near = 0;
   let lowBits = 0;
+  let group = 0;
+  let weight = 1;
   let places = 0;
-  for (let at = from; at < to; ) {
-    let group = 0;
-    let weight = 1;
-    for (const end = Math.min(to, at + 9); at < end; at++) {
-      const digit = text.charCodeAt(at) - ZERO;
-      if (digit >>> 0 <= 9) {
-        group = (Math.imul(group, 10) + digit) | 0;
-        weight = Math.imul(weight, 10);
-      } else if (digit === mark - ZERO && places === 0 && at < to - 1) places = to - at - 1;
+  let sign = 1;
+  for (let at = from; at < to; at++) {
+    const digit = text.charCodeAt(at) - ZERO;
+    if (digit >>> 0 > 9) {
+      if (at === to - 1) return Number.NaN;
+      if (digit === mark - ZERO && places === 0) places = to - at - 1;
+      else if (digit === MINUS - ZERO && at === from) sign = -1;
       else return Number.NaN;
+      continue;
     }
-    near = near * weight + group;
-    lowBits = (Math.imul(lowBits, weight) + group) | 0;
+    group = (Math.imul(group, 10) + digit) | 0;
+    weight = Math.imul(weight, 10);
+    if (weight < GROUP_WEIGHT) continue;
+    near = near * GROUP_WEIGHT + group;
+    lowBits = (Math.imul(lowBits, GROUP_WEIGHT) + group) | 0;
+    group = 0;
+    weight = 1;
   }
-  scanned[LOW_BITS] = lowBits;
+  near = near * weight + group;
+  scanned[LOW_BITS] = Math.imul(lowBits, weight) + group;
   scanned[PLACES] = places;
+  scanned[SIGN] = sign;
   return near < LARGEST ? near : Number.NaN;
 }
 
@@ -47,12 +57,11 @@ const halves = new Int32Array(long.buffer);
 
 /** The number times 10^scale, if that is whole. */
 export function plainExact(text: string, from: number, to: number, scale = 0): Exact {
-  const isNegative = from < to && text.charCodeAt(from) === MINUS;
-  const near = scan(text, isNegative ? from + 1 : from, to, POINT);
+  const near = scan(text, from, to, POINT);
   const places = scanned[PLACES];
   if (Number.isNaN(near) || places > scale) return Number.NaN;
   const size = near <= Number.MAX_SAFE_INTEGER ? near : scannedLong(near);
-  const value = isNegative ? -size : size;
+  const value = scanned[SIGN] < 0 ? -size : size;
   return places === scale ? value : multiplyExact(value, powerOfTen(scale - places));
 }
 
@@ -65,11 +74,9 @@ function scannedLong(near: number): bigint {
 
 /** The nearest double. `mark` is the code of the decimal mark. */
 export function plainDouble(text: string, from: number, to: number, mark = POINT): number {
-  const isNegative = from < to && text.charCodeAt(from) === MINUS;
-  const near = scan(text, isNegative ? from + 1 : from, to, mark);
+  const near = scan(text, from, to, mark);
   const power = doublePowerOfTen(scanned[PLACES]);
-  const size = near > Number.MAX_SAFE_INTEGER ? scannedQuotient(near, power) : near / power;
-  return isNegative ? -size : size;
+  return scanned[SIGN] * (near > Number.MAX_SAFE_INTEGER ? scannedQuotient(near, power) : near / power);
 }
 
 /** Corrects a quotient by what rounding took from it and from its dividend. NaN if it is too near a tie to tell. */
