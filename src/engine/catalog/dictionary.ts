@@ -3,7 +3,7 @@ import { PackedTexts } from "./packed-texts.ts";
 /** Differs from run to run, so that no input can be made to collide. Codes do not depend on it. */
 export const SEED = (Math.random() * 2 ** 32) | 0;
 
-export function mix(hash: number, word: number): number {
+function mix(hash: number, word: number): number {
   const mixed = Math.imul(hash ^ word, 0x9e3779b1);
   return mixed ^ (mixed >>> 15);
 }

@@ -9,7 +9,9 @@ import type { Exact } from "./value.ts";
 const MINUS = 45;
 const POINT = 46;
 const ZERO = 48;
-const LONGEST = 23;
+const LONGEST = 24;
+/** Higher powers of ten are not exact as doubles. */
+const MOST_PLACES = 22;
 /** Safely below 2^64. */
 const LARGEST = 1.8e19;
 
@@ -49,7 +51,7 @@ function scan(text: string, from: number, to: number, mark: number): number {
   scanned[LOW_BITS] = Math.imul(lowBits, weight) + group;
   scanned[PLACES] = places;
   scanned[SIGN] = sign;
-  return near < LARGEST ? near : Number.NaN;
+  return near < LARGEST && places <= MOST_PLACES ? near : Number.NaN;
 }
 
 const long = new BigUint64Array(1);

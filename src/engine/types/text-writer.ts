@@ -72,6 +72,14 @@ export class TextWriter {
     return this.#encode(text);
   }
 
+  /** Bytes from a view that has a word to spare after them. */
+  copy(source: DataView, from: number, count: number): this {
+    const at = this.extend(count);
+    const { view } = this;
+    for (let i = 0; i < count; i += 4) view.setInt32(at + i, source.getInt32(from + i, true), true);
+    return this;
+  }
+
   /** A BLOB, which has one character for each byte. */
   blob(bytes: string): this {
     const at = this.extend(bytes.length);

@@ -76,9 +76,13 @@ export function emitUpdates(row: Row, groups: Groups, calls: readonly PreparedCa
       for (const each of alike) results.set(each, emitUpdate(row, groups, states, each));
       states.emitCount();
     };
+    const distinctValues = (): DistinctValues | undefined =>
+      call.distinct ? new DistinctValues(row, groups, bindings) : undefined;
+    // Outside a block, values can be numbered a batch at a time.
+    const unfiltered = call.filter ? undefined : distinctValues();
     row.kernel.enclose(() => {
       if (guard) row.kernel.open(`if (${guard})`);
-      const distinct = call.distinct ? new DistinctValues(row, groups, bindings) : undefined;
+      const distinct = unfiltered ?? distinctValues();
       const counts = alike.every((each) => each.call.overload.primitive === "count") && distinct?.emitCounting();
       if (counts) {
         for (const each of alike) results.set(each, counts);

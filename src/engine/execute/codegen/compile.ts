@@ -5,7 +5,7 @@ import type { Code } from "./kernel.ts";
 export interface CompiledKernel {
   /**
    * Takes the source rows [from, to) through a pipeline. A resumable kernel returns its task, and a kernel that stops
-   * early returns the next row.
+   * early returns the row from which to call it again.
    */
   readonly run: (args: readonly unknown[], state: Float64Array, from: number, to: number) => Task | number | undefined;
   calls: number;

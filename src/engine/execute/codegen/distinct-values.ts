@@ -9,8 +9,9 @@ import { RowStore } from "../runtime/row-store.ts";
 import { scratch } from "../runtime/scratch.ts";
 import type { Task } from "../runtime/task.ts";
 import { emitNumber } from "./collector.ts";
-import { emitKeyArguments, emitKeyWords, type Groups, type KeyWords } from "./grouping.ts";
+import { emitKeyWords, type Groups, type KeyWords } from "./grouping.ts";
 import type { Code } from "./kernel.ts";
+import { emitKeyNumber } from "./numbering.ts";
 import type { Binding, Row } from "./row.ts";
 
 const MOST_BITS = 2 ** 26;
@@ -68,9 +69,7 @@ export class DistinctValues {
     }
     const table = new KeyTable(codes.length + 1, store.account);
     const count = kernel.persistent("seen");
-    kernel.open(
-      `if (${kernel.argument(table, "table")}.add(${emitKeyArguments(kernel, table, [...codes, current])}) === ${count})`,
-    );
+    kernel.open(`if (${emitKeyNumber(this.row, table, [...codes, current], "add")} === ${count})`);
     kernel.line(`${count}++;`);
   }
 

@@ -13,7 +13,7 @@ import { withJoinedKeysNumbered, withStoredKeysCoded } from "./group-keys.ts";
 import { microsOf } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { asFlatKeys } from "./nested.ts";
-import { emitNumbering } from "./numbering.ts";
+import { emitKeyNumber, emitNumbering } from "./numbering.ts";
 import { inSteps, type Operand } from "./operand.ts";
 import { type Binding, isStored, isUnwritten, type Row } from "./row.ts";
 
@@ -82,7 +82,7 @@ export function groupingBy(row: Row, keys: readonly Binding[], account: Account,
     emitLookup: (...how) =>
       isDirect
         ? emitDirectLookup(kernel, codes[0], size, account, ...how)
-        : emitHashLookup(kernel, new KeyTable(codes.length, account, expected), codes, ...how),
+        : emitNumbered(kernel, emitKeyNumber(row, new KeyTable(codes.length, account, expected), codes, "add"), ...how),
   };
 }
 
@@ -132,12 +132,6 @@ export function emitWord(kernel: Kernel, { parts }: Word, codes: readonly Code[]
     i === 0 ? codes[index] : `${codes[index]} * ${kernel.literal(weight)}`,
   );
   return kernel.define(`(${terms.join(" + ")}) | 0`, "word");
-}
-
-/** The arguments with which a KeyTable takes these words. */
-export function emitKeyArguments(kernel: Kernel, table: KeyTable, [a, b = "0", ...others]: readonly Code[]): Code {
-  for (const [i, word] of others.entries()) kernel.line(`${kernel.argument(table.rest)}[${i}] = ${word};`);
-  return `${a}, ${b}`;
 }
 
 /** `expected` is the number of values of a key that is the only one. */
@@ -209,17 +203,6 @@ function emitDirectLookup(
     startGroup();
   });
   return group;
-}
-
-function emitHashLookup(
-  kernel: Kernel,
-  table: KeyTable,
-  words: readonly Code[],
-  count: Code,
-  startGroup: () => void,
-): Code {
-  const group = `${kernel.argument(table, "table")}.add(${emitKeyArguments(kernel, table, words)})`;
-  return emitNumbered(kernel, kernel.evaluate(group, "group"), count, startGroup);
 }
 
 function emitNumbered(kernel: Kernel, group: Code, count: Code, startGroup: () => void): Code {

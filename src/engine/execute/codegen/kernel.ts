@@ -1,4 +1,4 @@
-import { type Column, isNumberArray, type NumberArray } from "../../catalog/column.ts";
+import { type Column, isNumberArray, type NumberArray, ZONE_ROWS } from "../../catalog/column.ts";
 import type { Span } from "../../common/errors.ts";
 import { MAX_KERNEL_VARIABLES, overLimit } from "../../common/limits.ts";
 import { work } from "../../common/work.ts";
@@ -8,6 +8,7 @@ import type { Value } from "../../types/value.ts";
 import { BYTES_PER_STOP, type CallMeter } from "../runtime/call-meter.ts";
 import type { BufferKind, RowStore } from "../runtime/row-store.ts";
 import { isScratch, offsetInScratch, scratchCopy } from "../runtime/scratch.ts";
+import { indented, type Line, PAUSE_POINT, rowLoops, type Split } from "./row-loops.ts";
 
 /** JavaScript source, made only of the generator's own words and numbers. */
 export type Code = string;
@@ -32,10 +33,14 @@ export const PLACE_SLOT = 0;
 
 const LONGEST_STEM = 40;
 
-const INDENTS = Array.from({ length: 13 }, (_, depth) => "  ".repeat(depth));
+/** Copied for each variable that passes a split. V8 then changes each copy to suit the values that it gets. */
+const BATCH_OF_ZEROS = Array.from({ length: ZONE_ROWS }, () => 0);
 
-const PAUSE_POINT = Symbol("pause point");
-const ROW_START = Symbol("start of a source row");
+interface Block {
+  /** The names given to pure expressions in it. */
+  readonly defined: Map<Code, Code>;
+  readonly isLoop?: boolean;
+}
 
 /**
  * Builds one function that takes a range of source rows through a pipeline. Whatever comes from the
@@ -66,9 +71,13 @@ export class Kernel {
   readonly #declarations: Code[] = [];
   readonly #loads: Code[] = [];
   readonly #saves: Code[] = [];
-  readonly #lines: (Code | typeof PAUSE_POINT | typeof ROW_START)[] = [];
-  /** For each open block, the names given to pure expressions in it. */
-  readonly #blocks: Map<Code, Code>[] = [new Map()];
+  readonly #splits: Split[] = [];
+  /** The lines since the last split. */
+  #lines: Line[] = [];
+  /** The open blocks. The first is the body of the loop over the rows. */
+  #blocks: Block[] = [{ defined: new Map() }];
+  #enclosures = 0;
+  readonly #rowVariables = new Set<Code>();
   #nameCount = 0;
   #labelCount = 0;
 
@@ -85,10 +94,21 @@ export class Kernel {
     return this.rounds > MOST_UNPAUSED_ROUNDS;
   }
 
+  /** Such a kernel takes at most a zone of rows in a call. */
+  get isSplit(): boolean {
+    return this.#splits.length > 0;
+  }
+
+  /** Each source row comes here at most once, and nothing is left to do for it after the code that follows. */
+  get canSplit(): boolean {
+    return this.#enclosures === 0 && !this.#blocks.some(({ isLoop }) => isLoop);
+  }
+
+  /** A name for a variable that belongs to the current row. */
   fresh(stem: string): Code {
-    if (this.#nameCount === MAX_KERNEL_VARIABLES)
-      throw overLimit("The number of values that are computed for one row", MAX_KERNEL_VARIABLES);
-    return `${stem.slice(0, LONGEST_STEM).replace(/[^a-z0-9]/gi, "") || "operator"}_${this.#nameCount++}`;
+    const name = this.#name(stem);
+    this.#rowVariables.add(name);
+    return name;
   }
 
   label(word: string): Code {
@@ -121,12 +141,12 @@ export class Kernel {
 
   /** A number that lives on from call to call, starting at zero. */
   persistent(stem: string): Code {
-    return this.#mirror(this.fresh(stem), `state[${this.stateSlots++}]`, true);
+    return this.#mirror(this.#name(stem), `state[${this.stateSlots++}]`, true);
   }
 
   /** Counts the rows that pass this point, and meet `condition`, as those of an operator. */
   countRows(node: PhysicalNode, condition?: Code): void {
-    const [name, slot] = [this.fresh("rows"), this.stateSlots++];
+    const [name, slot] = [this.#name("rows"), this.stateSlots++];
     this.#declarations.push(`let ${name} = 0;`);
     this.#saves.push(`state[${slot}] += ${name}; ${name} = 0;`);
     this.line(`${condition ? `if (${condition}) ` : ""}${name} += ${this.weight};`);
@@ -136,7 +156,7 @@ export class Kernel {
   /** The variable that holds the number of rows in the store. */
   attach(store: RowStore): Code {
     this.stores.push(store);
-    return this.#mirror(this.fresh("count"), `${this.argument(store, "store")}.count`, true);
+    return this.#mirror(this.#name("count"), `${this.argument(store, "store")}.count`, true);
   }
 
   /**
@@ -161,7 +181,7 @@ export class Kernel {
 
   /** Adds a buffer to the store, and gives its element at a position. */
   addBuffer(store: RowStore, kind: BufferKind, position: Code): Cell {
-    const [index, owner, name] = [store.addBuffer(kind), this.argument(store), this.fresh("out")];
+    const [index, owner, name] = [store.addBuffer(kind), this.argument(store), this.#name("out")];
     // V8 leaves out a branch that has never been taken, and so knows that this is the view.
     this.#mirror(name, `${owner}.hasSpilled ? ${owner}.buffers[${index}] : ${this.#viewOf(kind)}`, false);
     return {
@@ -174,35 +194,35 @@ export class Kernel {
   addCell(store: RowStore, kind: BufferKind, group: Code): Cell {
     if (group !== ONLY_GROUP) return this.addBuffer(store, kind, group);
     const index = store.addBuffer(kind);
-    return { index, code: this.#mirror(this.fresh("total"), `${this.argument(store)}.buffers[${index}][0]`, true) };
+    return { index, code: this.#mirror(this.#name("total"), `${this.argument(store)}.buffers[${index}][0]`, true) };
   }
 
   addList(store: RowStore, type: SqlType): { name: Code; index: number } {
     const index = store.addList(type);
-    return { name: this.#mirror(this.fresh("list"), `${this.argument(store)}.lists[${index}]`, false), index };
+    return { name: this.#mirror(this.#name("list"), `${this.argument(store)}.lists[${index}]`, false), index };
   }
 
   line(code: Code): void {
-    this.#lines.push(INDENTS[Math.min(this.#blocks.length, INDENTS.length - 1)] + code);
+    this.#lines.push(indented(code, this.#depth));
   }
 
   /** Leaves room for a line that can be written only later. */
   reserveLine(): (code: Code) => void {
     this.line("");
-    const at = this.#lines.length - 1;
+    const [lines, at] = [this.#lines, this.#lines.length - 1];
     return (code) => {
-      this.#lines[at] = `${this.#lines[at] as Code}${code}`;
+      lines[at] = `${lines[at] as Code}${code}`;
     };
   }
 
   /** Names a pure expression. The same one is computed only once on any path. */
   define(code: Code, stem = "v"): Code {
     for (let depth = this.#blocks.length - 1; depth >= 0; depth--) {
-      const known = this.#blocks[depth].get(code);
+      const known = this.#blocks[depth].defined.get(code);
       if (known) return known;
     }
     const name = this.evaluate(code, stem);
-    this.#blocks[this.#blocks.length - 1].set(code, name);
+    this.#blocks[this.#blocks.length - 1].defined.set(code, name);
     return name;
   }
 
@@ -225,27 +245,41 @@ export class Kernel {
   }
 
   /** Opens a block that runs to the end of the enclosing one. */
-  open(header: Code): void {
+  open(header: Code, isLoop = false): void {
     this.line(`${header} {`);
-    this.#blocks.push(new Map());
-  }
-
-  /** Opens the outermost loop, in which `i` counts the source rows. */
-  openRows(): void {
-    this.open("for (let i = from; i < to; i++)");
-    this.#lines.push(ROW_START);
+    this.#blocks.push({ defined: new Map(), isLoop });
   }
 
   openLoop(header: Code): void {
-    this.open(header);
+    this.open(header, true);
     this.#lines.push(PAUSE_POINT);
+  }
+
+  /**
+   * Has a batch of rows wait here for a step that takes them all. `arrive` emits what each row leaves for that step, at
+   * its position in the batch. Returns that position for the code that follows, in which all variables keep their values.
+   */
+  split(arrive: (position: Code) => void, step: (count: Code) => Code): Code {
+    const [arrived, left] = ["arrived", "left"].map((stem) =>
+      this.#mirror(this.#name(stem), `state[${this.stateSlots++}]`, true, " | 0"),
+    );
+    arrive(arrived);
+    this.#splits.push({ lines: this.#lines, depth: this.#depth, arrived, left, step: step(arrived) });
+    this.#lines = [];
+    this.#blocks = [{ defined: new Map(this.#blocks.flatMap(({ defined }) => [...defined])) }];
+    return left;
   }
 
   /** Emits `body`, and closes any blocks that it leaves open. */
   enclose(body: () => void): void {
     const depth = this.#blocks.length;
+    this.#enclosures++;
     body();
-    this.#closeTo(depth);
+    this.#enclosures--;
+    while (this.#blocks.length > depth) {
+      this.#blocks.pop();
+      this.line("}");
+    }
   }
 
   block(header: Code, body: () => void): void {
@@ -257,33 +291,49 @@ export class Kernel {
 
   /** The body of a function of `fixed` and `scratch` that returns the kernel. */
   source(): Code {
-    this.#closeTo(1);
     const { resumable } = this;
     const [load, save] = [this.#loads.join(" "), this.#saves.join(" ")];
     const isSpent = this.#isSpent;
     const pause = `{ budget = ${ROUNDS_PER_PAUSE}; ${save} yield; ${load} }`;
-    const inLoop = resumable ? `  if (--budget === 0${isSpent ? ` || ${isSpent}` : ""}) ${pause}\n` : "";
-    const atRow = isSpent ? `    if (${isSpent}) ${resumable ? pause : `{ ${save} return i; }`}\n` : "";
+    const loops = rowLoops(
+      this.#splits,
+      { lines: this.#lines, depth: this.#depth },
+      {
+        atRow: isSpent ? `    if (${isSpent}) ${resumable ? pause : "break;"}\n` : "",
+        atPausePoint: resumable ? `  if (--budget === 0${isSpent ? ` || ${isSpent}` : ""}) ${pause}\n` : "",
+        isOfRow: (word) => this.#rowVariables.has(word),
+        addArray: () => this.#pass(BATCH_OF_ZEROS.slice(), "carried"),
+      },
+    );
+    const hasStopped = ["i < to", ...this.#splits.map(({ arrived }) => `${arrived} > 0`)].join(" || ");
     let source = `"use strict";\nconst [${this.#fixedNames.join(", ")}] = fixed;\n`;
     for (const kind of this.#views) source += `const ${viewName(kind)} = scratch.${kind};\n`;
     // The parentheses have V8 compile the function at once, where it would skim it now and parse it again when called.
     source += `return (function${resumable ? "*" : ""} pipeline(args, state, from, to) {\n`;
     for (const line of this.#declarations) source += `  ${line}\n`;
     if (resumable) source += `  let budget = ${ROUNDS_PER_PAUSE};\n`;
-    for (const line of this.#lines)
-      source += typeof line === "string" ? `${line}\n` : line === ROW_START ? atRow : inLoop;
-    return `${source}  ${save}\n});`;
+    return `${source}${loops}  ${save}\n${isSpent ? `  if (${hasStopped}) return i;\n` : ""}});`;
+  }
+
+  get #depth(): number {
+    return this.#blocks.length + 1;
+  }
+
+  #name(stem: string): Code {
+    if (this.#nameCount === MAX_KERNEL_VARIABLES)
+      throw overLimit("The number of values that are computed for one row", MAX_KERNEL_VARIABLES);
+    return `${stem.slice(0, LONGEST_STEM).replace(/[^a-z0-9]/gi, "") || "operator"}_${this.#nameCount++}`;
   }
 
   #fix(array: object, stem: string): Code {
-    const name = this.fresh(stem.toLowerCase());
+    const name = this.#name(stem.toLowerCase());
     this.fixed.push(array);
     this.#fixedNames.push(name);
     return name;
   }
 
   #pass(value: unknown, stem: string): Code {
-    const [name, read] = [this.fresh(stem.toLowerCase()), `args[${this.args.push(value) - 1}]`];
+    const [name, read] = [this.#name(stem.toLowerCase()), `args[${this.args.push(value) - 1}]`];
     this.#declarations.push(`const ${name} = ${typeof value === "number" ? asNumber(read, value) : read};`);
     return name;
   }
@@ -293,18 +343,11 @@ export class Kernel {
     return viewName(name);
   }
 
-  #mirror(name: Code, home: Code, writesBack: boolean): Code {
-    this.#declarations.push(`let ${name} = ${home};`);
-    this.#loads.push(`${name} = ${home};`);
+  #mirror(name: Code, home: Code, writesBack: boolean, conversion = ""): Code {
+    this.#declarations.push(`let ${name} = ${home}${conversion};`);
+    this.#loads.push(`${name} = ${home}${conversion};`);
     if (writesBack) this.#saves.push(`${home} = ${name};`);
     return name;
-  }
-
-  #closeTo(depth: number): void {
-    while (this.#blocks.length > depth) {
-      this.#blocks.pop();
-      this.line("}");
-    }
   }
 }
 

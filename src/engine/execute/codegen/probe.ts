@@ -1,19 +1,19 @@
 import { Dictionary } from "../../catalog/dictionary.ts";
 import type { Expression } from "../../logical/expression.ts";
 import { type Join, type JoinKey, keysOf, type RangeBound } from "../../physical/node.ts";
-import { RankedBitmap } from "../runtime/bitmap.ts";
 import type { JoinIndex } from "../runtime/join-index.ts";
 import type { KeyCoding } from "../runtime/key-domain.ts";
+import { KeyTable } from "../runtime/key-table.ts";
 import { type MergeIndex, NumberCursor } from "../runtime/merge-index.ts";
 import type { RangeIndex } from "../runtime/range-index.ts";
 import type { Relation } from "../runtime/relation.ts";
 import type { ValueNumbers } from "../runtime/value-numbers.ts";
 import { bindExpression, emitExpression, emitRequirement } from "./expression.ts";
-import { emitKeyArguments, emitWord } from "./grouping.ts";
+import { emitWord } from "./grouping.ts";
 import type { Code } from "./kernel.ts";
-import { emitNumbering, emitStoredCode } from "./numbering.ts";
-import { anyNull, boxed } from "./operand.ts";
-import { type Binding, isStored, type Row } from "./row.ts";
+import { emitKeyNumber, emitNumbering, emitStoredCode } from "./numbering.ts";
+import { anyNull, boxed, type Operand } from "./operand.ts";
+import { type Binding, isStored, isUnwritten, type Row } from "./row.ts";
 
 export type KeyIndex = JoinIndex | MergeIndex;
 
@@ -96,67 +96,48 @@ function emitUnion({ kernel }: Row, chains: readonly Chain[]): Chain {
 
 export function emitLookup(row: Row, relation: Relation, index: KeyIndex, keys: readonly JoinKey[]): Chain {
   const { kernel } = row;
-  const findSlot = "cursor" in index ? seekRun(row, index, keys) : findInIndex(row, index, keys);
-  const match = kernel.variable("-1", "match");
-  kernel.enclose(() => {
-    const slot = findSlot();
-    kernel.line(`${match} = ${index.heads ? `${kernel.element(index.heads, slot)} - 1` : slot};`);
-  });
-  return {
-    relation,
-    match,
-    next: index.next ? kernel.element(index.next, match) : "-1",
-    longest: index.longestChain,
-  };
+  const { heads, next, longestChain } = index;
+  const slot = "cursor" in index ? emitRunSlot(row, index, keys) : emitIndexSlot(row, index, keys);
+  const match = kernel.variable(heads ? `${slot} < 0 ? -1 : ${kernel.element(heads, slot)} - 1` : slot, "match");
+  return { relation, match, next: next ? kernel.element(next, match) : "-1", longest: longestChain };
 }
 
-/**
- * Opens a block that runs only if the keys have a slot, and returns the slot. The keys are computed before the block.
- */
-type SlotSearch = () => Code;
-
-function findInIndex(row: Row, { domains, words, slots }: JoinIndex, keys: readonly JoinKey[]): SlotSearch {
+/** The slot of the keys, or -1. */
+function emitIndexSlot(row: Row, { domains, words, slots }: JoinIndex, keys: readonly JoinKey[]): Code {
   const { kernel } = row;
   const codes = keys.map((key, i) => emitCode(row, bindExpression(row, key.probe), domains[i]));
-  return () => {
-    if (codes.length > 0) kernel.open(`if ((${codes.join(" | ")}) >= 0)`);
-    const packed = words.map((word) => emitWord(kernel, word, codes));
-    if (!slots) return packed[0];
-    const isBitmap = slots instanceof RankedBitmap;
-    const key = isBitmap ? packed[0] : emitKeyArguments(kernel, slots, packed);
-    const slot = kernel.evaluate(`${kernel.argument(slots, isBitmap ? "bitmap" : "table")}.find(${key})`, "slot");
-    kernel.open(`if (${slot} >= 0)`);
-    return slot;
-  };
+  const [first, ...others] = words.map((word) => emitWord(kernel, word, codes));
+  const word = codes.length > 1 ? kernel.define(`(${codes.join(" | ")}) < 0 ? -1 : ${first}`, "word") : first;
+  // No key in a table has a negative word.
+  if (slots instanceof KeyTable) return emitKeyNumber(row, slots, [word, ...others], "find");
+  return slots ? kernel.evaluate(`${word} < 0 ? -1 : ${kernel.argument(slots, "bitmap")}.find(${word})`, "slot") : word;
 }
 
-function seekRun(row: Row, { cursor }: MergeIndex, keys: readonly JoinKey[]): SlotSearch {
+/** The run of the keys, or -1. */
+function emitRunSlot(row: Row, { cursor }: MergeIndex, keys: readonly JoinKey[]): Code {
   const { kernel } = row;
   const values = keys.map((key) => emitExpression(row, key.probe));
   const isUnmatched = anyNull(
     kernel,
     values.filter((_, i) => !keys[i].nullSafe),
   );
-  return () => {
-    if (isUnmatched) kernel.open(`if (!${isUnmatched})`);
-    let key = "";
-    if (cursor instanceof NumberCursor) {
-      const [{ value, isNull }] = values;
-      key = isNull && keys[0].nullSafe ? `${isNull} ? Infinity : ${value}` : value;
-    } else {
-      for (const [i, value] of values.entries())
-        kernel.line(`${kernel.argument(cursor.key, "key")}[${i}] = ${boxed(value)};`);
-    }
-    const run = kernel.evaluate(`${kernel.argument(cursor, "cursor")}.seek(${key})`, "run");
-    kernel.open(`if (${run} >= 0)`);
-    return run;
-  };
+  let key = "";
+  if (cursor instanceof NumberCursor) {
+    const [{ value, isNull }] = values;
+    key = isNull && keys[0].nullSafe ? `${isNull} ? Infinity : ${value}` : value;
+  } else {
+    for (const [i, value] of values.entries())
+      kernel.line(`${kernel.argument(cursor.key, "key")}[${i}] = ${boxed(value)};`);
+  }
+  const run = `${kernel.argument(cursor, "cursor")}.seek(${key})`;
+  return kernel.evaluate(isUnmatched ? `${isUnmatched} ? -1 : ${run}` : run, "run");
 }
 
 /** The value's code in the build side's domain, or -1. */
 function emitCode(row: Row, key: Binding, { coding, nullCode }: KeyCoding): Code {
   const { kernel } = row;
-  const { value, isNull, bounds, coded } = row.load(key);
+  const isLookedUpAsBytes = isUnwritten(key) && coding.kind === "lookup" && !(coding.values instanceof Dictionary);
+  const { value, isNull, bounds, coded }: Partial<Operand> = isLookedUpAsBytes ? key : row.load(key);
   let code: Code;
   if (coding.kind === "range") {
     const { min, max } = coding.bounds;
@@ -175,7 +156,7 @@ function emitCode(row: Row, key: Binding, { coding, nullCode }: KeyCoding): Code
   } else if (coding.values instanceof Dictionary) {
     code = `${kernel.argument(coding.values, "dictionary")}.find(${value})`;
   } else {
-    code = emitNumbering(row, isStored(key) ? key : row.load(key), coding.values, "find");
+    code = emitNumbering(row, key, coding.values, "find");
   }
   return kernel.define(isNull ? `${isNull} ? ${nullCode < 0 ? -1 : kernel.literal(nullCode)} : ${code}` : code, "code");
 }

@@ -50,10 +50,6 @@ export class Row {
   fanOut = 1;
   /** The greatest weight that a row can have. */
   heaviest = 1;
-  /** Every row of a batch gets this far. */
-  hasAllRows = true;
-  /** Called with the source rows of each batch, before the kernel. */
-  readonly preparations: ((rows: Int32Array) => void)[] = [];
   /** For the code of a call, the code that reads its result from mapped blocks. So a repeated call maps them once. */
   readonly mappedCalls = new Map<Code, Code>();
   #spareBytes = 128_000_000;

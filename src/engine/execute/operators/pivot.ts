@@ -91,7 +91,6 @@ export function emitCells(row: Row, cells: Cells, groups: Groups): () => Task<Re
   const { account } = groups.store;
   const [group, cell] = [currentGroup(groups), emitExpression(row, cells.number)];
   kernel.open(`if (${cell.value} < ${kernel.literal(cells.count)})`);
-  row.hasAllRows = false;
   const estimate = Math.min(row.likelyRows, groups.estimate * cells.count);
   const pairs = emitGroups(
     row,

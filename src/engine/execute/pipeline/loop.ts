@@ -2,7 +2,6 @@ import { type Column, storageOf, ZONE_ROWS } from "../../catalog/column.ts";
 import { located } from "../../common/errors.ts";
 import { MAX_ROW_WORK } from "../../common/limits.ts";
 import { allowing } from "../../common/work.ts";
-import { conjuncts } from "../../logical/build.ts";
 import type { PhysicalNode, StreamingJoin } from "../../physical/node.ts";
 import { type CompiledKernel, compileKernel } from "../codegen/compile.ts";
 import { emitRequirement } from "../codegen/expression.ts";
@@ -43,7 +42,6 @@ export class Loop {
     const fixed = likelyRows >= SPECIALIZED_ROWS ? storedArrays(feed.relation) : undefined;
     const kernel = new Kernel(new CallMeter(account), Math.min(2 * likelyRows, MOST_COPIED_BYTES), fixed);
     this.row = new Row(kernel, feed.relation.length, likelyRows);
-    kernel.openRows();
     feed.bind(this.row, selection ? kernel.define(kernel.element(selection, "i"), "row") : "i");
     this.#emitStages();
   }
@@ -84,15 +82,14 @@ export class Loop {
 
   /** V8 moves on to optimized code soonest between calls, so a new kernel gets its first rows a few at a time. */
   *#call(compiled: CompiledKernel, state: Float64Array, from: number, to: number): Task {
-    const { kernel, preparations } = this.row;
+    const { kernel } = this.row;
     for (let start = from; start < to; ) {
       const isEarly = compiled.calls++ < EARLY_CALLS && !kernel.resumable;
-      const end = Math.min(start + (isEarly ? ROWS_PER_EARLY_CALL : preparations.length > 0 ? ZONE_ROWS : to), to);
-      for (const prepare of preparations) prepare(this.feed.scanner.rowsOf(start, end));
-      const rest = compiled.run(kernel.args, state, start, end);
-      if (typeof rest === "object") yield* rest;
-      else if (rest !== undefined) yield;
-      start = typeof rest === "number" ? rest : end;
+      const end = Math.min(start + (isEarly ? ROWS_PER_EARLY_CALL : kernel.isSplit ? ZONE_ROWS : to), to);
+      let rest = compiled.run(kernel.args, state, start, end);
+      for (; typeof rest === "number"; rest = compiled.run(kernel.args, state, rest, end)) yield;
+      if (rest) yield* rest;
+      start = end;
     }
   }
 
@@ -105,8 +102,6 @@ export class Loop {
       if (position === 0 && stage.kind === "filter") emitRequirement(row, feed.scanner.predicate);
       else emitStage(row, stage, (join) => this.#buildOf(join));
       const keepsAll = stage.kind === "project" || stage.kind === "sequence";
-      const isPrefiltered = position === 0 && stage.kind === "filter" && conjuncts(feed.scanner.predicate).length === 0;
-      row.hasAllRows &&= keepsAll || isPrefiltered;
       if (hasDropped || !keepsAll) kernel.countRows(stage);
       counter = kernel.counters.get(stage) ?? counter;
       if (counter === undefined) this.#uncounted.push(stage);

@@ -6,10 +6,10 @@ import { LARGEST_TESTED_SHARE } from "../../physical/key-filters.ts";
 import type { KeyFilter } from "../../physical/node.ts";
 import { hasBitWithin } from "../runtime/bitmap.ts";
 import { type KeySet, keysAsStored } from "../runtime/key-set.ts";
-import { consecutiveRows, flatten, type Relation } from "../runtime/relation.ts";
+import { flatten, type Relation } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
-import { LARGEST_TABLE, MOST_SETS, type Predicate, SimdFilter } from "../simd/filter.ts";
-import { STRETCH_ROWS } from "../simd/loops.ts";
+import { LARGEST_TABLE, MOST_SETS, type Predicate, SimdFilter } from "../wasm/simd-filter.ts";
+import { STRETCH_ROWS } from "../wasm/simd-loops.ts";
 import { type Constraint, constraintsOf } from "./constraints.ts";
 
 /** Below this size, or above this share of rows kept, a SIMD filter saves less than it costs. */
@@ -117,11 +117,6 @@ export class Scanner {
     const skipped = this.#skipped;
     this.#skipped = 0;
     return skipped;
-  }
-
-  /** At most a zone of the rows of a batch. */
-  rowsOf(from: number, to: number): Int32Array {
-    return this.selection?.subarray(from, to) ?? consecutiveRows(from, to);
   }
 
   #isWorthReading(from: number): boolean {

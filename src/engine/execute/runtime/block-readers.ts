@@ -67,11 +67,7 @@ export class EncodedTexts extends BlockReader {
 
   write(out: TextWriter, position: number): void {
     const start = this.offsets[position - this.first];
-    const length = this.offsets[position - this.first + 1] - start;
-    const at = out.extend(length);
-    const bytes = this.#bytes;
-    const { view } = out;
-    for (let i = 0; i < length; i += WORD) view.setInt32(at + i, bytes.getInt32(start + i, true), true);
+    out.copy(this.#bytes, start, this.offsets[position - this.first + 1] - start);
   }
 
   protected convert(block: string): boolean {

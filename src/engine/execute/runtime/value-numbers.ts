@@ -1,4 +1,4 @@
-import { type Column, isNumberArray, longsOf, storageOf, valueAt, ZONE_ROWS } from "../../catalog/column.ts";
+import { type Column, isNumberArray, longsOf, storageOf, valueAt } from "../../catalog/column.ts";
 import { longOf } from "../../catalog/limbs.ts";
 import { overLimit } from "../../common/limits.ts";
 import { identityKey } from "../../types/compare.ts";
@@ -65,8 +65,8 @@ class NestedNumbers implements ValueNumbers {
   }
 }
 
-/** The 64 bits of each key of a batch. */
-const doubles = new Float64Array(ZONE_ROWS);
+/** The 64 bits of a key. */
+const doubles = new Float64Array(1);
 const longs = new BigInt64Array(doubles.buffer);
 const halves = new Int32Array(doubles.buffer);
 
@@ -87,7 +87,7 @@ export class WordNumbers implements ValueNumbers {
   constructor(
     type: SqlType,
     readonly account: Account,
-    expected: number,
+    readonly expected: number,
   ) {
     this.#table = new KeyTable(2, account, expected);
     this.#isFloating = isFloating(type);
@@ -99,12 +99,12 @@ export class WordNumbers implements ValueNumbers {
   }
 
   find(value: NonNullValue): number {
-    this.#split(value, 0, false);
+    this.#split(value, false);
     return this.#table.find(halves[0], halves[1]);
   }
 
   add(value: NonNullValue): number {
-    this.#split(value, 0, true);
+    this.#split(value, true);
     return this.#table.add(halves[0], halves[1]);
   }
 
@@ -114,44 +114,49 @@ export class WordNumbers implements ValueNumbers {
     return adds ? this.#table.add(low, high) : this.#table.find(low, high);
   }
 
-  /** Writes the numbers of at most a zone of rows. NULL counts as one more value. */
-  numberRows(column: Column, rows: Int32Array, adds: boolean, numbers: Int32Array): void {
-    this.#splitRows(column, rows, adds);
-    this.#table.lookUpAll(halves, rows.length, adds, numbers);
+  enqueue(position: number, value: NonNullValue, adds: boolean): void {
+    this.#split(value, adds);
+    this.#table.enqueue(position, halves[0], halves[1]);
   }
 
-  #splitRows(column: Column, rows: Int32Array, adds: boolean): void {
+  enqueueWords(position: number, low: number, high: number, adds: boolean): void {
+    if (high === STAND_IN) this.enqueue(position, longOf(low, high), adds);
+    else this.#table.enqueue(position, low, high);
+  }
+
+  lookUpQueued(count: number, adds: boolean, numbers: Int32Array): void {
+    this.#table.lookUpQueued(count, adds, numbers);
+  }
+
+  /** Writes the numbers of at most a zone of rows. NULL counts as one more value. */
+  numberRows(column: Column, rows: Int32Array, adds: boolean, numbers: Int32Array): void {
     const { nulls } = column;
     const words = longsOf(column)?.words;
     const storage = storageOf(column);
     const values = isNumberArray(storage) ? storage : undefined;
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];
-      if (row < 0 || (nulls !== undefined && nulls[row] === 1)) {
-        writeStandIn(NULL, i);
-      } else if (words !== undefined && words[2 * row + 1] !== STAND_IN) {
-        halves[2 * i] = words[2 * row];
-        halves[2 * i + 1] = words[2 * row + 1];
-      } else {
-        this.#split(values ? values[row] : (valueAt(column, row) as NonNullValue), i, adds);
-      }
+      if (row < 0 || (nulls !== undefined && nulls[row] === 1)) this.#table.enqueue(i, NULL, STAND_IN);
+      else if (words !== undefined) this.enqueueWords(i, words[2 * row], words[2 * row + 1], adds);
+      else this.enqueue(i, values ? values[row] : (valueAt(column, row) as NonNullValue), adds);
     }
+    this.lookUpQueued(rows.length, adds, numbers);
   }
 
-  /** Writes the value's words at a place in the batch. NaN has many bit patterns, so it takes a stand-in. */
-  #split(value: NonNullValue, at: number, adds: boolean): void {
+  /** Writes the value's words to `halves`. NaN has many bit patterns, so it takes a stand-in. */
+  #split(value: NonNullValue, adds: boolean): void {
     if (typeof value === "bigint" && !(this.#mayBeWider && !inRange(value, INT64))) {
-      longs[at] = value;
+      longs[0] = value;
     } else if (typeof value !== "number" || Number.isNaN(value)) {
-      halves[2 * at + 1] = STAND_IN;
+      halves[1] = STAND_IN;
     } else if (this.#isFloating) {
-      doubles[at] = value + 0;
+      doubles[0] = value + 0;
     } else {
       const high = Math.floor(value / 2 ** 32);
-      halves[2 * at] = (value - high * 2 ** 32) >>> 0;
-      halves[2 * at + 1] = high;
+      halves[0] = (value - high * 2 ** 32) >>> 0;
+      halves[1] = high;
     }
-    if (halves[2 * at + 1] === STAND_IN) writeStandIn(this.#standInFor(identityKey(value), adds), at);
+    if (halves[1] === STAND_IN) halves[0] = this.#standInFor(identityKey(value), adds);
   }
 
   #standInFor(key: unknown, adds: boolean): number {
@@ -163,9 +168,4 @@ export class WordNumbers implements ValueNumbers {
     this.#standIns.set(key, size);
     return size;
   }
-}
-
-function writeStandIn(low: number, at: number): void {
-  halves[2 * at] = low;
-  halves[2 * at + 1] = STAND_IN;
 }

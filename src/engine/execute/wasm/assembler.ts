@@ -1,15 +1,16 @@
-/** As much of WebAssembly's binary format as the SIMD filters need. An instruction is a function of its operands. */
+/** As much of WebAssembly's binary format as the executor's loops need. An instruction is a function of its operands. */
 
 export type Wasm = readonly number[];
 
 export const I32 = 0x7f;
+export const I64 = 0x7e;
 export const F64 = 0x7c;
 export const V128 = 0x7b;
 
 /** Signed LEB128, which also reads as unsigned when the number is not negative. */
-function varying(number: number): Wasm {
-  const [low, rest] = [number & 0x7f, number >> 7];
-  return rest === -(low >> 6) ? [low] : [low | 0x80, ...varying(rest)];
+function varying(number: number | bigint): Wasm {
+  const [low, rest] = [Number(BigInt(number) & 0x7fn), BigInt(number) >> 7n];
+  return Number(rest) === -(low >> 6) ? [low] : [low | 0x80, ...varying(rest)];
 }
 
 function list(items: readonly Wasm[]): Wasm {
@@ -45,15 +46,30 @@ export const i32 = {
   load8: access(0x2d),
   load16: access(0x2f),
   store: access(0x36),
+  isZero: instruction(0x45),
   ltUnsigned: instruction(0x49),
   popcnt: instruction(0x69),
   add: instruction(0x6a),
   sub: instruction(0x6b),
+  mul: instruction(0x6c),
   and: instruction(0x71),
   or: instruction(0x72),
+  xor: instruction(0x73),
   shl: instruction(0x74),
   shr: instruction(0x76),
+  fromLong: instruction(0xa7),
   fromDouble: instruction(0xaa),
+};
+
+export const i64 = {
+  const: (number: bigint): Wasm => [0x42, ...varying(BigInt.asIntN(64, number))],
+  load: access(0x29),
+  store: access(0x37),
+  isZero: instruction(0x50),
+  mul: instruction(0x7e),
+  or: instruction(0x84),
+  xor: instruction(0x85),
+  shr: instruction(0x88),
 };
 
 export const INFINITY: Wasm = [0x44, 0, 0, 0, 0, 0, 0, 0xf0, 0x7f];
@@ -67,7 +83,7 @@ export const i32x4 = { splat: simd(0x11), le: simd(0x3d), ge: simd(0x3f), bitmas
 export const f64x2 = { splat: simd(0x14), le: simd(0x4b), ge: simd(0x4c), bitmask: simd(0xc4), pmin: simd(0xf6) };
 
 /** The parameters of a function and then its variables, each as the code that reads it. */
-export const locals: readonly Wasm[] = Array.from({ length: 16 }, (_, index) => [0x20, index]);
+export const locals: readonly Wasm[] = Array.from({ length: 20 }, (_, index) => [0x20, index]);
 
 export function assign([, index]: Wasm, value: Wasm): Wasm {
   return [...value, 0x21, index];
@@ -80,6 +96,20 @@ export function increase(local: Wasm, by: Wasm): Wasm {
 /** Runs the body at least once. */
 export function doWhile(body: readonly Wasm[], condition: Wasm): Wasm {
   return [0x03, 0x40, ...body.flat(), ...condition, 0x0d, 0, 0x0b];
+}
+
+export function when(condition: Wasm, body: readonly Wasm[]): Wasm {
+  return [...condition, 0x04, 0x40, ...body.flat(), 0x0b];
+}
+
+/** Runs the body until it leaves, which it does with `leaveIf`. */
+export function repeat(body: readonly Wasm[]): Wasm {
+  return [0x02, 0x40, 0x03, 0x40, ...body.flat(), 0x0c, 0, 0x0b, 0x0b];
+}
+
+/** `depth` is the number of `when`s between here and the `repeat`. */
+export function leaveIf(condition: Wasm, depth = 0): Wasm {
+  return [...condition, 0x0d, depth + 1];
 }
 
 export interface Definition {

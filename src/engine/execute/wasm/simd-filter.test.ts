@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { bitmapOf } from "../runtime/bitmap.ts";
-import { SimdFilter } from "./filter.ts";
-import { STRETCH_ROWS } from "./loops.ts";
+import { SimdFilter } from "./simd-filter.ts";
+import { STRETCH_ROWS } from "./simd-loops.ts";
 
 const KINDS = [
   [Uint8Array, 0],

@@ -2,7 +2,7 @@ import type { NumberArray } from "../../catalog/column.ts";
 import type { Bounds } from "../../types/value.ts";
 import { setBits } from "../runtime/bitmap.ts";
 import { assemble, type Definition } from "./assembler.ts";
-import { type Form, listRows, MASK, maskRows, POSITIONS, ROWS, TABLES, thinList, VALUES } from "./loops.ts";
+import { type Form, listRows, MASK, maskRows, POSITIONS, ROWS, TABLES, thinList, VALUES } from "./simd-loops.ts";
 
 /** Lets through the values within its bounds. */
 export interface Predicate extends Bounds {

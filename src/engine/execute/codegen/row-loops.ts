@@ -1,0 +1,82 @@
+/**
+ * A kernel's loop over its rows. It can be split where a step is quicker for a whole batch, as lookups in a large hash
+ * table are: one loop takes the rows up to that step, and another takes them on from there.
+ */
+
+import type { Code } from "./kernel.ts";
+
+/** Stands at the start of an inner loop's body, where a resumable kernel may pause. */
+export const PAUSE_POINT = Symbol("pause point");
+
+export type Line = Code | typeof PAUSE_POINT;
+
+export interface Split {
+  /** The lines of the loop that ends here, and how many blocks they leave open. */
+  readonly lines: readonly Line[];
+  readonly depth: number;
+  /** Variables that live on from call to call: how many rows have come this far, and how many have gone on. */
+  readonly arrived: Code;
+  readonly left: Code;
+  /** The step for the batch. */
+  readonly step: Code;
+}
+
+export interface LoopParts {
+  /** Run before each row, and at each pause point. Either may be empty. */
+  readonly atRow: Code;
+  readonly atPausePoint: Code;
+  /** Whether a word is the name of a variable that belongs to one row. */
+  isOfRow(word: string): boolean;
+  /** Names a new array with an element for each row of a batch. */
+  addArray(): Code;
+}
+
+const INDENTS = Array.from({ length: 13 }, (_, depth) => "  ".repeat(depth));
+
+export function indented(code: Code, depth: number): Code {
+  return INDENTS[Math.min(depth, INDENTS.length - 1)] + code;
+}
+
+function codeOf(lines: readonly Line[], { atPausePoint }: LoopParts): Code {
+  let code = "";
+  for (const line of lines) code += line === PAUSE_POINT ? atPausePoint : `${line}\n`;
+  return code;
+}
+
+function closers(depth: number): Code {
+  let code = "";
+  for (let open = depth - 1; open >= 1; open--) code += `${indented("}", open)}\n`;
+  return code;
+}
+
+function wordsIn(code: Code): Set<string> {
+  return new Set(code.match(/\w+/g));
+}
+
+/**
+ * The loops, with `i` counting the source rows. `lines` and `depth` are those of the last. A loop can stop at any row, so
+ * it runs only when no rows wait after it.
+ */
+export function rowLoops(
+  splits: readonly Split[],
+  { lines, depth }: Pick<Split, "lines" | "depth">,
+  parts: LoopParts,
+): Code {
+  const bodies = [...splits.map((split) => split.lines), lines].map((each) => codeOf(each, parts));
+  let code = "  let i = from;\n";
+  let [header, restore, reset] = ["for (; i < to; i++)", "", ""];
+  for (const [index, split] of splits.entries()) {
+    const { arrived, left, step } = split;
+    const [before, after] = [bodies.slice(0, index + 1), bodies.slice(index + 1)].map((some) => wordsIn(some.join("")));
+    const carried = [...after].filter((word) => word === "i" || (parts.isOfRow(word) && before.has(word)));
+    const arrays = carried.map(() => parts.addArray());
+    const keep = carried.map((name, i) => `${arrays[i]}[${arrived}] = ${name}; `).join("");
+    const body = `${parts.atRow}${restore}${bodies[index]}${indented(`${keep}${arrived}++;`, split.depth)}\n`;
+    const loop = `  ${header} {\n${body}${closers(split.depth)}${reset}  ${step};\n`;
+    code += `  if (${arrived} === 0) {\n${loop.replace(/^ /gm, "   ")}  }\n`;
+    header = `for (; ${left} < ${arrived}; ${left}++)`;
+    restore = carried.map((name, i) => `    let ${name} = ${arrays[i]}[${left}];\n`).join("");
+    reset = `  if (${left} === ${arrived}) ${left} = ${arrived} = 0;\n`;
+  }
+  return `${code}  ${header} {\n${parts.atRow}${restore}${bodies[splits.length]}${closers(depth)}${reset}`;
+}
