@@ -62,6 +62,12 @@ export type Rewrite = (out: TextWriter, from: number) => void;
 /** JavaScript's, `//` for a division that rounds towards zero, and `abs`. Only that and `-` may have a single operand. */
 export type Operator = "+" | "-" | "*" | "/" | "//" | "%" | "&" | "|" | "^" | "abs";
 
+/** `period` of the end, less that of the start, in whole multiples of `unit`. */
+export interface Difference {
+  readonly period: ScalarOverload;
+  readonly unit: number;
+}
+
 export interface ScalarOverload extends Signature {
   /** Serves constant folding and execution alike. Fails with a SqlError. */
   evaluate(...args: Value[]): Value;
@@ -116,8 +122,8 @@ export interface ScalarOverload extends Signature {
   readonly rewrites?: Rewrite;
   /** Joins its arguments: all of them, those that are not NULL, or those with the first argument between them. */
   readonly joins?: "all" | "present" | "separated";
-  /** For finite values, the result is this function of the last argument, less the same of the one before. */
-  readonly subtracts?: ScalarOverload;
+  /** For finite values, the result is this difference from the last argument but one to the last. */
+  readonly subtracts?: Difference;
   /** Gives an interval of this many microseconds for each unit of its argument. */
   readonly microsPerUnit?: number;
   /**

@@ -1,5 +1,5 @@
 import type { Span } from "../../common/errors.ts";
-import type { ScalarOverload, TextMap } from "../../functions/definition.ts";
+import type { Difference, ScalarOverload, TextMap } from "../../functions/definition.ts";
 import type { Call, Cast } from "../../logical/expression.ts";
 import { castFor } from "../../types/cast.ts";
 import { roundHalfEven } from "../../types/exact.ts";
@@ -39,10 +39,15 @@ export function emitCall(row: Row, call: Call, args: readonly Operand[]): Operan
   );
 }
 
-function emitDifference(row: Row, period: ScalarOverload, ends: readonly Operand[]): Operand | undefined {
+function emitDifference(row: Row, { period, unit }: Difference, ends: readonly Operand[]): Operand | undefined {
   if (ends.some(({ type, bounds }) => !bounds || spansInfinity(type, bounds))) return undefined;
   const [start, end] = ends.map((each) => emitEvaluation(row, "period", period, [each]));
-  return emitOperator(row.kernel, "-", period.returns, [end, start]);
+  const difference = emitOperator(row.kernel, "-", period.returns, [end, start]);
+  if (unit === 1 || !difference) return difference;
+  return emitOperator(row.kernel, "//", period.returns, [
+    difference,
+    constantOperand(row.kernel, unit, period.returns),
+  ]);
 }
 
 export function emitCast(row: Row, cast: Cast, operand: Operand): Operand {

@@ -8,7 +8,7 @@ import type { Value } from "../../types/value.ts";
 import { BYTES_PER_STOP, type CallMeter } from "../runtime/call-meter.ts";
 import type { BufferKind, RowStore } from "../runtime/row-store.ts";
 import { isScratch, offsetInScratch, scratchCopy } from "../runtime/scratch.ts";
-import { indented, type Line, PAUSE_POINT, rowLoops, type Split } from "./row-loops.ts";
+import { hasRowsLeft, indented, type Line, PAUSE_POINT, rowLoops, type Split } from "./row-loops.ts";
 
 /** JavaScript source, made only of the generator's own words and numbers. */
 export type Code = string;
@@ -35,12 +35,6 @@ const LONGEST_STEM = 40;
 
 /** Copied for each variable that passes a split. V8 then changes each copy to suit the values that it gets. */
 const BATCH_OF_ZEROS = Array.from({ length: ZONE_ROWS }, () => 0);
-
-interface Block {
-  /** The names given to pure expressions in it. */
-  readonly defined: Map<Code, Code>;
-  readonly isLoop?: boolean;
-}
 
 /**
  * Builds one function that takes a range of source rows through a pipeline. Whatever comes from the
@@ -74,8 +68,8 @@ export class Kernel {
   readonly #splits: Split[] = [];
   /** The lines since the last split. */
   #lines: Line[] = [];
-  /** The open blocks. The first is the body of the loop over the rows. */
-  #blocks: Block[] = [{ defined: new Map() }];
+  /** For each open block, from the body of the loop over the rows, the names given to pure expressions in it. */
+  #blocks: Map<Code, Code>[] = [new Map()];
   #enclosures = 0;
   readonly #rowVariables = new Set<Code>();
   #nameCount = 0;
@@ -94,14 +88,14 @@ export class Kernel {
     return this.rounds > MOST_UNPAUSED_ROUNDS;
   }
 
-  /** Such a kernel takes at most a zone of rows in a call. */
-  get isSplit(): boolean {
-    return this.#splits.length > 0;
+  /** The most rows that can be waiting at its splits. */
+  get mostWaitingRows(): number {
+    return this.#splits.length * ZONE_ROWS;
   }
 
-  /** Each source row comes here at most once, and nothing is left to do for it after the code that follows. */
+  /** Nothing is left to do for a row after the code that follows. */
   get canSplit(): boolean {
-    return this.#enclosures === 0 && !this.#blocks.some(({ isLoop }) => isLoop);
+    return this.#enclosures === 0;
   }
 
   /** A name for a variable that belongs to the current row. */
@@ -218,11 +212,11 @@ export class Kernel {
   /** Names a pure expression. The same one is computed only once on any path. */
   define(code: Code, stem = "v"): Code {
     for (let depth = this.#blocks.length - 1; depth >= 0; depth--) {
-      const known = this.#blocks[depth].defined.get(code);
+      const known = this.#blocks[depth].get(code);
       if (known) return known;
     }
     const name = this.evaluate(code, stem);
-    this.#blocks[this.#blocks.length - 1].defined.set(code, name);
+    this.#blocks[this.#blocks.length - 1].set(code, name);
     return name;
   }
 
@@ -245,13 +239,13 @@ export class Kernel {
   }
 
   /** Opens a block that runs to the end of the enclosing one. */
-  open(header: Code, isLoop = false): void {
+  open(header: Code): void {
     this.line(`${header} {`);
-    this.#blocks.push({ defined: new Map(), isLoop });
+    this.#blocks.push(new Map());
   }
 
   openLoop(header: Code): void {
-    this.open(header, true);
+    this.open(header);
     this.#lines.push(PAUSE_POINT);
   }
 
@@ -259,14 +253,14 @@ export class Kernel {
    * Has a batch of rows wait here for a step that takes them all. `arrive` emits what each row leaves for that step, at
    * its position in the batch. Returns that position for the code that follows, in which all variables keep their values.
    */
-  split(arrive: (position: Code) => void, step: (count: Code) => Code): Code {
+  split(fanOut: number, arrive: (position: Code) => void, step: (count: Code) => Code): Code {
     const [arrived, left] = ["arrived", "left"].map((stem) =>
       this.#mirror(this.#name(stem), `state[${this.stateSlots++}]`, true, " | 0"),
     );
     arrive(arrived);
-    this.#splits.push({ lines: this.#lines, depth: this.#depth, arrived, left, step: step(arrived) });
+    this.#splits.push({ lines: this.#lines, depth: this.#depth, fanOut, arrived, left, step: step(arrived) });
     this.#lines = [];
-    this.#blocks = [{ defined: new Map(this.#blocks.flatMap(({ defined }) => [...defined])) }];
+    this.#blocks = [new Map(this.#blocks.flatMap((defined) => [...defined]))];
     return left;
   }
 
@@ -302,17 +296,17 @@ export class Kernel {
         atRow: isSpent ? `    if (${isSpent}) ${resumable ? pause : "break;"}\n` : "",
         atPausePoint: resumable ? `  if (--budget === 0${isSpent ? ` || ${isSpent}` : ""}) ${pause}\n` : "",
         isOfRow: (word) => this.#rowVariables.has(word),
+        mayGoOn: isSpent && !resumable ? `!(${isSpent})` : undefined,
         addArray: () => this.#pass(BATCH_OF_ZEROS.slice(), "carried"),
       },
     );
-    const hasStopped = ["i < to", ...this.#splits.map(({ arrived }) => `${arrived} > 0`)].join(" || ");
     let source = `"use strict";\nconst [${this.#fixedNames.join(", ")}] = fixed;\n`;
     for (const kind of this.#views) source += `const ${viewName(kind)} = scratch.${kind};\n`;
     // The parentheses have V8 compile the function at once, where it would skim it now and parse it again when called.
     source += `return (function${resumable ? "*" : ""} pipeline(args, state, from, to) {\n`;
     for (const line of this.#declarations) source += `  ${line}\n`;
     if (resumable) source += `  let budget = ${ROUNDS_PER_PAUSE};\n`;
-    return `${source}${loops}  ${save}\n${isSpent ? `  if (${hasStopped}) return i;\n` : ""}});`;
+    return `${source}${loops}  ${save}\n${isSpent ? `  if (${hasRowsLeft(this.#splits)}) return i;\n` : ""}});`;
   }
 
   get #depth(): number {

@@ -60,7 +60,9 @@ export function emitOperator(
   const dividesLarge = operator === "%" && bounds && a.bounds && magnitude(a.bounds) >= 2 ** 31;
   const code = dividesLarge
     ? `${kernel.argument(remainderExact, "remainder")}(${a.value}, ${b.value})`
-    : `${a.value} ${operator} ${b.value}`;
+    : operator === "//"
+      ? `Math.trunc(${a.value} / ${b.value}) + 0`
+      : `${a.value} ${operator} ${b.value}`;
   return { type, bounds, isNull: anyNull(kernel, args), value: kernel.define(code) };
 }
 
@@ -83,8 +85,12 @@ function resultBounds(operator: Operator, a: Bounds, b: Bounds): Bounds | undefi
       if (Math.min(a.min, b.min) < 0 || greatest >= 2 ** 31) return undefined;
       return { min: 0, max: operator === "&" ? Math.min(a.max, b.max) : 2 ** (32 - Math.clz32(greatest)) - 1 };
     }
+    case "//": {
+      if (b.min <= 0) return undefined;
+      const corners = [a.min / b.min, a.min / b.max, a.max / b.min, a.max / b.max].map((each) => Math.trunc(each) + 0);
+      return { min: Math.min(...corners), max: Math.max(...corners) };
+    }
     case "/":
-    case "//":
     case "abs":
       return undefined;
   }

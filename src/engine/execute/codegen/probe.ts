@@ -1,13 +1,17 @@
+import { workingColumn } from "../../catalog/column-builder.ts";
 import { Dictionary } from "../../catalog/dictionary.ts";
 import type { Expression } from "../../logical/expression.ts";
 import { type Join, type JoinKey, keysOf, type RangeBound } from "../../physical/node.ts";
+import { VARCHAR } from "../../types/sql-type.ts";
 import type { JoinIndex } from "../runtime/join-index.ts";
 import type { KeyCoding } from "../runtime/key-domain.ts";
 import { KeyTable } from "../runtime/key-table.ts";
 import { type MergeIndex, NumberCursor } from "../runtime/merge-index.ts";
 import type { RangeIndex } from "../runtime/range-index.ts";
 import type { Relation } from "../runtime/relation.ts";
-import type { ValueNumbers } from "../runtime/value-numbers.ts";
+import { scratch } from "../runtime/scratch.ts";
+import { finish } from "../runtime/task.ts";
+import { numberVector, type ValueNumbers } from "../runtime/value-numbers.ts";
 import { bindExpression, emitExpression, emitRequirement } from "./expression.ts";
 import { emitWord } from "./grouping.ts";
 import type { Code } from "./kernel.ts";
@@ -162,9 +166,9 @@ function emitCode(row: Row, key: Binding, { coding, nullCode }: KeyCoding): Code
 }
 
 function codesIn(build: Dictionary | ValueNumbers, probe: Dictionary): Int32Array {
-  return build instanceof Dictionary
-    ? probe.codesIn(build)
-    : Int32Array.from(probe.entries, (text) => build.find(text));
+  if (build instanceof Dictionary) return probe.codesIn(build);
+  const column = workingColumn(VARCHAR, probe.entries);
+  return finish(numberVector(build, { column }, false, scratch(Int32Array, column.length)));
 }
 
 /** The header of a loop over the chain, for as long as `also` holds. */

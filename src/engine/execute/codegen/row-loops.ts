@@ -3,6 +3,7 @@
  * table are: one loop takes the rows up to that step, and another takes them on from there.
  */
 
+import { ZONE_ROWS } from "../../catalog/column.ts";
 import type { Code } from "./kernel.ts";
 
 /** Stands at the start of an inner loop's body, where a resumable kernel may pause. */
@@ -14,6 +15,8 @@ export interface Split {
   /** The lines of the loop that ends here, and how many blocks they leave open. */
   readonly lines: readonly Line[];
   readonly depth: number;
+  /** The most rows that one row of the loop can become. */
+  readonly fanOut: number;
   /** Variables that live on from call to call: how many rows have come this far, and how many have gone on. */
   readonly arrived: Code;
   readonly left: Code;
@@ -25,6 +28,8 @@ export interface LoopParts {
   /** Run before each row, and at each pause point. Either may be empty. */
   readonly atRow: Code;
   readonly atPausePoint: Code;
+  /** Present if `atRow` can leave the loop: the condition that it would not. */
+  readonly mayGoOn?: Code;
   /** Whether a word is the name of a variable that belongs to one row. */
   isOfRow(word: string): boolean;
   /** Names a new array with an element for each row of a batch. */
@@ -53,6 +58,15 @@ function wordsIn(code: Code): Set<string> {
   return new Set(code.match(/\w+/g));
 }
 
+/** The condition that a kernel has stopped before all its rows were through. */
+export function hasRowsLeft(splits: readonly Split[]): Code {
+  return ["i < to", ...splits.map(({ arrived }) => `${arrived} > 0`)].join(" || ");
+}
+
+function nested(header: Code, body: Code, footer = ""): Code {
+  return `  ${header} {\n${body.replace(/^ /gm, "   ")}  }${footer}\n`;
+}
+
 /**
  * The loops, with `i` counting the source rows. `lines` and `depth` are those of the last. A loop can stop at any row, so
  * it runs only when no rows wait after it.
@@ -63,20 +77,22 @@ export function rowLoops(
   parts: LoopParts,
 ): Code {
   const bodies = [...splits.map((split) => split.lines), lines].map((each) => codeOf(each, parts));
-  let code = "  let i = from;\n";
-  let [header, restore, reset] = ["for (; i < to; i++)", "", ""];
+  let code = "";
+  let [condition, advance, restore, reset] = ["i < to", "i++", "", ""];
   for (const [index, split] of splits.entries()) {
     const { arrived, left, step } = split;
     const [before, after] = [bodies.slice(0, index + 1), bodies.slice(index + 1)].map((some) => wordsIn(some.join("")));
     const carried = [...after].filter((word) => word === "i" || (parts.isOfRow(word) && before.has(word)));
     const arrays = carried.map(() => parts.addArray());
     const keep = carried.map((name, i) => `${arrays[i]}[${arrived}] = ${name}; `).join("");
+    const header = `for (; ${condition} && ${arrived} <= ${ZONE_ROWS - split.fanOut}; ${advance})`;
     const body = `${parts.atRow}${restore}${bodies[index]}${indented(`${keep}${arrived}++;`, split.depth)}\n`;
-    const loop = `  ${header} {\n${body}${closers(split.depth)}${reset}  ${step};\n`;
-    code += `  if (${arrived} === 0) {\n${loop.replace(/^ /gm, "   ")}  }\n`;
-    header = `for (; ${left} < ${arrived}; ${left}++)`;
+    code += nested(`if (${arrived} === 0)`, `  ${header} {\n${body}${closers(split.depth)}${reset}  ${step};\n`);
+    [condition, advance] = [`${left} < ${arrived}`, `${left}++`];
     restore = carried.map((name, i) => `    let ${name} = ${arrays[i]}[${left}];\n`).join("");
     reset = `  if (${left} === ${arrived}) ${left} = ${arrived} = 0;\n`;
   }
-  return `${code}  ${header} {\n${parts.atRow}${restore}${bodies[splits.length]}${closers(depth)}${reset}`;
+  code += `  for (; ${condition}; ${advance}) {\n${parts.atRow}${restore}${bodies[splits.length]}${closers(depth)}${reset}`;
+  const again = `(${hasRowsLeft(splits)})${parts.mayGoOn ? ` && ${parts.mayGoOn}` : ""}`;
+  return `  let i = from;\n${splits.length > 0 ? nested("do", code, ` while (${again});`) : code}`;
 }

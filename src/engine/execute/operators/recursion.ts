@@ -6,11 +6,10 @@ import type { Branch } from "../../logical/node.ts";
 import type { PhysicalNode, Recursion } from "../../physical/node.ts";
 import { demandFor } from "../demand.ts";
 import type { Run, Stream } from "../run.ts";
-import { KeyTable } from "../runtime/key-table.ts";
+import { ByteNumbers, writeIdentity } from "../runtime/byte-numbers.ts";
 import type { Account } from "../runtime/memory.ts";
 import { flatten, type Relation, rename, take, vectorOf } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
-import { type ValueNumbers, valueNumbersFor } from "../runtime/value-numbers.ts";
 
 /** Gives each round as a piece, so that a LIMIT can end a recursion that would not end by itself. */
 export async function* recursion(run: Run, node: Recursion): Stream {
@@ -49,31 +48,30 @@ export async function* recursion(run: Run, node: Recursion): Stream {
 
 /** The rows of all rounds so far. Rounds differ in their encodings, so this goes by value. */
 class SeenRows {
-  readonly #numbers: ValueNumbers[];
-  readonly #table: KeyTable;
+  readonly #rows: ByteNumbers;
 
   constructor(
     readonly columns: readonly ColumnRef[],
     account: Account,
   ) {
-    this.#numbers = columns.map(({ type }) => valueNumbersFor(type, account));
-    this.#table = new KeyTable(columns.length, account);
+    this.#rows = new ByteNumbers(writeIdentity, account, 0);
   }
 
   keepNew(relation: Relation): Relation {
-    const table = this.#table;
+    const seen = this.#rows;
     const columns = this.columns.map((column) => flatten(vectorOf(relation, column)));
-    const word = (i: number, row: number): number => {
-      const value = i < columns.length ? valueAt(columns[i], row) : null;
-      return value === null ? -1 : this.#numbers[i].add(value);
-    };
     const kept = scratch(Int32Array, relation.length);
-    const before = table.count;
+    const before = seen.count;
     for (let row = 0; row < relation.length; row++) {
-      for (let i = 0; i < table.rest.length; i++) table.rest[i] = word(i + 2, row);
-      const next = table.count;
-      if (table.add(word(0, row), word(1, row)) === next) kept[next - before] = row;
+      const next = seen.count;
+      if (
+        seen.lookUp(
+          columns.map((column) => valueAt(column, row)),
+          true,
+        ) === next
+      )
+        kept[next - before] = row;
     }
-    return take(relation, kept.subarray(0, table.count - before));
+    return take(relation, kept.subarray(0, seen.count - before));
   }
 }

@@ -1,4 +1,4 @@
-import { type Column, storageOf, ZONE_ROWS } from "../../catalog/column.ts";
+import { type Column, storageOf } from "../../catalog/column.ts";
 import { located } from "../../common/errors.ts";
 import { MAX_ROW_WORK } from "../../common/limits.ts";
 import { allowing } from "../../common/work.ts";
@@ -64,7 +64,7 @@ export class Loop {
         keyTests.read += rowsRead;
         keyTests.kept += to - from;
         const most = (to - from) * row.fanOut;
-        const room = kernel.resumable ? Math.min(most, to - from + ROUNDS_PER_PAUSE) : most;
+        const room = kernel.resumable ? Math.min(most, to - from + ROUNDS_PER_PAUSE + kernel.mostWaitingRows) : most;
         const task = this.#call(compiled, state, from, to);
         for (let unrecorded = rowsRead, isDone = false; !isDone; unrecorded = 0) {
           for (const store of kernel.stores) store.makeRoom(room, progress);
@@ -85,7 +85,7 @@ export class Loop {
     const { kernel } = this.row;
     for (let start = from; start < to; ) {
       const isEarly = compiled.calls++ < EARLY_CALLS && !kernel.resumable;
-      const end = Math.min(start + (isEarly ? ROWS_PER_EARLY_CALL : kernel.isSplit ? ZONE_ROWS : to), to);
+      const end = isEarly ? Math.min(start + ROWS_PER_EARLY_CALL, to) : to;
       let rest = compiled.run(kernel.args, state, start, end);
       for (; typeof rest === "number"; rest = compiled.run(kernel.args, state, rest, end)) yield;
       if (rest) yield* rest;

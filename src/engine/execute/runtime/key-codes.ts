@@ -3,13 +3,13 @@
  * of its rows are grouped, and stay with the column, as the codes of text do. An array then serves for a hash table.
  */
 
-import { type Column, ZONE_ROWS } from "../../catalog/column.ts";
+import type { Column } from "../../catalog/column.ts";
 import { INTEGER } from "../../types/sql-type.ts";
 import type { Account } from "./memory.ts";
-import { consecutiveRows, type Vector } from "./relation.ts";
+import type { Vector } from "./relation.ts";
 import { scratch } from "./scratch.ts";
-import { inChunks, type Task } from "./task.ts";
-import { WordNumbers } from "./value-numbers.ts";
+import { finish, type Task } from "./task.ts";
+import { numberVector, WordNumbers } from "./value-numbers.ts";
 
 export interface KeyCodes {
   /** Each row's code, counting from 0 in order of arrival. NULL has a code like any other value. */
@@ -36,10 +36,7 @@ export function asCodes(vector: Vector, isPadded = vector.padded): Vector {
 export function* encodeKeys(column: Column, expected: number, account: Account): Task {
   const { type, length } = column;
   const numbers = new WordNumbers(type, account, expected);
-  const values = new Int32Array(length);
-  const numberRows = (from: number, to: number): void =>
-    numbers.numberRows(column, consecutiveRows(from, to), true, values.subarray(from));
-  yield* inChunks(length, numberRows, ZONE_ROWS);
+  const values = yield* numberVector(numbers, { column }, true, new Int32Array(length));
   const bounds = { min: 0, max: numbers.count - 1 };
   const layout = { sorted: false, unique: numbers.count === length };
   known.set(column, {
@@ -64,8 +61,5 @@ export function translateCodes(
   numbers: WordNumbers,
   adds = false,
 ): Int32Array {
-  const translated = scratch(Int32Array, firstRows.length);
-  for (let from = 0; from < firstRows.length; from += ZONE_ROWS)
-    numbers.numberRows(column, firstRows.subarray(from, from + ZONE_ROWS), adds, translated.subarray(from));
-  return translated;
+  return finish(numberVector(numbers, { column, rows: firstRows }, adds, scratch(Int32Array, firstRows.length)));
 }

@@ -1,14 +1,14 @@
-import { type Column, type NumberArray, storedBounds, valueAt, ZONE_ROWS } from "../../catalog/column.ts";
+import { type Column, type NumberArray, storedBounds } from "../../catalog/column.ts";
 import { boundsOf, orZero } from "../../catalog/column-builder.ts";
 import type { Dictionary } from "../../catalog/dictionary.ts";
 import type { Bounds } from "../../types/value.ts";
 import { keyCodesOf, translateCodes } from "./key-codes.ts";
 import { offsetsFrom, WORD_RANGE } from "./key-words.ts";
 import type { Account } from "./memory.ts";
-import { consecutiveRows, flatten, nullsOf, type Vector } from "./relation.ts";
+import { flatten, nullsOf, type Vector } from "./relation.ts";
 import { scratch } from "./scratch.ts";
-import { inChunks, type Task } from "./task.ts";
-import { type ValueNumbers, valueNumbersFor, WordNumbers } from "./value-numbers.ts";
+import type { Task } from "./task.ts";
+import { numberVector, type ValueNumbers, valueNumbersFor, WordNumbers } from "./value-numbers.ts";
 
 /** How a value becomes a code: by its distance from the least value, or by looking it up. */
 type Coding =
@@ -61,20 +61,8 @@ function* encode(vector: Vector, account: Account): Task<Encoded> {
   const { length } = vector.rows ?? vector.column;
   const narrow = storedBounds(vector.column) && narrowCodes(flatten(vector));
   if (narrow) return narrow;
-  const codes = scratch(Int32Array, length);
   const numbers = valueNumbersFor(vector.column.type, account, length);
-  const addRows = (from: number, to: number): void => {
-    const rows = vector.rows?.subarray(from, to) ?? consecutiveRows(from, to);
-    if (numbers instanceof WordNumbers) {
-      numbers.numberRows(vector.column, rows, true, codes.subarray(from));
-      return;
-    }
-    for (let i = 0; i < rows.length; i++) {
-      const value = rows[i] < 0 ? null : valueAt(vector.column, rows[i]);
-      if (value !== null) codes[from + i] = numbers.add(value);
-    }
-  };
-  yield* inChunks(length, addRows, ZONE_ROWS);
+  const codes = yield* numberVector(numbers, vector, true, scratch(Int32Array, length));
   return { coding: { kind: "lookup", values: numbers }, codes, size: numbers.count };
 }
 

@@ -11,14 +11,9 @@ export class KeyTable extends HashTable {
   }
 
   /** The key's number, or -1. */
-  find(a: number, b: number): number {
+  lookUpWords(a: number, b: number, adds: boolean): number {
     this.enqueue(0, a, b);
-    return this.lookUpOne(false);
-  }
-
-  add(a: number, b: number): number {
-    this.enqueue(0, a, b);
-    return this.lookUpOne(true);
+    return this.lookUpOne(adds);
   }
 
   enqueue(position: number, a: number, b: number): void {

@@ -17,7 +17,7 @@ import { UNITS } from "../../types/interval.ts";
 import { BIGINT, DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, VARCHAR } from "../../types/sql-type.ts";
 import type { Exact, Interval } from "../../types/value.ts";
 import { constantText, entry, type Form, form, overload, prepared, type Resolver, tailored } from "../declare.ts";
-import type { ScalarOverload } from "../definition.ts";
+import type { Difference, ScalarOverload } from "../definition.ts";
 import { microsBetween, temporalAddition } from "./arithmetic.ts";
 import { lacksPart, type PartName, partNamed } from "./parts.ts";
 import { unitOf } from "./truncate.ts";
@@ -86,11 +86,15 @@ function periodOf(part: PartName, type: SqlType): ScalarOverload | undefined {
   );
 }
 
+function boundaryDifference(part: PartName, type: SqlType): Difference {
+  const period = periodOf(part, type);
+  return period ? { period, unit: 1 } : { period: periodOf("day", type) as ScalarOverload, unit: 7 };
+}
+
 function boundaryCounter(part: PartName, type: SqlType): Counter {
-  const period = periodOf(part, type)?.evaluate as ((value: Exact) => Exact) | undefined;
-  if (period) return (start, end) => microsBetween(period(start), period(end));
-  const dayNumber = type === DATE ? Number : dateOf;
-  return (start, end) => Math.trunc((dayNumber(end) - dayNumber(start)) / 7);
+  const { period, unit } = boundaryDifference(part, type);
+  const number = period.evaluate as (value: Exact) => Exact;
+  return (start, end) => divideExact(microsBetween(number(start), number(end)), unit);
 }
 
 function wholePeriodCounter(part: PartName, type: SqlType): Counter {
@@ -118,7 +122,7 @@ function differenceForms(counterFor: (part: PartName, type: SqlType) => Counter)
         isCountable(start) && isCountable(end) ? counterOf(text)(start, end) : null;
       const part = constantText(name);
       const subtracts =
-        part !== undefined && counterFor === boundaryCounter ? periodOf(partNamed(part), type) : undefined;
+        part !== undefined && counterFor === boundaryCounter ? boundaryDifference(partNamed(part), type) : undefined;
       return overload(parameters, BIGINT, evaluate, { givesNull: type !== TIME, subtracts });
     }),
   );
