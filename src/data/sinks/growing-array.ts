@@ -1,5 +1,5 @@
 import { arrayFor, type NumberArray } from "../../engine/catalog/column.ts";
-import { copyNumbers } from "../../engine/catalog/column-builder.ts";
+import { copyNumbers } from "../../engine/catalog/column-ops.ts";
 import type { Bounds } from "../../engine/types/value.ts";
 
 /** A typed array that is filled piece by piece, and is moved only when it must be longer or wider. */

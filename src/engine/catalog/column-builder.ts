@@ -10,7 +10,7 @@ import {
   storedBounds,
   ZONE_ROWS,
 } from "./column.ts";
-import { compacted } from "./column-ops.ts";
+import { compacted, copyNumbers } from "./column-ops.ts";
 import { Dictionary } from "./dictionary.ts";
 import { limbsOf } from "./limbs.ts";
 import { nestedColumn, partsOf } from "./nested-column.ts";
@@ -108,17 +108,6 @@ function narrowed(values: NumberArray, bounds: Bounds): NumberArray {
   const fitsAlready = arrayFor(bounds, 0).BYTES_PER_ELEMENT >= values.BYTES_PER_ELEMENT;
   if (fitsAlready) return values;
   return copyNumbers(arrayFor(bounds, values.length), values, 0);
-}
-
-const convertNumbers = perKind((target, source: NumberArray, at: number) => {
-  for (let i = 0; i < source.length; i++) target[at + i] = source[i];
-});
-
-/** As `target.set`, which is several times slower between arrays of two kinds. */
-export function copyNumbers(target: NumberArray, source: NumberArray, at: number): NumberArray {
-  if (target.constructor === source.constructor) target.set(source, at);
-  else convertNumbers(target, source, at);
-  return target;
 }
 
 export function withDictionary(column: Column): Column {

@@ -124,7 +124,7 @@ export function concatenate(type: SqlType, given: readonly Column[], make = allo
     const coded = { ...whole, dictionary: parts[0].dictionary };
     return { ...coded, values: concatenateNumbers(coded, parts, make) };
   }
-  if (isText(type) && isMostlyCoded(parts, length)) return { ...whole, ...mergeDictionaries(parts, length) };
+  if (isText(type) && isMostlyCoded(parts, length)) return { ...whole, ...mergeDictionaries(parts, length, make) };
   if (isText(type) || !parts.every((part) => isNumberArray(storageOf(part)))) {
     return { ...whole, values: concatenateObjects(parts, length) };
   }
@@ -147,6 +147,17 @@ function concatenateParts(type: NestedType, given: readonly Nested[]): Nested {
   return { children, spans: spansOf(lengths.length, (row) => lengths[row]) };
 }
 
+const convertNumbers = perKind((target, source: NumberArray, at: number) => {
+  for (let i = 0; i < source.length; i++) target[at + i] = source[i];
+});
+
+/** As `target.set`, which is several times slower between arrays of two kinds. */
+export function copyNumbers(target: NumberArray, source: NumberArray, at: number): NumberArray {
+  if (target.constructor === source.constructor) target.set(source, at);
+  else convertNumbers(target, source, at);
+  return target;
+}
+
 function fill<T extends NumberArray>(
   target: T,
   parts: readonly Column[],
@@ -155,7 +166,7 @@ function fill<T extends NumberArray>(
   let offset = 0;
   for (const part of parts) {
     const source = contents(part);
-    if (source) target.set(source, offset);
+    if (source) copyNumbers(target, source, offset);
     offset += part.length;
   }
   return target;
@@ -207,26 +218,34 @@ function isMostlyCoded(parts: readonly Column[], length: number): boolean {
   return strings * 2 <= length;
 }
 
-function mergeDictionaries(parts: readonly Column[], length: number): Pick<Column, "values" | "dictionary"> {
+function mergeDictionaries(
+  parts: readonly Column[],
+  length: number,
+  make: Allocate,
+): Pick<Column, "values" | "dictionary"> {
   const leading = leadingDictionary(parts);
   const dictionary = leading?.copy() ?? new Dictionary();
-  const values = new Int32Array(length);
-  if (leading) values.set(parts[0].values as NumberArray);
-  let next = leading ? parts[0].length : 0;
-  for (const part of parts.slice(leading ? 1 : 0)) {
-    const entries = part.dictionary?.entries;
-    const renumbered = new Int32Array(entries?.length ?? 0).fill(-1);
-    const own = part.values;
-    for (let row = 0; row < part.length; row++, next++) {
-      if (part.nulls?.[row]) continue;
-      const stored = own[row];
-      if (entries && renumbered[stored as number] < 0) {
-        renumbered[stored as number] = dictionary.add(entries[stored as number]);
-      }
-      values[next] = entries ? renumbered[stored as number] : dictionary.add(stored as string);
-    }
+  const values = make(Int32Array, length);
+  let next = 0;
+  for (const [i, part] of parts.entries()) {
+    const own = values.subarray(next, next + part.length);
+    if (part.dictionary) copyNumbers(own, part.values as NumberArray, 0);
+    else own.set(dictionary.addAll(part.values as readonly string[], part.nulls));
+    if (part.dictionary && !(leading && i === 0)) recode(own, part.nulls, part.dictionary, dictionary);
+    next += part.length;
   }
   return { values, dictionary };
+}
+
+/** Only the entries that occur are added. */
+function recode(codes: Int32Array, nulls: Uint8Array | undefined, from: Dictionary, to: Dictionary): void {
+  const known = new Int32Array(from.entries.length).fill(-1);
+  for (let row = 0; row < codes.length; row++) {
+    const code = codes[row];
+    const isNull = nulls !== undefined && nulls[row] === 1;
+    if (!isNull && known[code] < 0) known[code] = to.add(from.entries[code]);
+    codes[row] = isNull ? 0 : known[code];
+  }
 }
 
 const BYTES_PER_OBJECT = 32;

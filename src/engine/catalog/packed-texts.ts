@@ -3,7 +3,7 @@ import type { SqlType } from "../types/sql-type.ts";
 import type { Column } from "./column.ts";
 import { weaklyKept } from "./weakly-kept.ts";
 
-const BLOCK_BITS = 10;
+export const BLOCK_BITS = 10;
 const BLOCK_ROWS = 1 << BLOCK_BITS;
 
 /**

@@ -119,21 +119,30 @@ export function constantText(arg: Argument | undefined): string | undefined {
   return typeof arg?.constant === "string" ? arg.constant : undefined;
 }
 
-/** Compiles a pattern or a format: now if it is constant, otherwise whenever it differs from the last row's. */
+/** Patterns that vary mostly come from a small table, which a join goes through for every row. */
+const MOST_KEPT_CHARACTERS = 1 << 16;
+const CHARACTERS_PER_PATTERN = 32;
+
+/** Compiles a pattern or a format: now if it is constant, otherwise when it is first met. */
 export function prepared<T>(arg: Argument, compile: (text: string) => T): (text: string) => T {
   const known = constantText(arg);
   if (known !== undefined) {
     const fixed = compile(known);
     return () => fixed;
   }
-  let source: string | undefined;
-  let compiled: T | undefined;
+  const kept = new Map<string, T>();
+  let characters = 0;
   return (text) => {
-    if (text !== source) {
-      compiled = compile(text);
-      source = text;
+    const found = kept.get(text);
+    if (found !== undefined) return found;
+    if (characters > MOST_KEPT_CHARACTERS) {
+      kept.clear();
+      characters = 0;
     }
-    return compiled as T;
+    const compiled = compile(text);
+    kept.set(text, compiled);
+    characters += text.length + CHARACTERS_PER_PATTERN;
+    return compiled;
   };
 }
 

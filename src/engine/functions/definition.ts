@@ -120,6 +120,8 @@ export interface ScalarOverload extends Signature {
   readonly writes?: Write;
   /** As `writes`, for a function of one text that has been written already. */
   readonly rewrites?: Rewrite;
+  /** The same for ASCII alone, where `evaluate` is the quicker way to a string. */
+  readonly rewritesAscii?: Rewrite;
   /** Joins its arguments: all of them, those that are not NULL, or those with the first argument between them. */
   readonly joins?: "all" | "present" | "separated";
   /** For finite values, the result is this difference from the last argument but one to the last. */

@@ -25,9 +25,9 @@ export function intervalOfMicros(micros: Exact): Interval {
  */
 export function intervalRank({ months, days, micros }: Interval): Exact {
   const allDays = days + Number(divideExact(micros, MICROS_PER_DAY));
-  const allMonths = months + Math.trunc(allDays / DAYS_PER_MONTH);
+  const carried = Math.trunc(allDays / DAYS_PER_MONTH);
   // The lesser fields can have either sign, so each gets twice its range.
-  const dayRank = allMonths * 2 * DAYS_PER_MONTH + (allDays % DAYS_PER_MONTH);
+  const dayRank = (months + carried) * 2 * DAYS_PER_MONTH + allDays - carried * DAYS_PER_MONTH;
   return addExact(multiplyExact(dayRank, 2 * MICROS_PER_DAY), remainderExact(micros, MICROS_PER_DAY));
 }
 

@@ -12,13 +12,18 @@ import {
 } from "./calendar.ts";
 import { absExact, addExact, divideExact, remainderExact } from "./exact.ts";
 import { isNegativeNaN } from "./negative-nan.ts";
-import { digitPair, type TextWriter, type Write } from "./text-writer.ts";
+import { digitPair, digitQuad, type TextWriter, type Write } from "./text-writer.ts";
 import type { TimeZone } from "./time-zone.ts";
 import type { Exact, Interval, NonNullValue } from "./value.ts";
 
 export type Formatter = (value: NonNullValue) => string;
 
-const [SPACE, PLUS, DASH, POINT, COLON] = [32, 43, 45, 46, 58];
+const SPACE = 32;
+const PLUS = 43;
+const DASH = 45;
+const POINT = 46;
+const ZERO = 48;
+const COLON = 58;
 
 export function writeInteger(out: TextWriter, value: Exact): TextWriter {
   return value < 0 ? out.byte(DASH).digits(-value) : out.digits(value);
@@ -69,7 +74,8 @@ export function writeDate(out: TextWriter, date: number): void {
   }
   const packed = packedDate(date);
   const year = Math.floor(packed / 512);
-  out.digits(year > 0 ? year : 1 - year, 4);
+  if (year > 0 && year < 1e4) out.fourDigits(year);
+  else out.digits(year > 0 ? year : 1 - year, 4);
   writeTwoFields(out, DASH, (packed >> 5) & 15, packed & 31);
   if (year <= 0) out.text(" (BC)");
 }
@@ -81,29 +87,35 @@ function writeTwoFields(out: TextWriter, separator: number, first: number, secon
   out.view.setUint16(at + 4, digitPair(second));
 }
 
-/** `rest` is the microseconds past the hour. */
-function writePastHour(out: TextWriter, rest: number): void {
-  const seconds = (rest / MICROS_PER_SECOND) | 0;
+/** Such as `:59:00.25`. Both numbers are small, so that V8 need not box them. */
+function writePastHour(out: TextWriter, seconds: number, micros: number): void {
   const minutes = (seconds / 60) | 0;
   writeTwoFields(out, COLON, minutes, seconds - 60 * minutes);
-  let fraction = (rest - seconds * MICROS_PER_SECOND) | 0;
-  if (fraction === 0) return;
-  let places = 6;
-  for (; fraction % 10 === 0; places--) fraction = (fraction / 10) | 0;
-  out.byte(POINT).digits(fraction, places);
+  if (micros === 0) return;
+  const high = (micros / 1e4) | 0;
+  const at = out.extend(7);
+  const { view } = out;
+  view.setInt32(at, (POINT << 24) | (digitPair(high) << 8));
+  view.setInt32(at + 3, digitQuad(micros - 1e4 * high));
+  while (view.getUint8(out.length - 1) === ZERO) out.length--;
 }
 
 export function writeTime(out: TextWriter, micros: Exact): void {
-  writePastHour(out.digits(divideExact(micros, MICROS_PER_HOUR), 2), Number(remainderExact(micros, MICROS_PER_HOUR)));
+  const rest = Number(remainderExact(micros, MICROS_PER_HOUR));
+  const seconds = (rest / MICROS_PER_SECOND) | 0;
+  writePastHour(out.digits(divideExact(micros, MICROS_PER_HOUR), 2), seconds, (rest - seconds * MICROS_PER_SECOND) | 0);
 }
 
 export function writeTimestamp(out: TextWriter, timestamp: Exact): void {
   const date = dateOf(timestamp);
+  const time = timeOf(timestamp);
+  const seconds = (time / MICROS_PER_SECOND) | 0;
+  const hours = (seconds / 3600) | 0;
   writeDate(out, date);
   if (!isFiniteDate(date)) return;
-  const time = timeOf(timestamp);
-  const hours = (time / MICROS_PER_HOUR) | 0;
-  writePastHour(out.byte(SPACE).twoDigits(hours), time - hours * MICROS_PER_HOUR);
+  const at = out.extend(3);
+  out.view.setInt32(at, (SPACE << 24) | (digitPair(hours) << 8));
+  writePastHour(out, seconds - 3600 * hours, (time - seconds * MICROS_PER_SECOND) | 0);
 }
 
 /** Such as `+01` or `-04:56`. */

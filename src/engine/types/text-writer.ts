@@ -95,6 +95,13 @@ export class TextWriter {
     return this;
   }
 
+  /** For a number from 0 to 9,999. */
+  fourDigits(value: number): this {
+    const at = this.extend(4);
+    this.view.setInt32(at, digitQuad(value));
+    return this;
+  }
+
   /** A number that is not negative, after as many zeros as fill the width. */
   digits(value: Exact, width = 1): this {
     if (typeof value === "number" && value < GROUP && width < 10)
@@ -157,6 +164,16 @@ export class TextWriter {
     return length - text.length;
   }
 
+  /** The order of this text against another. */
+  compareTo({ view: others, length }: TextWriter): number {
+    const { view } = this;
+    const shared = Math.min(this.length, length);
+    let at = 0;
+    while (at + 4 <= shared && view.getInt32(at, true) === others.getInt32(at, true)) at += 4;
+    while (at < shared && view.getUint8(at) === others.getUint8(at)) at++;
+    return at < shared ? view.getUint8(at) - others.getUint8(at) : this.length - length;
+  }
+
   /** A character for each byte. Undefined unless all are below `limit`. */
   #characters(from: number, count: number, limit: number): string | undefined {
     const { view } = this;
@@ -205,9 +222,9 @@ export class TextWriter {
     } else {
       const first = (value / 1e8) | 0;
       view.setUint8(at, ZERO + first);
-      view.setInt32(at + 1, digitQuad(high - 1e4 * first));
+      view.setInt32(at + 1, digitQuad(high - Math.imul(first, 1e4)));
     }
-    view.setInt32(at + count - 4, digitQuad(value - 1e4 * high));
+    view.setInt32(at + count - 4, digitQuad(value - Math.imul(high, 1e4)));
     return this;
   }
 
@@ -249,16 +266,16 @@ export class TextWriter {
 
 /** The two digits of a number from 0 to 99, as a big-endian pair of bytes. */
 export function digitPair(value: number): number {
-  const tens = (value * 103) >> 10;
-  return 0x3030 + (tens << 8) + (value | 0) - 10 * tens;
+  const tens = Math.imul(value, 103) >> 10;
+  return 0x3030 | (tens << 8) | (value - Math.imul(tens, 10));
 }
 
 /** As `digitPair`, up to 9,999. It divides both pairs by ten in one multiplication. */
-function digitQuad(value: number): number {
+export function digitQuad(value: number): number {
   const hundreds = Math.imul(value, 5243) >> 19;
-  const pairs = (hundreds << 16) | (value - 100 * hundreds);
+  const pairs = (hundreds << 16) | (value - Math.imul(hundreds, 100));
   const tens = (Math.imul(pairs, 103) >> 10) & 0x000f000f;
-  return 0x30303030 | (tens << 8) | (pairs - 10 * tens);
+  return 0x30303030 | (tens << 8) | (pairs - Math.imul(tens, 10));
 }
 
 /** Ten bits are about three digits, which gives their number to within one. */

@@ -6,7 +6,7 @@ import { roundHalfEven } from "../../types/exact.ts";
 import { placeholderFor } from "../../types/kinds.ts";
 import { isFloating, isInteger, sameType } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
-import { MappedTexts } from "../runtime/block-readers.ts";
+import { MappedTexts } from "../runtime/mapped-texts.ts";
 import { emitChoice } from "./choice.ts";
 import { emitIntervalCall } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";

@@ -4,9 +4,10 @@ import { limbsIn } from "../../catalog/limbs.ts";
 import { nestedColumn } from "../../catalog/nested-column.ts";
 import { durationColumn, longColumn } from "../../catalog/unboxed-column.ts";
 import type { ColumnId } from "../../logical/expression.ts";
-import { isFloating, isNested } from "../../types/sql-type.ts";
+import { isFloating, isNested, isText } from "../../types/sql-type.ts";
 import type { Bounds } from "../../types/value.ts";
 import { type Relation, take, type Vector } from "../runtime/relation.ts";
+import { repeatedText } from "../runtime/repeated-texts.ts";
 import type { Buffer, BufferKind, RowStore } from "../runtime/row-store.ts";
 import { scratch } from "../runtime/scratch.ts";
 import type { Code, Kernel } from "./kernel.ts";
@@ -83,6 +84,8 @@ function emitValue(kernel: Kernel, store: RowStore, at: Code, operand: Operand):
     const columns = fields.map((field) => emitValue(kernel, store, at, field));
     return () => nestedColumn(type, store.count, { children: columns.map((column) => column()) });
   }
+  if (isText(type) && (operand.constant !== undefined || isNull === "true"))
+    return () => repeatedText(type, (operand.constant as string | undefined) ?? null, store.count);
   if (operand.isDuration && operand.whole) {
     const micros = emitValue(kernel, store, at, operand.whole);
     return () => durationColumn(micros());

@@ -139,6 +139,7 @@ function partsOf(row: Row, key: Binding, account: Account, expected?: number): P
   const { kernel } = row;
   if (isUnwritten(key)) return [numberedPart(row, key, key, account, expected)];
   const loaded = row.load(key);
+  if (loaded.constant !== undefined && !loaded.isNull) return [];
   const micros = microsOf(kernel, loaded);
   if (micros) return partsOf(row, micros, account, expected);
   const operand = inSteps(kernel, loaded);

@@ -1,5 +1,6 @@
+import { TextWriter, writer } from "../../types/text-writer.ts";
 import type { Groups } from "./grouping.ts";
-import type { Code } from "./kernel.ts";
+import { type Code, ONLY_GROUP } from "./kernel.ts";
 import type { Operand } from "./operand.ts";
 import { isUnwritten, type Row, type Unwritten } from "./row.ts";
 import { written } from "./unwritten.ts";
@@ -15,6 +16,13 @@ export function openIfNearBest(
 ): void {
   const { kernel } = row;
   const sign = extreme === "min" ? "-" : "";
+  if (isUnwritten(arg) && arg.isQuickToMake) return;
+  if (isUnwritten(arg) && current === ONLY_GROUP) {
+    const [out, best] = [kernel.argument(writer, "out"), kernel.argument(new TextWriter(), "best")];
+    kernel.open(`if (${sign}${written(kernel, arg)}.compareTo(${best}) > 0 || ${state} === undefined)`);
+    kernel.line(`${best}.start().copy(${out}.view, 0, ${out}.length);`);
+    return;
+  }
   if (isUnwritten(arg)) {
     kernel.open(`if (${state} === undefined || ${sign}${written(kernel, arg)}.compare(${state}.result()) >= 0)`);
     return;

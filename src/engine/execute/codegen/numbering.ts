@@ -60,8 +60,8 @@ function emitWordNumber(row: Row, key: Binding, numbers: WordNumbers, adds: bool
   const { type, value, limbs } = operand;
   const long = wordsOf(kernel, operand);
   const isCached = !limbs && !isBoxed(type) && likelyRows >= FEWEST_ROWS;
-  // Computed keys, such as buckets, are mostly few.
-  const isSmall = !isStored(key) && Math.max(numbers.count, numbers.expected) < 1 << CACHE_BITS;
+  // Computed keys, such as buckets, are mostly few. Without bounds, their estimate is little more than a guess.
+  const isSmall = !isStored(key) && Math.max(numbers.count, operand.bounds ? numbers.expected : 0) < 1 << CACHE_BITS;
   if (mayBatch(row) && !(isCached && isSmall)) {
     const [name, args] = long ? ["enqueueLong", long.join(", ")] : ["enqueueValue", value];
     return emitBatch(row, numbers, adds, (position) => kernel.line(`${table}.${name}(${position}, ${args}, ${adds});`));

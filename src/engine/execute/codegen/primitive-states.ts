@@ -12,7 +12,6 @@ import { emitComparison } from "./comparisons.ts";
 import type { Cell, Code } from "./kernel.ts";
 import { type Limb, magnitude, type Operand } from "./operand.ts";
 import type { Row } from "./row.ts";
-import { LIMB_WEIGHT } from "./wide.ts";
 
 /** A sum that may pass 2^53 keeps multiples of this in a second number. */
 const CARRY = 2 ** 52;
@@ -115,11 +114,14 @@ export class PrimitiveStates {
     const totals = limbs.map(({ code, magnitude: max }) =>
       this.#emitAddition({ type, value: this.row.kernel.define(code), bounds: { min: -max, max } }),
     );
-    const exact = (_: number, group: number): Exact =>
-      totals.reduceRight((higher: Exact, { low, exact }) => {
-        const rest = this.store.buffers[low][group];
-        return addExact(multiplyExact(higher, LIMB_WEIGHT), exact ? exact(rest, group) : rest);
-      }, 0);
+    const exact = (_: number, group: number): Exact => {
+      let sum = 0n;
+      for (let i = totals.length - 1; i >= 0; i--) {
+        const rest = this.store.buffers[totals[i].low][group];
+        sum = (sum << 32n) + BigInt(totals[i].exact?.(rest, group) ?? rest);
+      }
+      return toExact(sum);
+    };
     return { low: totals[0].low, isWide: () => true, exact };
   }
 

@@ -28,6 +28,8 @@ export interface Stored {
 export interface Unwritten extends Pick<Operand, "type" | "isNull"> {
   /** An expression that appends the text to the writer, where it is not NULL. */
   readonly write: Code;
+  /** Its bytes pay only where they would be needed anyway. */
+  readonly isQuickToMake?: boolean;
   make(): Operand;
 }
 

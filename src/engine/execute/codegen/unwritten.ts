@@ -5,7 +5,7 @@ import type { Call, Cast, Connective, Expression } from "../../logical/expressio
 import { traitsOf } from "../../types/kinds.ts";
 import { isInteger, VARCHAR } from "../../types/sql-type.ts";
 import { type Write, writer } from "../../types/text-writer.ts";
-import { EncodedTexts } from "../runtime/block-readers.ts";
+import { EncodedTexts } from "../runtime/encoded-texts.ts";
 import { castOverload, emitCall, emitCast } from "./calls.ts";
 import { emitExpression } from "./expression.ts";
 import type { Code, Kernel } from "./kernel.ts";
@@ -46,8 +46,10 @@ function mayBeUnwritten(expression: Expression): expression is Call | Cast | Con
   if (expression.kind === "cast") return traitsOf(expression.operand.type).writer !== undefined;
   if (expression.kind === "coalesce") return expression.operands.length === 2 && isTextConstant(expression.operands[1]);
   if (expression.kind !== "call") return false;
-  const { writes, rewrites, joins } = expression.overload;
-  return joins === "separated" ? isTextConstant(expression.args[0]) : (writes ?? rewrites ?? joins) !== undefined;
+  const { writes, rewrites, rewritesAscii, joins } = expression.overload;
+  return joins === "separated"
+    ? isTextConstant(expression.args[0])
+    : (writes ?? rewrites ?? rewritesAscii ?? joins) !== undefined;
 }
 
 function isTextConstant(expression: Expression): boolean {
@@ -69,7 +71,7 @@ function bindOperation(row: Row, expression: Call | Cast | Connective, bind: (pa
   }
   if (expression.kind !== "call")
     return withDefault(kernel, bind(expression.operands[0]), bind(expression.operands[1]));
-  const { writes, rewrites, joins } = expression.overload;
+  const { writes, rewrites, joins, rewritesAscii } = expression.overload;
   if (writes) {
     const args = expression.args.map((arg) => emitExpression(row, arg));
     return (
@@ -78,15 +80,29 @@ function bindOperation(row: Row, expression: Call | Cast | Connective, bind: (pa
     );
   }
   const parts = expression.args.map(bind);
-  if (rewrites) return rewritten(kernel, rewrites, parts[0]);
   const make = (): Operand =>
     emitCall(
       row,
       expression,
       parts.map((part) => row.load(part)),
     );
+  if (rewrites) return rewritten(kernel, rewrites, parts[0]);
+  if (rewritesAscii) return rewrittenIfAscii(kernel, expression.overload, parts[0], make);
   // Two strings are joined without being copied.
-  return parts.length > 2 || parts.some(isUnwritten) ? { ...joined(kernel, joins, parts), make } : make();
+  const isWorthBytes = parts.length > 2 || parts.some((part) => isUnwritten(part) || part.packed);
+  return isWorthBytes ? { ...joined(kernel, joins, parts), make } : make();
+}
+
+function rewrittenIfAscii(
+  kernel: Kernel,
+  { rewritesAscii, evaluate }: ScalarOverload,
+  text: Text,
+  make: () => Operand,
+): Text {
+  if (isUnwritten(text) || !text.packed || !text.isAscii) return make();
+  const otherwise = `${kernel.argument(writer, "out")}.text(${kernel.argument(evaluate, "map")}(${text.value}))`;
+  const write = `${text.isAscii} ? (${rewritten(kernel, rewritesAscii, text).write}) : ${otherwise}`;
+  return { type: VARCHAR, isNull: text.isNull, write: `(${write})`, isQuickToMake: true, make };
 }
 
 function ofValue(kernel: Kernel, writes: Write, { value, isNull }: Operand, make: () => Operand): Unwritten {
@@ -111,7 +127,7 @@ function writeOf(kernel: Kernel, text: Text): Code {
   const single = `${out}.text(${emitRead(kernel, text).value})`;
   if (!packed) return single;
   const encoded = kernel.argument(new EncodedTexts(packed.texts), "encoded");
-  return `(${encoded}.reaches(${packed.position}) ? ${encoded}.write(${out}, ${packed.position}) : ${single})`;
+  return `(${encoded}.write(${out}, ${packed.position}) || ${single})`;
 }
 
 /** Text whose string is made from its bytes. */

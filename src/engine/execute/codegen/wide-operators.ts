@@ -123,6 +123,6 @@ export function emitCheckedOperator(
 }
 
 function signFor(kernel: Kernel, operator: "-" | "abs", { type, limbs = [] }: Operand): Operand {
-  const value = kernel.define(operator === "abs" ? `${approximation(limbs)} < 0 ? -1 : 1` : "-1", "sign");
+  const value = kernel.define(operator === "abs" ? `1 - 2 * (${approximation(limbs)} < 0)` : "-1", "sign");
   return { type, value, bounds: { min: -1, max: 1 } };
 }

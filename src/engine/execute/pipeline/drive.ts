@@ -2,21 +2,15 @@ import type { ColumnId, Expression } from "../../logical/expression.ts";
 import type { Scan } from "../../logical/node.ts";
 import { outputOf } from "../../logical/node-tree.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
+import { isText } from "../../types/sql-type.ts";
 import { emitAppend } from "../codegen/collector.ts";
 import { bindExpression } from "../codegen/expression.ts";
 import type { Binding, Row } from "../codegen/row.ts";
 import { type Demand, demanded, demandFor } from "../demand.ts";
 import { Recorder, type Timing } from "../recorder.ts";
 import type { Run, Stream } from "../run.ts";
-import {
-  beside,
-  emptyRelation,
-  type Relation,
-  relationOf,
-  rename,
-  type Vector,
-  vectorOf,
-} from "../runtime/relation.ts";
+import { beside, emptyRelation, type Relation, relationOf, type Vector, vectorOf } from "../runtime/relation.ts";
+import { repeatedText } from "../runtime/repeated-texts.ts";
 import { RowStore } from "../runtime/row-store.ts";
 import { resultOf, type Task } from "../runtime/task.ts";
 import { type Feed, feedOf } from "./feed.ts";
@@ -103,7 +97,7 @@ export async function collect(run: Run, node: PhysicalNode, demand: Demand): Pro
   return renamed ?? runLoop(run, pipeline, feed, node, sink);
 }
 
-/** Stages that only rename columns need no code, and copy nothing. */
+/** Stages that only rename columns or add labels need no code, and copy nothing. */
 function withoutLoop(
   run: Run,
   { source, stages, demand }: OpenPipeline,
@@ -114,14 +108,16 @@ function withoutLoop(
   for (const stage of stages) {
     if (stage.kind === "sequence") continue;
     if (stage.kind !== "project") return undefined;
-    const { items } = stage.logical;
-    const sources = items.map((item) => item.expression).filter((expression) => expression.kind === "column");
-    if (sources.length < items.length) return undefined;
-    relation = rename(
-      relation,
-      sources,
-      items.map((item) => item.column),
-    );
+    const vectors = new Map<ColumnId, Vector>();
+    for (const { column, expression } of stage.logical.items) {
+      if (expression.kind === "column") vectors.set(column.id, vectorOf(relation, expression));
+      else if (expression.kind !== "constant" || !isText(expression.type)) return undefined;
+      else
+        vectors.set(column.id, {
+          column: repeatedText(expression.type, expression.value as string | null, rows.length),
+        });
+    }
+    relation = { length: rows.length, vectors };
   }
   const isScan = source.kind === "scan" && demand !== undefined;
   for (const node of isScan ? [source, ...stages] : stages) run.recorder.addRows(node, rows.length);
@@ -152,22 +148,25 @@ export async function* collectPiecewise(run: Run, node: PhysicalNode, demand: De
   end();
 }
 
-/** All the rows of `input`, and the values of some expressions for each. */
+/** All the rows of `input`, and the values of some expressions for each. `screen` may emit code that drops a row. */
 export async function materializeWith(
   run: Run,
   input: PhysicalNode,
   given: Demand,
   consumer: PhysicalNode,
   expressions: readonly Expression[],
+  screen?: (row: Row, values: readonly Binding[]) => void,
 ): Promise<{ relation: Relation; values: Vector[] }> {
   const demand = demandFor(expressions, given);
-  if (expressions.every((expression) => expression.kind === "column")) {
+  if (!screen && expressions.every((expression) => expression.kind === "column")) {
     const relation = await run.materialize(input, { ...demand, holder: consumer });
     return { relation, values: expressions.map((column) => vectorOf(relation, column)) };
   }
   // Negative ids cannot collide with the plan's columns.
   const sink: Sink = (row) => {
-    const extras = expressions.map((expression, i): [ColumnId, Binding] => [~i, bindExpression(row, expression)]);
+    const values = expressions.map((expression) => bindExpression(row, expression));
+    screen?.(row, values);
+    const extras = values.map((value, i): [ColumnId, Binding] => [~i, value]);
     return emitAppend(row.kernel, new RowStore(run.accountOf(consumer), row.mostRows), [
       ...demandedBindings(row, input, given),
       ...extras,

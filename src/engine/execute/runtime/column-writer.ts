@@ -7,6 +7,8 @@ import type { Value } from "../../types/value.ts";
 import type { Account } from "./memory.ts";
 import { scratch } from "./scratch.ts";
 
+const FEW_ROWS = 16;
+
 /** Makes a column of a known length, in a typed array for as long as its values are numbers. */
 export class ColumnWriter {
   readonly #numbers: Float64Array;
@@ -34,6 +36,11 @@ export class ColumnWriter {
       this.#objects[row] = value;
       this.account(bytesOfObjects(this.#objects, row, row + 1));
     }
+  }
+
+  fill(from: number, to: number, value: Value): void {
+    if (typeof value === "number" && !this.#objects && to - from > FEW_ROWS) this.#numbers.fill(value, from, to);
+    else for (let row = from; row < to; row++) this.set(row, value);
   }
 
   column(): Column {

@@ -1,5 +1,5 @@
 import { type Column, isNumberArray, storageOf, valueAt } from "../../catalog/column.ts";
-import { copyNumbers } from "../../catalog/column-builder.ts";
+import { copyNumbers } from "../../catalog/column-ops.ts";
 import { DOUBLE, INTEGER } from "../../types/sql-type.ts";
 import type { Exact } from "../../types/value.ts";
 import type { Chains } from "./join-index.ts";

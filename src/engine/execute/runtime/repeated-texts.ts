@@ -1,6 +1,7 @@
 import type { Column } from "../../catalog/column.ts";
 import { concatenate } from "../../catalog/column-ops.ts";
 import { Dictionary } from "../../catalog/dictionary.ts";
+import type { SqlType } from "../../types/sql-type.ts";
 import type { Value } from "../../types/value.ts";
 import { scratch } from "./scratch.ts";
 
@@ -43,6 +44,14 @@ export class RepeatedTexts {
     const pieces = this.#codes.map((values) => ({ type, length: values.length, values, dictionary: this.#dictionary }));
     return { ...concatenate(type, pieces, scratch), nulls };
   }
+}
+
+/** A column of one text, as each branch of a UNION often has. */
+export function repeatedText(type: SqlType, text: string | null, length: number): Column {
+  const dictionary = new Dictionary();
+  dictionary.add(text ?? "");
+  const nulls = text === null ? scratch(Uint8Array, length).fill(1) : undefined;
+  return { type, length, values: scratch(Uint8Array, length), nulls, dictionary };
 }
 
 function isShortText(value: Value): value is string {

@@ -1,6 +1,6 @@
 import type { PackedTexts } from "../../catalog/packed-texts.ts";
 import type { Needle } from "../../functions/definition.ts";
-import { LONGEST_BLOCK } from "./block-readers.ts";
+import { LONGEST_BLOCK } from "./mapped-texts.ts";
 
 const [UNKNOWN, ABSENT, PRESENT] = [0, 1, 2];
 

@@ -12,7 +12,7 @@ import type { SortColumn } from "./sort-levels.ts";
 import { inChunks, type Task } from "./task.ts";
 
 /** Whether `keep` is so small a part of `length` that it pays to rule most rows out before sorting. */
-function isFew(keep: number, length: number): boolean {
+export function isFew(keep: number, length: number): boolean {
   return keep > 0 && length > 4096 && keep * 64 < length;
 }
 

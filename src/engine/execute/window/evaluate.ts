@@ -39,7 +39,9 @@ export function* evaluateWindowCall(
         partition.to = rows.partitionStarts[++nextPartition];
       }
       const result = evaluator.resultFor(row);
-      for (const end = isPerPartition ? partition.to : row + 1; row < end; row++) results.set(row, result);
+      if (isPerPartition) results.fill(row, partition.to, result);
+      else results.set(row, result);
+      row = isPerPartition ? partition.to : row + 1;
     }
     return row;
   };

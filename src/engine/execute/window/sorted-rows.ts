@@ -1,4 +1,5 @@
 import { type Column, holdsNumbers, valueAt } from "../../catalog/column.ts";
+import { copyNumbers } from "../../catalog/column-ops.ts";
 import type { Expression, SortKey } from "../../logical/expression.ts";
 import type { Value } from "../../types/value.ts";
 import { scratch } from "../runtime/scratch.ts";
@@ -9,8 +10,8 @@ export type Reader = (row: number) => Value;
 export function readerFor(column: Column): Reader {
   if (!holdsNumbers(column)) return (row) => valueAt(column, row);
   const { values, nulls } = column;
-  const numbers = scratch(Float64Array, values.length);
-  numbers.set(values);
+  const numbers =
+    values instanceof Float64Array ? values : copyNumbers(scratch(Float64Array, values.length), values, 0);
   return (row) => (nulls !== undefined && nulls[row] === 1 ? null : numbers[row]);
 }
 

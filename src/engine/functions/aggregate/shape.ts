@@ -1,10 +1,10 @@
 /** Statistics of a distribution's shape. */
 
-import { MICROS_PER_DAY } from "../../types/calendar.ts";
 import { identityKey } from "../../types/compare.ts";
-import { absExact, divideExact, remainderExact, subtractExact } from "../../types/exact.ts";
+import { absExact, subtractExact } from "../../types/exact.ts";
+import { intervalOfMicros } from "../../types/interval.ts";
 import { DOUBLE, INTERVAL, isFloating, isNumeric } from "../../types/sql-type.ts";
-import type { Exact, NonNullValue, Value } from "../../types/value.ts";
+import type { Exact, Value } from "../../types/value.ts";
 import { domainError } from "../declare.ts";
 import type { Accumulator, AggregateFunction, AggregateOverload, Argument } from "../definition.ts";
 import { defineAggregate } from "./define.ts";
@@ -79,30 +79,33 @@ function defineShape(name: string, summary: string, statistic: Statistic): Aggre
   ]);
 }
 
-function medianOf({ create }: AggregateOverload, values: readonly NonNullValue[]): Value {
+function medianOf({ create }: AggregateOverload, values: readonly Exact[] | Float64Array): Exact {
   const state = create();
-  for (const value of values) state.add(value);
-  return state.result();
+  if (values instanceof Float64Array && state.adopt) state.adopt(values);
+  else for (const value of values) state.add(value);
+  return state.result() as Exact;
 }
 
 function resolveDeviation(args: readonly Argument[]): AggregateOverload | undefined {
   const median = args.length === 1 && interpolatedMedian(args[0].type);
   if (!median) return undefined;
   const [type] = median.parameters;
-  const distance = (a: Exact, b: Exact): Exact =>
-    isFloating(type) ? Math.abs(Number(a) - Number(b)) : absExact(subtractExact(a, b));
-  const result = (values: readonly Exact[]): Value => {
-    const middle = medianOf(median, values) as Exact;
-    const deviation = medianOf(
+  const ofDoubles = (values: readonly number[]): Exact => {
+    const numbers = new Float64Array(values);
+    const middle = medianOf(median, numbers) as number;
+    for (let i = 0; i < numbers.length; i++) numbers[i] = Math.abs(numbers[i] - middle);
+    return medianOf(median, numbers);
+  };
+  const ofExact = (values: readonly Exact[]): Exact => {
+    const middle = medianOf(median, values);
+    return medianOf(
       median,
-      values.map((value) => distance(value, middle)),
-    ) as Exact;
-    if (isNumeric(type)) return deviation;
-    return {
-      months: 0,
-      days: Number(divideExact(deviation, MICROS_PER_DAY)),
-      micros: remainderExact(deviation, MICROS_PER_DAY),
-    };
+      values.map((value) => absExact(subtractExact(value, middle))),
+    );
+  };
+  const result = (values: readonly Exact[]): Value => {
+    const deviation = isFloating(type) ? ofDoubles(values as readonly number[]) : ofExact(values);
+    return isNumeric(type) ? deviation : intervalOfMicros(deviation);
   };
   const create = (): Accumulator => {
     const values: Exact[] = [];

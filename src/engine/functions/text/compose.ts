@@ -16,7 +16,7 @@ import {
   tailored,
   untypedNull,
 } from "../declare.ts";
-import type { Argument } from "../definition.ts";
+import type { Argument, Rewrite } from "../definition.ts";
 import { advance, append, checkLength, countCodePoints, lowerCase, quoted, upperCase } from "./code-points.ts";
 
 const appending = overload([VARCHAR, VARCHAR], VARCHAR, append, { total: true, joins: "all" });
@@ -152,12 +152,14 @@ export function graphemes(text: string): string[] {
   return found;
 }
 
+const HIGH_BITS = 0x80808080 | 0;
+
 function rewriteReversed(out: TextWriter, from: number): void {
   const { view, length } = out;
   let bits = 0;
   view.setInt32(length, 0);
   for (let at = from; at < length; at += 4) bits |= view.getInt32(at);
-  if ((bits & 0x80808080) !== 0) {
+  if ((bits & HIGH_BITS) !== 0) {
     const text = out.takeFrom(from);
     out.text(graphemes(text).reverse().join(""));
     return;
@@ -178,6 +180,18 @@ function rewriteReversed(out: TextWriter, from: number): void {
 
 const reverse = stringFrom((out, text: string) => rewriteReversed(out.text(text), 0));
 
+/** Changes the case of the letters from `first` to `last`, four bytes at a time. */
+function caseChanger(first: string, last: string): Rewrite {
+  // Adding these sets the high bit of each byte that is at least `first`, or past `last`.
+  const [fromFirst, pastLast] = [128 - first.charCodeAt(0), 127 - last.charCodeAt(0)].map((byte) => byte * 0x01010101);
+  return ({ view, length }, from) => {
+    for (let at = from; at < length; at += 4) {
+      const word = view.getInt32(at, true);
+      view.setInt32(at, word ^ ((((word + fromFirst) | 0) & ~((word + pastLast) | 0) & HIGH_BITS) >>> 2), true);
+    }
+  };
+}
+
 function stripAccents(text: string): string {
   return isAscii(text) ? text : text.normalize("NFD").replace(/\p{M}/gu, "").normalize();
 }
@@ -196,11 +210,16 @@ export const composingFunctions = [
     form([VARCHAR], VARCHAR, lowerCase, {
       total: true,
       mapsCharacters: true,
+      rewritesAscii: caseChanger("A", "Z"),
       ofAscii: (text: string) => text.toLowerCase(),
     }),
   ]),
   entry("upper ucase", "upper(text)", "In upper case.", [
-    form([VARCHAR], VARCHAR, upperCase, { total: true, mapsCharacters: true }),
+    form([VARCHAR], VARCHAR, upperCase, {
+      total: true,
+      mapsCharacters: true,
+      rewritesAscii: caseChanger("a", "z"),
+    }),
   ]),
   entry(
     "repeat",

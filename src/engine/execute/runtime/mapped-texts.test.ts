@@ -20,6 +20,32 @@ test("texts that are mapped, searched or encoded by the block give what each giv
     SETUP,
   ));
 
+test("bytes of a changed case group, compare and join as their strings do", () =>
+  expectAsDuckDB(
+    `SELECT lower(word), count(*) FROM w GROUP BY ALL
+    SELECT i, md5(upper(word)), hex(lower(word) || '@Z['), md5(lower(url)) FROM w JOIN t USING (i)
+    SELECT count(DISTINCT upper(url)), count(DISTINCT url || word), min(word || url), max(url || i) FROM w JOIN t USING (i)
+    SELECT count(*) FROM w a JOIN w b ON lower(a.word) = lower(b.word) AND a.i < 50`,
+    `${SETUP}; CREATE TABLE w AS SELECT i, CASE WHEN i % 31 > 0 THEN repeat(chr((i % 127 + 1)::INTEGER), i % 6) END AS word FROM t`,
+  ));
+
+test("a top few by a computed text are those of the whole sort, in whatever order the rows come", () =>
+  expectAsDuckDB(
+    ["lower(url)", "url || i", "lpad(i::VARCHAR, 5, '0')", "chr((65000 + i)::INTEGER)", "left(url, 4) || i % 2"]
+      .flatMap((key) => [key, `${key} DESC`, `${key} DESC NULLS FIRST`])
+      .map((order) => `SELECT i FROM t ORDER BY ${order}, i LIMIT 7 OFFSET 3`)
+      .join("\n"),
+    SETUP,
+  ));
+
+test("labels and patterns that vary keep to their own rows", () =>
+  expectAsDuckDB(
+    `SELECT k, count(*), count(url) FROM (SELECT 'a' AS k, url FROM t UNION ALL SELECT NULL, 'b' FROM t WHERE i % 3 = 0 UNION ALL SELECT url, NULL FROM t) GROUP BY k
+    SELECT p, count(*) FROM t JOIN (VALUES ('%BloG%'), ('Og/1%'), ('%x/bL')) v(p) ON url LIKE p GROUP BY p
+    SELECT count(*) FROM t WHERE url LIKE '%/' || i || '%'`,
+    SETUP,
+  ));
+
 test("an element of a split is the one that the whole list has", () =>
   expectAsDuckDB(
     `SELECT i, split(url, '/')[1], split(url, '/')[3], split(url, '/')[4], split(url, '/')[0], split(url, '/')[-1] FROM t
