@@ -54,6 +54,9 @@ export function emitCast(row: Row, cast: Cast, operand: Operand): Operand {
   const { type, span } = cast;
   if (operand.type.kind === "null") return constantOperand(row.kernel, null, type);
   if (sameType(operand.type, type)) return operand;
+  // The text of a UUID or of JSON is its value.
+  if (type.kind === "varchar" && (operand.type.kind === "uuid" || operand.type.kind === "json"))
+    return { ...operand, type };
   const name = `${operand.type.kind}To${type.kind}`;
   return (
     emitRescaling(row.kernel, operand, type) ??

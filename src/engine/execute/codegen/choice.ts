@@ -3,7 +3,7 @@
 import { spanningBounds } from "../../catalog/column.ts";
 import { Dictionary } from "../../catalog/dictionary.ts";
 import { placeholderFor } from "../../types/kinds.ts";
-import type { SqlType } from "../../types/sql-type.ts";
+import { isText, type SqlType } from "../../types/sql-type.ts";
 import { duration } from "./intervals.ts";
 import type { Code, Kernel } from "./kernel.ts";
 import { codedOperand, type Operand } from "./operand.ts";
@@ -52,7 +52,7 @@ function isAlwaysNull({ isNull }: Operand): boolean {
 
 /** For texts from one dictionary, or constants. */
 function asCodes(kernel: Kernel, type: SqlType, results: readonly Operand[]): Form | undefined {
-  if (type.kind !== "varchar" || results.length === 0) return undefined;
+  if (!isText(type) || results.length === 0) return undefined;
   const shared = results.find(({ coded }) => coded)?.coded?.dictionary;
   const dictionary = shared ?? new Dictionary();
   const codeOf = (text: string): number => (shared ? shared.find(text) : dictionary.add(text));

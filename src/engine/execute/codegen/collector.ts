@@ -84,7 +84,7 @@ function emitValue(kernel: Kernel, store: RowStore, at: Code, operand: Operand):
     const columns = fields.map((field) => emitValue(kernel, store, at, field));
     return () => nestedColumn(type, store.count, { children: columns.map((column) => column()) });
   }
-  if (isText(type) && (operand.constant !== undefined || isNull === "true"))
+  if (isText(type) && (isNull ? isNull === "true" : operand.constant !== undefined))
     return () => repeatedText(type, (operand.constant as string | undefined) ?? null, store.count);
   if (operand.isDuration && operand.whole) {
     const micros = emitValue(kernel, store, at, operand.whole);

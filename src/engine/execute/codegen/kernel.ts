@@ -53,6 +53,8 @@ export class Kernel {
   rounds = 1;
   /** How many rows the current one stands for. */
   weight: Code = "1";
+  /** How many blocks it has, nearly all of which run for only some rows. */
+  branches = 0;
   /** How many lambdas are around the code that is being written. */
   lambdaDepth = 0;
 
@@ -240,6 +242,7 @@ export class Kernel {
 
   /** Opens a block that runs to the end of the enclosing one. */
   open(header: Code): void {
+    this.branches++;
     this.line(`${header} {`);
     this.#blocks.push(new Map());
   }

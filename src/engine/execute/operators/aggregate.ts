@@ -34,8 +34,8 @@ export async function aggregate(run: Run, node: Aggregate): Promise<Relation> {
   const cells = cellsOf(logical);
   const sinks = (cells ? [logical] : inParts(logical)).map(
     (part): Sink =>
-      (row) =>
-        emitAggregate(run, node, row, part, cells),
+      (row, own) =>
+        emitAggregate(own, node, row, part, cells),
   );
   const takesWeights = logical.calls.every(onlyCountsRepeats) && !isVolatilePlan(logical);
   return runInto(run, input, { ...demandFor(expressionsOf(logical)), takesWeights }, node, ...sinks);

@@ -1,5 +1,7 @@
 import { type Column, isNumberArray, storageOf } from "../../catalog/column.ts";
 import { boundsOf } from "../../catalog/column-builder.ts";
+import { conjuncts } from "../../logical/build.ts";
+import { estimateRows } from "../../logical/estimates/index.ts";
 import type { Expression } from "../../logical/expression.ts";
 import { denseRange } from "../../physical/choose/lookup-join.ts";
 import {
@@ -17,6 +19,7 @@ import { materializeWith, storedRows } from "../pipeline/drive.ts";
 import { indexRefinement, NOTHING_TO_MATCH } from "../refinements.ts";
 import type { Run } from "../run.ts";
 import { RankedBitmap } from "../runtime/bitmap.ts";
+import { clustered, withTextsCoded } from "../runtime/build-layout.ts";
 import { denseIndex, indexRows } from "../runtime/join-index.ts";
 import { type KeyDomain, keyDomain } from "../runtime/key-domain.ts";
 import { type KeySet, keySetOf } from "../runtime/key-set.ts";
@@ -89,7 +92,7 @@ class Indexer {
 
   *#index(): Task<Build> {
     const { join, relation } = this;
-    if (join.method === "nested loop") return { relation };
+    if (join.method === "nested loop") return { relation: withTextsCoded(relation) };
     if (join.method === "range") {
       const index = join.keys.length > 0 ? yield* this.#indexOn(join.keys) : undefined;
       const bounds = [this.#valuesOf(join.range.low, -1), this.#valuesOf(join.range.high, 1)].flat();
@@ -100,6 +103,14 @@ class Indexer {
     for (const keys of join.alternatives) alternatives.push(yield* this.#indexOn(keys));
     if (alternatives.length > 0) return { relation, alternatives };
     const index = yield* this.#indexOn(keysOf(join));
+    // A condition is tested on every pair, where the rest of the pipeline may only count them, or stop at the first.
+    if (
+      join.kind === "streamingJoin" &&
+      join.markKeys.length === 0 &&
+      "domains" in index &&
+      conjuncts(join.residual).length > 0
+    )
+      return clustered(relation, index, estimateRows(join.probe.logical) * join.probe.kept, this.#account);
     if (join.markKeys.length === 0) return { relation, index };
 
     const hasNull = scratch(Uint8Array, relation.length);

@@ -1,4 +1,3 @@
-import { valueAt } from "../../catalog/column.ts";
 import { SqlError } from "../../common/errors.ts";
 import { MAX_RECURSION_ROUNDS, overLimit } from "../../common/limits.ts";
 import type { ColumnRef } from "../../logical/expression.ts";
@@ -6,10 +5,12 @@ import type { Branch } from "../../logical/node.ts";
 import type { PhysicalNode, Recursion } from "../../physical/node.ts";
 import { demandFor } from "../demand.ts";
 import type { Run, Stream } from "../run.ts";
-import { ByteNumbers, writeIdentity } from "../runtime/byte-numbers.ts";
+import { KeyTable } from "../runtime/key-table.ts";
 import type { Account } from "../runtime/memory.ts";
-import { flatten, type Relation, rename, take, vectorOf } from "../runtime/relation.ts";
+import { type Relation, rename, take, vectorOf } from "../runtime/relation.ts";
 import { scratch } from "../runtime/scratch.ts";
+import { finish } from "../runtime/task.ts";
+import { numberVector, type ValueNumbers, valueNumbersFor } from "../runtime/value-numbers.ts";
 
 /** Gives each round as a piece, so that a LIMIT can end a recursion that would not end by itself. */
 export async function* recursion(run: Run, node: Recursion): Stream {
@@ -48,30 +49,29 @@ export async function* recursion(run: Run, node: Recursion): Stream {
 
 /** The rows of all rounds so far. Rounds differ in their encodings, so this goes by value. */
 class SeenRows {
-  readonly #rows: ByteNumbers;
+  readonly #numbers: ValueNumbers[];
+  /** Of the numbers of a row's values, if it has several. */
+  readonly #table: KeyTable;
 
   constructor(
     readonly columns: readonly ColumnRef[],
     account: Account,
   ) {
-    this.#rows = new ByteNumbers(writeIdentity, account, 0);
+    this.#numbers = columns.map(({ type }) => valueNumbersFor(type, account));
+    this.#table = new KeyTable(columns.length, account);
   }
 
   keepNew(relation: Relation): Relation {
-    const seen = this.#rows;
-    const columns = this.columns.map((column) => flatten(vectorOf(relation, column)));
-    const kept = scratch(Int32Array, relation.length);
+    const { length } = relation;
+    const seen = this.columns.length === 1 ? this.#numbers[0] : this.#table;
     const before = seen.count;
-    for (let row = 0; row < relation.length; row++) {
-      const next = seen.count;
-      if (
-        seen.lookUp(
-          columns.map((column) => valueAt(column, row)),
-          true,
-        ) === next
-      )
-        kept[next - before] = row;
-    }
-    return take(relation, kept.subarray(0, seen.count - before));
+    const words = this.columns.map((column, i) =>
+      finish(numberVector(this.#numbers[i], vectorOf(relation, column), true, scratch(Int32Array, length))),
+    );
+    const [numbers] = words;
+    if (seen === this.#table) this.#table.addAll(words, numbers);
+    const kept = scratch(Int32Array, seen.count - before);
+    for (let row = 0, count = 0; count < kept.length; row++) if (numbers[row] === before + count) kept[count++] = row;
+    return take(relation, kept);
   }
 }

@@ -1,14 +1,16 @@
+import { speculate } from "../../common/work.ts";
 import type { ColumnId, Expression } from "../../logical/expression.ts";
 import type { Scan } from "../../logical/node.ts";
 import { outputOf } from "../../logical/node-tree.ts";
-import type { PhysicalNode } from "../../physical/node.ts";
+import { isVolatilePlan } from "../../logical/properties.ts";
+import type { PhysicalNode, Stage } from "../../physical/node.ts";
 import { isText } from "../../types/sql-type.ts";
 import { emitAppend } from "../codegen/collector.ts";
 import { bindExpression } from "../codegen/expression.ts";
 import type { Binding, Row } from "../codegen/row.ts";
 import { type Demand, demanded, demandFor } from "../demand.ts";
 import { Recorder, type Timing } from "../recorder.ts";
-import type { Run, Stream } from "../run.ts";
+import { Run, type Stream } from "../run.ts";
 import { beside, emptyRelation, type Relation, relationOf, type Vector, vectorOf } from "../runtime/relation.ts";
 import { repeatedText } from "../runtime/repeated-texts.ts";
 import { RowStore } from "../runtime/row-store.ts";
@@ -18,7 +20,7 @@ import { Loop } from "./loop.ts";
 import { type OpenPipeline, openPipeline } from "./open.ts";
 
 /** Emits the end of a pipeline, and returns a way to get its result once all rows have arrived. */
-export type Sink = (row: Row) => () => Relation | Task<Relation>;
+export type Sink = (row: Row, run: Run) => () => Relation | Task<Relation>;
 
 /** Takes all the rows of `input` into a sink that belongs to `consumer`. Several each get them all, and give columns side by side. */
 export async function runInto(
@@ -47,9 +49,33 @@ async function runLoop(
 ): Promise<Relation> {
   const timing = timingOf(run, pipeline, consumer);
   const loop = run.timed(timing, () => new Loop(pipeline, feed, run.accountOf(consumer)));
-  const result = run.timed(timing, () => sink(loop.row));
+  const result = run.timed(timing, () => sink(loop.row, run));
+  if (canRehearse(pipeline, consumer))
+    run.timed(timing, () => loop.needsRehearsal && rehearse(run, pipeline, feed, consumer, sink));
   await run.complete(timing, loop.run(recorder, timing));
   return run.complete(timing, resultOf(run.timed(timing, result)));
+}
+
+/** Whether rows can go through out of order, and leave no trace outside their run. */
+function canRehearse({ stages }: OpenPipeline, consumer: PhysicalNode): boolean {
+  const isMerge = (stage: Stage): boolean => stage.kind === "streamingJoin" && stage.method === "merge";
+  return consumer.kind === "aggregate" && !stages.some(isMerge) && !isVolatilePlan(consumer.logical);
+}
+
+/** A second loop with the same code shares the compiled kernel, and so what V8 has learnt of it. */
+function rehearse(
+  { operators, memory }: Run,
+  pipeline: OpenPipeline,
+  feed: Feed,
+  consumer: PhysicalNode,
+  sink: Sink,
+): void {
+  const run = new Run(operators, memory.limit - memory.scoped, {});
+  speculate(() => {
+    const loop = new Loop(pipeline, feed, run.accountOf(consumer));
+    sink(loop.row, run);
+    loop.rehearse();
+  });
 }
 
 function timingOf(run: Run, { source, stages, last }: OpenPipeline, consumer: PhysicalNode): Timing {

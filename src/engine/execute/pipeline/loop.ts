@@ -1,4 +1,5 @@
 import { type Column, storageOf } from "../../catalog/column.ts";
+import { scattered } from "../../catalog/statistics.ts";
 import { located } from "../../common/errors.ts";
 import { MAX_ROW_WORK } from "../../common/limits.ts";
 import { allowing } from "../../common/work.ts";
@@ -24,6 +25,9 @@ const SPECIALIZED_ROWS = 1 << 16;
 const MOST_COPIED_BYTES = 1 << 20;
 const EARLY_CALLS = 128;
 const ROWS_PER_EARLY_CALL = 64;
+const FEWEST_REHEARSED_ROWS = 1 << 16;
+const FEWEST_REHEARSED_BRANCHES = 12;
+const ROWS_OF_REHEARSAL = 512;
 
 /** One pipeline as one generated loop over one feed. Its sink is emitted into `row` before it runs. */
 export class Loop {
@@ -32,6 +36,7 @@ export class Loop {
   readonly #uncounted: PhysicalNode[] = [];
   /** The kernel's counters, listed once the sink has added its own. */
   #counters: { node: PhysicalNode; slot: number }[] = [];
+  #code: string | undefined;
 
   constructor(
     readonly pipeline: OpenPipeline,
@@ -46,6 +51,31 @@ export class Loop {
     this.#emitStages();
   }
 
+  /**
+   * V8 throws optimized code away whenever it takes a branch for the first time. In rows that are in order of time, a
+   * branch for each month would have it start again for each.
+   */
+  get needsRehearsal(): boolean {
+    const { kernel, likelyRows } = this.row;
+    const isLong = likelyRows >= FEWEST_REHEARSED_ROWS && kernel.branches >= FEWEST_REHEARSED_BRANCHES;
+    return isLong && !kernel.resumable && this.#compile().compiled.calls === 0;
+  }
+
+  /** Takes rows from all over the source, whether or not they pass its filter. The loop is of no use afterwards. */
+  rehearse(): void {
+    const { kernel, fanOut, sourceRows } = this.row;
+    const { selection } = this.feed.scanner;
+    const { run } = this.#compile().compiled;
+    const state = scratch(Float64Array, kernel.stateSlots);
+    for (const store of kernel.stores) store.makeRoom(ROWS_OF_REHEARSAL * fanOut, 1);
+    for (let i = 0; i < ROWS_OF_REHEARSAL; i++) {
+      const row = scattered(i, sourceRows);
+      if (selection) selection[0] = row;
+      const from = selection ? 0 : row;
+      if (run(kernel.args, state, from, from + 1) !== undefined) return;
+    }
+  }
+
   /** Yields after each batch, and within one when a row has many matches or long values. */
   *run(recorder: Recorder, timing: Timing): Task {
     const { row, feed } = this;
@@ -57,8 +87,8 @@ export class Loop {
     const keyTests = recorder.keyTests(feed.node, scanner.filters, scanner.hasTests);
     if (feed.relation.length === 0) return;
 
-    timing.code = kernel.source();
-    const compiled = compileKernel(timing.code, kernel.fixed);
+    const { code, compiled } = this.#compile();
+    timing.code = code;
     try {
       for (const { from, to, rowsRead, progress } of scanner.batches()) {
         keyTests.read += rowsRead;
@@ -78,6 +108,12 @@ export class Loop {
     } catch (error) {
       throw located(error, kernel.places[state[PLACE_SLOT]]);
     }
+  }
+
+  #compile(): { code: string; compiled: CompiledKernel } {
+    const { kernel } = this.row;
+    this.#code ??= kernel.source();
+    return { code: this.#code, compiled: compileKernel(this.#code, kernel.fixed) };
   }
 
   /** V8 moves on to optimized code soonest between calls, so a new kernel gets its first rows a few at a time. */

@@ -1,7 +1,7 @@
 import { type Column, valueAt } from "../../catalog/column.ts";
 import { identityKey } from "../../types/compare.ts";
 import { type TextWriter, type Write, writer } from "../../types/text-writer.ts";
-import { isParts, type NonNullValue, type Value } from "../../types/value.ts";
+import { isParts, type Value } from "../../types/value.ts";
 import { HashTable } from "./hash-table.ts";
 import type { Account } from "./memory.ts";
 
@@ -36,12 +36,7 @@ export class ByteNumbers extends HashTable {
     super(0, account, expected);
   }
 
-  /** The value's number, or -1. */
-  lookUp(value: NonNullValue, adds: boolean): number {
-    this.write(writer.start(), value as never);
-    return this.lookUpWritten(writer, adds);
-  }
-
+  /** The number of the bytes, or -1. */
   lookUpWritten(bytes: TextWriter, adds: boolean): number {
     this.enqueue(0, bytes);
     return this.lookUpOne(adds);

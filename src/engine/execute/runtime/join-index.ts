@@ -1,4 +1,3 @@
-import { ZONE_ROWS } from "../../catalog/column.ts";
 import { isWorthABitmap } from "../../physical/choose/hash-join.ts";
 import type { Bounds } from "../../types/value.ts";
 import { bitmapOf, RankedBitmap } from "./bitmap.ts";
@@ -91,25 +90,7 @@ function rankKeys(keys: Int32Array, bitmap: RankedBitmap, slotOfRow: Int32Array)
 
 function hashKeys(keys: readonly Int32Array[], slotOfRow: Int32Array, account: Account): KeyTable {
   const table = new KeyTable(keys.length, account, slotOfRow.length);
-  const [first, second, ...others] = keys;
-  const [rows, numbers] = [scratch(Int32Array, ZONE_ROWS), scratch(Int32Array, ZONE_ROWS)];
-  slotOfRow.fill(-1);
-  for (let row = 0; row < slotOfRow.length; ) {
-    let count = 0;
-    for (; row < slotOfRow.length && count < ZONE_ROWS; row++) {
-      const b = second ? second[row] : 0;
-      let signs = first[row] | b;
-      for (let i = 0; i < others.length; i++) {
-        table.rest[i] = others[i][row];
-        signs |= others[i][row];
-      }
-      if (signs < 0) continue;
-      rows[count] = row;
-      table.enqueue(count++, first[row], b);
-    }
-    table.lookUpQueued(count, true, numbers);
-    for (let i = 0; i < count; i++) slotOfRow[rows[i]] = numbers[i];
-  }
+  table.addAll(keys, slotOfRow);
   return table;
 }
 

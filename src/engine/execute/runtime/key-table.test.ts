@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DOUBLE, HUGEINT, INTERVAL, listOf, VARCHAR } from "../../types/sql-type.ts";
+import { writer } from "../../types/text-writer.ts";
 import { bitmapOf, RankedBitmap } from "./bitmap.ts";
 import { KeyTable } from "./key-table.ts";
 import { valueNumbersFor } from "./value-numbers.ts";
@@ -28,7 +29,9 @@ test("a ranked bitmap numbers its codes in order", () => {
 test("values that SQL finds equal get one number", () => {
   const numbered = (type, values) => {
     const numbers = valueNumbersFor(type, free);
-    return values.map((value) => numbers.lookUp(value, true));
+    const found = new Int32Array(values.length);
+    numbers.numberRows({ type, values }, Int32Array.from(values.keys()), true, found);
+    return [...found];
   };
   expect(numbered(DOUBLE, [0, -0, Number.NaN, Number.NaN, 0.5])).toEqual([0, 0, 1, 1, 2]);
   const wholes = [0, -0, -1, 2 ** 32 - 1, 2n ** 60n, 2n ** 60n, -(2n ** 60n), 2n ** 64n, 2n ** 64n, 2n ** 64n - 1n];
@@ -53,7 +56,7 @@ test("texts of any length are numbered as a Map would, one at a time or in batch
     for (const [batch, adds, isBatched] of batches) {
       const found = new Int32Array(batch.length);
       if (isBatched) numbers.numberRows({ type: VARCHAR, values: batch }, Int32Array.from(batch.keys()), adds, found);
-      else found.set(batch.map((text) => numbers.lookUp(text, adds)));
+      else found.set(batch.map((text) => numbers.lookUpWritten(writer.start().text(text), adds)));
       for (const text of batch) if (adds && !model.has(text)) model.set(text, model.size);
       expect([...found]).toEqual(batch.map((text) => model.get(text) ?? -1));
     }
