@@ -58,6 +58,14 @@ export const FEATURE_QUERIES: Record<string, string> = {
     "SELECT name, sum(value) FROM (UNPIVOT (SELECT id, kind, rare, person FROM events) ON kind, rare, person) GROUP BY name",
   union: "SELECT count(*) FROM (SELECT person, kind FROM events UNION SELECT skewed, kind FROM events)",
   "except all": "SELECT count(*) FROM (SELECT person FROM events EXCEPT ALL SELECT skewed FROM events)",
+  "union labelled": `SELECT label, count(*), max(at_time) FROM (SELECT 'seen' AS label, happened AS at_time FROM events
+    UNION ALL SELECT 'rare', happened FROM events WHERE rare IS NOT NULL) GROUP BY label`,
+  "union text": "SELECT count(*) FROM (SELECT url FROM events UNION SELECT url FROM visits)",
+  "sum for each period": `SELECT kind, ${Array.from({ length: 12 }, (_, i) => `sum(amount) FILTER (id // 90000 = ${i})`)}
+    FROM events GROUP BY kind`,
+  "topk computed": "SELECT id FROM events ORDER BY upper(url) LIMIT 10",
+  "count of earlier": `SELECT max((SELECT count(*) FROM events b WHERE b.person = a.person AND b.happened < a.happened))
+    FROM events a`,
   intersect:
     "SELECT count(*) FROM (SELECT url FROM events WHERE kind < 15 INTERSECT SELECT url FROM visits WHERE kind > 5)",
   "recursion wide": `WITH RECURSIVE below AS (SELECT 1 AS id, 0 AS depth UNION ALL
@@ -82,6 +90,10 @@ export const FEATURE_QUERIES: Record<string, string> = {
   "join long text": "SELECT count(*), sum(b.kind) FROM events a JOIN visits b USING (url) WHERE a.kind < 12",
   "join sparse": "SELECT count(*), sum(b.kind) FROM events a JOIN visits b USING (sparse) WHERE a.kind < 12",
   "join 64-bit": "SELECT count(*), sum(b.kind) FROM events a JOIN visits b USING (wide) WHERE a.kind < 12",
+  "join on patterns": `SELECT pattern, count(*) FROM events
+    JOIN (VALUES ('%/a%'), ('%id=1%'), ('%77')) v(pattern) ON url LIKE pattern GROUP BY pattern`,
+  "join within groups": `SELECT count(*) FROM events a JOIN events b
+    ON a.person = b.person AND a.happened < b.happened AND a.score > b.score`,
   "join skewed": "SELECT team, sum(amount) FROM events e JOIN people p ON p.id = e.skewed GROUP BY team",
   "join full": "SELECT count(e.id), count(p.id) FROM events e FULL JOIN people p ON p.id = e.rare",
   "join bands": "SELECT low, count(*) FROM events JOIN bands ON amount >= low AND amount < high GROUP BY low",

@@ -54,6 +54,7 @@ function emitShortcut(row: Row, expression: Expression): Operand | undefined {
   if (expression.kind === "column") return row.load(row.binding(expression));
   if (expression.kind === "constant") return constantOperand(row.kernel, expression.value, expression.type);
   return (
+    row.common.get(expression) ||
     (expression.kind === "comparison" && emitTextMatch(row, expression)) ||
     (expression.kind === "in" && emitIn(row, expression)) ||
     emitTabulated(row, expression) ||

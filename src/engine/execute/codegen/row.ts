@@ -1,7 +1,7 @@
 import { assemblerFor } from "../../catalog/assembler.ts";
 import { limbsOf, longAt } from "../../catalog/limbs.ts";
 import type { PackedTexts } from "../../catalog/packed-texts.ts";
-import type { ColumnId, ColumnRef } from "../../logical/expression.ts";
+import type { ColumnId, ColumnRef, Expression } from "../../logical/expression.ts";
 import { placeholderFor } from "../../types/kinds.ts";
 import { given, type Relation, type Vector } from "../runtime/relation.ts";
 import { duration } from "./intervals.ts";
@@ -54,6 +54,8 @@ export class Row {
   heaviest = 1;
   /** For the code of a call, the code that reads its result from mapped blocks. So a repeated call maps them once. */
   readonly mappedCalls = new Map<Code, Code>();
+  /** Calls that have been computed ahead of the expressions that they are in. */
+  readonly common = new Map<Expression, Operand>();
   #spareBytes = 128_000_000;
 
   constructor(

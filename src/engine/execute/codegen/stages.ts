@@ -1,7 +1,9 @@
 import { seriesOf } from "../../functions/series.ts";
 import type { Series } from "../../logical/node.ts";
+import { expressionsOf } from "../../logical/node-expressions.ts";
 import type { Stage, StreamingJoin } from "../../physical/node.ts";
 import { INT64 } from "../../types/exact.ts";
+import { withCommonCalls } from "./common.ts";
 import { bindExpression, emitExpression, emitRequirement } from "./expression.ts";
 import { emitStreamingJoin } from "./join-stages.ts";
 import { anyNull } from "./operand.ts";
@@ -25,8 +27,10 @@ export function emitStage(row: Row, stage: Stage, buildOf: (join: StreamingJoin)
       emitUnnest(row, stage.logical);
       break;
     case "project":
-      for (const { column, expression } of stage.logical.items)
-        row.bindings.set(column.id, bindExpression(row, expression));
+      withCommonCalls(row, expressionsOf(stage.logical), () => {
+        for (const { column, expression } of stage.logical.items)
+          row.bindings.set(column.id, bindExpression(row, expression));
+      });
       break;
     case "sequence":
       break;

@@ -6,6 +6,7 @@ import { expressionsOf } from "../../logical/node-expressions.ts";
 import { isVolatilePlan } from "../../logical/properties.ts";
 import type { Aggregate } from "../../physical/node.ts";
 import { emitUpdates, prepareCall } from "../codegen/aggregation.ts";
+import { withCommonCalls } from "../codegen/common.ts";
 import { bindExpression } from "../codegen/expression.ts";
 import { ONLY_GROUP } from "../codegen/kernel.ts";
 import { withNullFlag } from "../codegen/operand.ts";
@@ -73,7 +74,9 @@ function emitAggregate(
 ): ReturnType<Sink> {
   const { groups, calls, groupingSets } = aggregate;
   const plainKeys = groups.map(({ column, expression }): Key => [column.id, bindExpression(row, expression)]);
-  const prepared = cells ? [] : calls.map((call) => prepareCall(row, call));
+  const prepared = cells
+    ? []
+    : withCommonCalls(row, expressionsOf(aggregate), () => calls.map((call) => prepareCall(row, call)));
   const keys = groupingSets ? emitEachSet(row, plainKeys, groupingSets) : plainKeys;
   const bindings = keys.map(([, key]) => key);
   const estimate = estimateRows(node.logical);

@@ -17,6 +17,13 @@ test("a rehearsal leaves nothing in the result, and may fail on rows that the fi
     SETUP,
   ));
 
+test("a call that several branches share is computed ahead of them, unless it can fail", () =>
+  expectAsDuckDB(
+    `SELECT ${byMonth("i % 7")}, ${byMonth("i // kind")} FROM t
+    SELECT ${[1, 2, 3].map((n) => `CASE WHEN i < ${n}0 THEN i::TINYINT + i % 7 END`)} FROM t WHERE i < 9000`,
+    SETUP,
+  ));
+
 test("a rehearsal draws nothing from a sequence", async () => {
   const script = `${SETUP}; CREATE SEQUENCE s; SELECT max(nextval('s')), ${byMonth("kind")} FROM t`;
   expect((await rows(script))[0][0]).toBe("120000");
