@@ -1,6 +1,5 @@
 import { type Column, isNumberArray, type NumberArray, ZONE_ROWS } from "../../catalog/column.ts";
 import type { Span } from "../../common/errors.ts";
-import { MAX_KERNEL_VARIABLES, overLimit } from "../../common/limits.ts";
 import { work } from "../../common/work.ts";
 import type { PhysicalNode } from "../../physical/node.ts";
 import type { SqlType } from "../../types/sql-type.ts";
@@ -8,10 +7,10 @@ import type { Value } from "../../types/value.ts";
 import { BYTES_PER_STOP, type CallMeter } from "../runtime/call-meter.ts";
 import type { BufferKind, RowStore } from "../runtime/row-store.ts";
 import { isScratch, offsetInScratch, scratchCopy } from "../runtime/scratch.ts";
-import { hasRowsLeft, indented, type Line, PAUSE_POINT, rowLoops, type Split } from "./row-loops.ts";
+import { type Code, Listing } from "./listing.ts";
+import { hasRowsLeft, rowLoops, type Split } from "./row-loops.ts";
 
-/** JavaScript source, made only of the generator's own words and numbers. */
-export type Code = string;
+export type { Code };
 
 /** The group of every row, when an aggregate has no keys. */
 export const ONLY_GROUP: Code = "0";
@@ -31,7 +30,9 @@ const MOST_UNPAUSED_ROUNDS = 64;
 /** The slot of the state that says which fallible operation is under way. */
 export const PLACE_SLOT = 0;
 
-const LONGEST_STEM = 40;
+/** Each variable that passes a split takes an array, and a store and a load for each row. */
+const MOST_SPLITS = 6;
+const MOST_SPLIT_VARIABLES = 256;
 
 /** Copied for each variable that passes a split. V8 then changes each copy to suit the values that it gets. */
 const BATCH_OF_ZEROS = Array.from({ length: ZONE_ROWS }, () => 0);
@@ -40,7 +41,7 @@ const BATCH_OF_ZEROS = Array.from({ length: ZONE_ROWS }, () => 0);
  * Builds one function that takes a range of source rows through a pipeline. Whatever comes from the
  * query or the data reaches it as an argument, so its source is safe, and often the same as before.
  */
-export class Kernel {
+export class Kernel extends Listing {
   readonly args: unknown[] = [];
   /** Arrays of the scanned table, which stay the same from run to run. */
   readonly fixed: object[] = [];
@@ -53,8 +54,6 @@ export class Kernel {
   rounds = 1;
   /** How many rows the current one stands for. */
   weight: Code = "1";
-  /** How many blocks it has, nearly all of which run for only some rows. */
-  branches = 0;
   /** How many lambdas are around the code that is being written. */
   lambdaDepth = 0;
 
@@ -68,14 +67,6 @@ export class Kernel {
   readonly #loads: Code[] = [];
   readonly #saves: Code[] = [];
   readonly #splits: Split[] = [];
-  /** The lines since the last split. */
-  #lines: Line[] = [];
-  /** For each open block, from the body of the loop over the rows, the names given to pure expressions in it. */
-  #blocks: Map<Code, Code>[] = [new Map()];
-  #enclosures = 0;
-  readonly #rowVariables = new Set<Code>();
-  #nameCount = 0;
-  #labelCount = 0;
 
   /** The condition that its calls have used up their allowance, so that it must stop. Absent if no call is metered. */
   #isSpent?: Code;
@@ -84,7 +75,9 @@ export class Kernel {
     readonly meter: CallMeter,
     readonly mostCopiedBytes: number,
     readonly fixable?: ReadonlySet<unknown>,
-  ) {}
+  ) {
+    super();
+  }
 
   get resumable(): boolean {
     return this.rounds > MOST_UNPAUSED_ROUNDS;
@@ -95,20 +88,8 @@ export class Kernel {
     return this.#splits.length * ZONE_ROWS;
   }
 
-  /** Nothing is left to do for a row after the code that follows. */
   get canSplit(): boolean {
-    return this.#enclosures === 0;
-  }
-
-  /** A name for a variable that belongs to the current row. */
-  fresh(stem: string): Code {
-    const name = this.#name(stem);
-    this.#rowVariables.add(name);
-    return name;
-  }
-
-  label(word: string): Code {
-    return `${word}_${this.#labelCount++}`;
+    return !this.isEnclosed && this.#splits.length < MOST_SPLITS && this.rowVariables.size <= MOST_SPLIT_VARIABLES;
   }
 
   /** Typed arrays are named after their kind, so that no compiled access ever meets two kinds. */
@@ -137,12 +118,12 @@ export class Kernel {
 
   /** A number that lives on from call to call, starting at zero. */
   persistent(stem: string): Code {
-    return this.#mirror(this.#name(stem), `state[${this.stateSlots++}]`, true);
+    return this.#mirror(this.outerName(stem), `state[${this.stateSlots++}]`, true);
   }
 
   /** Counts the rows that pass this point, and meet `condition`, as those of an operator. */
   countRows(node: PhysicalNode, condition?: Code): void {
-    const [name, slot] = [this.#name("rows"), this.stateSlots++];
+    const [name, slot] = [this.outerName("rows"), this.stateSlots++];
     this.#declarations.push(`let ${name} = 0;`);
     this.#saves.push(`state[${slot}] += ${name}; ${name} = 0;`);
     this.line(`${condition ? `if (${condition}) ` : ""}${name} += ${this.weight};`);
@@ -152,7 +133,7 @@ export class Kernel {
   /** The variable that holds the number of rows in the store. */
   attach(store: RowStore): Code {
     this.stores.push(store);
-    return this.#mirror(this.#name("count"), `${this.argument(store, "store")}.count`, true);
+    return this.#mirror(this.outerName("count"), `${this.argument(store, "store")}.count`, true);
   }
 
   /**
@@ -177,7 +158,7 @@ export class Kernel {
 
   /** Adds a buffer to the store, and gives its element at a position. */
   addBuffer(store: RowStore, kind: BufferKind, position: Code): Cell {
-    const [index, owner, name] = [store.addBuffer(kind), this.argument(store), this.#name("out")];
+    const [index, owner, name] = [store.addBuffer(kind), this.argument(store), this.outerName("out")];
     // V8 leaves out a branch that has never been taken, and so knows that this is the view.
     this.#mirror(name, `${owner}.hasSpilled ? ${owner}.buffers[${index}] : ${this.#viewOf(kind)}`, false);
     return {
@@ -190,66 +171,17 @@ export class Kernel {
   addCell(store: RowStore, kind: BufferKind, group: Code): Cell {
     if (group !== ONLY_GROUP) return this.addBuffer(store, kind, group);
     const index = store.addBuffer(kind);
-    return { index, code: this.#mirror(this.#name("total"), `${this.argument(store)}.buffers[${index}][0]`, true) };
+    return { index, code: this.#mirror(this.outerName("total"), `${this.argument(store)}.buffers[${index}][0]`, true) };
   }
 
   addList(store: RowStore, type: SqlType): { name: Code; index: number } {
     const index = store.addList(type);
-    return { name: this.#mirror(this.#name("list"), `${this.argument(store)}.lists[${index}]`, false), index };
-  }
-
-  line(code: Code): void {
-    this.#lines.push(indented(code, this.#depth));
-  }
-
-  /** Leaves room for a line that can be written only later. */
-  reserveLine(): (code: Code) => void {
-    this.line("");
-    const [lines, at] = [this.#lines, this.#lines.length - 1];
-    return (code) => {
-      lines[at] = `${lines[at] as Code}${code}`;
-    };
-  }
-
-  /** Names a pure expression. The same one is computed only once on any path. */
-  define(code: Code, stem = "v"): Code {
-    for (let depth = this.#blocks.length - 1; depth >= 0; depth--) {
-      const known = this.#blocks[depth].get(code);
-      if (known) return known;
-    }
-    const name = this.evaluate(code, stem);
-    this.#blocks[this.#blocks.length - 1].set(code, name);
-    return name;
-  }
-
-  /** Names an expression that has effects. */
-  evaluate(code: Code, stem = "v"): Code {
-    const name = this.fresh(stem);
-    this.line(`const ${name} = ${code};`);
-    return name;
-  }
-
-  variable(initial: Code, stem: string): Code {
-    const name = this.fresh(stem);
-    this.line(`let ${name} = ${initial};`);
-    return name;
+    return { name: this.#mirror(this.outerName("list"), `${this.argument(store)}.lists[${index}]`, false), index };
   }
 
   /** Says where in the query the next operation stands, in case it fails. */
   markPlace(span: Span | undefined): void {
     this.line(`state[${PLACE_SLOT}] = ${this.places.push(span) - 1};`);
-  }
-
-  /** Opens a block that runs to the end of the enclosing one. */
-  open(header: Code): void {
-    this.branches++;
-    this.line(`${header} {`);
-    this.#blocks.push(new Map());
-  }
-
-  openLoop(header: Code): void {
-    this.open(header);
-    this.#lines.push(PAUSE_POINT);
   }
 
   /**
@@ -258,51 +190,26 @@ export class Kernel {
    */
   split(fanOut: number, arrive: (position: Code) => void, step: (count: Code) => Code): Code {
     const [arrived, left] = ["arrived", "left"].map((stem) =>
-      this.#mirror(this.#name(stem), `state[${this.stateSlots++}]`, true, " | 0"),
+      this.#mirror(this.outerName(stem), `state[${this.stateSlots++}]`, true, " | 0"),
     );
     arrive(arrived);
-    this.#splits.push({ lines: this.#lines, depth: this.#depth, fanOut, arrived, left, step: step(arrived) });
-    this.#lines = [];
-    this.#blocks = [new Map(this.#blocks.flatMap((defined) => [...defined]))];
+    this.#splits.push({ body: this.takeBody(), fanOut, arrived, left, step: step(arrived) });
     return left;
   }
 
-  /** Emits `body`, and closes any blocks that it leaves open. */
-  enclose(body: () => void): void {
-    const depth = this.#blocks.length;
-    this.#enclosures++;
-    body();
-    this.#enclosures--;
-    while (this.#blocks.length > depth) {
-      this.#blocks.pop();
-      this.line("}");
-    }
-  }
-
-  block(header: Code, body: () => void): void {
-    this.enclose(() => {
-      this.open(header);
-      body();
-    });
-  }
-
-  /** The body of a function of `fixed` and `scratch` that returns the kernel. */
-  source(): Code {
+  /** The body of a function of `fixed` and `scratch` that returns the kernel. Call it once. */
+  finish(): Code {
     const { resumable } = this;
     const [load, save] = [this.#loads.join(" "), this.#saves.join(" ")];
     const isSpent = this.#isSpent;
     const pause = `{ budget = ${ROUNDS_PER_PAUSE}; ${save} yield; ${load} }`;
-    const loops = rowLoops(
-      this.#splits,
-      { lines: this.#lines, depth: this.#depth },
-      {
-        atRow: isSpent ? `    if (${isSpent}) ${resumable ? pause : "break;"}\n` : "",
-        atPausePoint: resumable ? `  if (--budget === 0${isSpent ? ` || ${isSpent}` : ""}) ${pause}\n` : "",
-        isOfRow: (word) => this.#rowVariables.has(word),
-        mayGoOn: isSpent && !resumable ? `!(${isSpent})` : undefined,
-        addArray: () => this.#pass(BATCH_OF_ZEROS.slice(), "carried"),
-      },
-    );
+    const loops = rowLoops(this.#splits, this.takeBody(), {
+      atRow: isSpent ? `    if (${isSpent}) ${resumable ? pause : "break;"}\n` : "",
+      atPausePoint: resumable ? `  if (--budget === 0${isSpent ? ` || ${isSpent}` : ""}) ${pause}\n` : "",
+      isOfRow: (word) => this.rowVariables.has(word),
+      mayGoOn: isSpent && !resumable ? `!(${isSpent})` : undefined,
+      addArray: () => this.#pass(BATCH_OF_ZEROS.slice(), "carried"),
+    });
     let source = `"use strict";\nconst [${this.#fixedNames.join(", ")}] = fixed;\n`;
     for (const kind of this.#views) source += `const ${viewName(kind)} = scratch.${kind};\n`;
     // The parentheses have V8 compile the function at once, where it would skim it now and parse it again when called.
@@ -312,25 +219,15 @@ export class Kernel {
     return `${source}${loops}  ${save}\n${isSpent ? `  if (${hasRowsLeft(this.#splits)}) return i;\n` : ""}});`;
   }
 
-  get #depth(): number {
-    return this.#blocks.length + 1;
-  }
-
-  #name(stem: string): Code {
-    if (this.#nameCount === MAX_KERNEL_VARIABLES)
-      throw overLimit("The number of values that are computed for one row", MAX_KERNEL_VARIABLES);
-    return `${stem.slice(0, LONGEST_STEM).replace(/[^a-z0-9]/gi, "") || "operator"}_${this.#nameCount++}`;
-  }
-
   #fix(array: object, stem: string): Code {
-    const name = this.#name(stem.toLowerCase());
+    const name = this.outerName(stem.toLowerCase());
     this.fixed.push(array);
     this.#fixedNames.push(name);
     return name;
   }
 
   #pass(value: unknown, stem: string): Code {
-    const [name, read] = [this.#name(stem.toLowerCase()), `args[${this.args.push(value) - 1}]`];
+    const [name, read] = [this.outerName(stem.toLowerCase()), `args[${this.args.push(value) - 1}]`];
     this.#declarations.push(`const ${name} = ${typeof value === "number" ? asNumber(read, value) : read};`);
     return name;
   }

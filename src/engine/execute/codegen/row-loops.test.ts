@@ -34,6 +34,13 @@ test("a split kernel stops for long values on either side of the split, and lose
     SETUP,
   ));
 
+test("hundreds of hashed keys need no more variables than a kernel may have", async () => {
+  const keys = Array.from({ length: 600 }, (_, n) => `(i % 70 + ${n}) / 7`);
+  expect(
+    await value(`SELECT count(*) FROM (SELECT DISTINCT ${keys.map((key) => `${key} || 'x'`)} FROM range(5000) r(i))`),
+  ).toBe("70");
+});
+
 test("a batch of long keys takes no more memory than a few of them", async () => {
   const query = "SELECT count(DISTINCT [t, (i % 3)::VARCHAR]) FROM range(5000) r(i), (SELECT repeat('x', 100000) AS t)";
   expect(await value(`SET memory_limit = '32MB'; ${query}`)).toBe("3");

@@ -4,17 +4,11 @@
  */
 
 import { ZONE_ROWS } from "../../catalog/column.ts";
-import type { Code } from "./kernel.ts";
-
-/** Stands at the start of an inner loop's body, where a resumable kernel may pause. */
-export const PAUSE_POINT = Symbol("pause point");
-
-export type Line = Code | typeof PAUSE_POINT;
+import { type Body, type Code, indented, PAUSE_POINT } from "./listing.ts";
 
 export interface Split {
-  /** The lines of the loop that ends here, and how many blocks they leave open. */
-  readonly lines: readonly Line[];
-  readonly depth: number;
+  /** Of the loop that ends here. */
+  readonly body: Body;
   /** The most rows that one row of the loop can become. */
   readonly fanOut: number;
   /** Variables that live on from call to call: how many rows have come this far, and how many have gone on. */
@@ -36,13 +30,7 @@ export interface LoopParts {
   addArray(): Code;
 }
 
-const INDENTS = Array.from({ length: 13 }, (_, depth) => "  ".repeat(depth));
-
-export function indented(code: Code, depth: number): Code {
-  return INDENTS[Math.min(depth, INDENTS.length - 1)] + code;
-}
-
-function codeOf(lines: readonly Line[], { atPausePoint }: LoopParts): Code {
+function codeOf({ lines }: Body, { atPausePoint }: LoopParts): Code {
   let code = "";
   for (const line of lines) code += line === PAUSE_POINT ? atPausePoint : `${line}\n`;
   return code;
@@ -68,15 +56,11 @@ function nested(header: Code, body: Code, footer = ""): Code {
 }
 
 /**
- * The loops, with `i` counting the source rows. `lines` and `depth` are those of the last. A loop can stop at any row, so
+ * The loops, with `i` counting the source rows. A loop can stop at any row, so
  * it runs only when no rows wait after it.
  */
-export function rowLoops(
-  splits: readonly Split[],
-  { lines, depth }: Pick<Split, "lines" | "depth">,
-  parts: LoopParts,
-): Code {
-  const bodies = [...splits.map((split) => split.lines), lines].map((each) => codeOf(each, parts));
+export function rowLoops(splits: readonly Split[], last: Body, parts: LoopParts): Code {
+  const bodies = [...splits.map((split) => split.body), last].map((each) => codeOf(each, parts));
   let code = "";
   let [condition, advance, restore, reset] = ["i < to", "i++", "", ""];
   for (const [index, split] of splits.entries()) {
@@ -86,13 +70,13 @@ export function rowLoops(
     const arrays = carried.map(() => parts.addArray());
     const keep = carried.map((name, i) => `${arrays[i]}[${arrived}] = ${name}; `).join("");
     const header = `for (; ${condition} && ${arrived} <= ${ZONE_ROWS - split.fanOut}; ${advance})`;
-    const body = `${parts.atRow}${restore}${bodies[index]}${indented(`${keep}${arrived}++;`, split.depth)}\n`;
-    code += nested(`if (${arrived} === 0)`, `  ${header} {\n${body}${closers(split.depth)}${reset}  ${step};\n`);
+    const body = `${parts.atRow}${restore}${bodies[index]}${indented(`${keep}${arrived}++;`, split.body.depth)}\n`;
+    code += nested(`if (${arrived} === 0)`, `  ${header} {\n${body}${closers(split.body.depth)}${reset}  ${step};\n`);
     [condition, advance] = [`${left} < ${arrived}`, `${left}++`];
     restore = carried.map((name, i) => `    let ${name} = ${arrays[i]}[${left}];\n`).join("");
     reset = `  if (${left} === ${arrived}) ${left} = ${arrived} = 0;\n`;
   }
-  code += `  for (; ${condition}; ${advance}) {\n${parts.atRow}${restore}${bodies[splits.length]}${closers(depth)}${reset}`;
+  code += `  for (; ${condition}; ${advance}) {\n${parts.atRow}${restore}${bodies[splits.length]}${closers(last.depth)}${reset}`;
   const again = `(${hasRowsLeft(splits)})${parts.mayGoOn ? ` && ${parts.mayGoOn}` : ""}`;
   return `  let i = from;\n${splits.length > 0 ? nested("do", code, ` while (${again});`) : code}`;
 }

@@ -112,7 +112,7 @@ export class Loop {
 
   #compile(): { code: string; compiled: CompiledKernel } {
     const { kernel } = this.row;
-    this.#code ??= kernel.source();
+    this.#code ??= kernel.finish();
     return { code: this.#code, compiled: compileKernel(this.#code, kernel.fixed) };
   }
 

@@ -18,6 +18,12 @@ function loopFor(memory: WebAssembly.Memory, width: number): HashLoop {
   return byWidth[width];
 }
 
+/** How many keys a table has room for, and the bits of its slots' numbers. */
+function sizesFor(keys: number): [number, number] {
+  const bits = 32 - Math.clz32(Math.max(4, keys - 1));
+  return [2 ** bits, bits + (keys <= MOST_CACHED_KEYS ? 2 : 1)];
+}
+
 /**
  * Numbers distinct keys from 0 in order of arrival. It is one array, laid out for `hashLoop`: the slots, where the keys
  * start if their size varies, the keys, and a queue of those that are about to be looked up.
@@ -97,27 +103,23 @@ export abstract class HashTable {
 
   /** Makes room for more words after a queue of so many keys, and if they are to be added, for that too. */
   #grow(queued: number, more: number, adds: boolean): void {
-    const old = { words: this.words, bits: this.#bits, keys: this.#keys };
     const needed = this.count + (adds ? queued : 0);
-    if (needed > this.#capacity || this.#capacity === 0) {
-      const wanted = this.#keysWanted(needed);
-      const keyBits = 32 - Math.clz32(Math.max(4, wanted - 1));
-      this.#capacity = 2 ** keyBits;
-      this.#bits = keyBits + (wanted <= MOST_CACHED_KEYS ? 2 : 1);
-    }
-    const slots = 2 ** this.#bits;
-    const held = old.words.subarray(old.keys, this.#end);
-    this.#keys = slots + (this.width > 0 ? 0 : this.#capacity + 2);
-    const length = this.#keys + this.#wordsWanted(held.length + more, this.count + queued);
-    this.account(4 * (length - old.words.length));
-    this.words = wasmScratch(length, slots + 1);
-    this.#address = this.words.byteOffset;
-    this.#loop = loopFor(memoryOf(this.words), this.width);
-    this.words.set(held, this.#keys);
-    this.#queue += this.#keys - old.keys;
-    this.#end += this.#keys - old.keys;
-    if (this.#bits === old.bits) this.words.set(old.words.subarray(0, old.keys));
-    else this.#rehash();
+    const isFull = needed > this.#capacity || this.#capacity === 0;
+    const [capacity, bits] = isFull ? sizesFor(this.#keysWanted(needed)) : [this.#capacity, this.#bits];
+    const keys = 2 ** bits + (this.width > 0 ? 0 : capacity + 2);
+    const held = this.words.subarray(this.#keys, this.#end);
+    const length = keys + this.#wordsWanted(held.length + more, capacity, this.count + queued);
+    this.account(4 * (length - this.words.length));
+    const words = wasmScratch(length, 2 ** bits + 1);
+    const keepsSlots = bits === this.#bits;
+    if (keepsSlots) words.set(this.words.subarray(0, this.#keys));
+    words.set(held, keys);
+    this.#queue += keys - this.#keys;
+    this.#end += keys - this.#keys;
+    [this.words, this.#keys, this.#capacity, this.#bits] = [words, keys, capacity, bits];
+    this.#address = words.byteOffset;
+    this.#loop = loopFor(memoryOf(words), this.width);
+    if (!keepsSlots) this.#rehash();
   }
 
   #keysWanted(needed: number): number {
@@ -129,10 +131,10 @@ export abstract class HashTable {
   }
 
   /** Enough for a full table, if its keys are like those so far, and for a queue with its numbers. */
-  #wordsWanted(needed: number, keys: number): number {
-    const forecast = Math.ceil(needed * Math.min(8, Math.max(1.5, (1.1 * this.#capacity) / keys)));
-    const forKeys = Math.max(this.#capacity * this.width || forecast, needed + Math.min(needed, 1 << 16));
-    return forKeys + Math.min(this.#capacity, ZONE_ROWS) * (this.width + 1);
+  #wordsWanted(needed: number, capacity: number, keys: number): number {
+    const forecast = Math.ceil(needed * Math.min(8, Math.max(1.5, (1.1 * capacity) / keys)));
+    const forKeys = Math.max(capacity * this.width || forecast, needed + Math.min(needed, 1 << 16));
+    return forKeys + Math.min(capacity, ZONE_ROWS) * (this.width + 1);
   }
 
   /** Adds the keys again where they lie. */

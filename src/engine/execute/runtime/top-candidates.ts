@@ -13,7 +13,7 @@ import { inChunks, type Task } from "./task.ts";
 
 /** Whether `keep` is so small a part of `length` that it pays to rule most rows out before sorting. */
 export function isFew(keep: number, length: number): boolean {
-  return keep > 0 && length > 4096 && keep * 64 < length;
+  return keep > 0 && length > 4096 && keep * 24 < length;
 }
 
 interface SortVector extends Omit<SortColumn, "column"> {
