@@ -203,7 +203,7 @@ export class Kernel extends Listing {
     const [load, save] = [this.#loads.join(" "), this.#saves.join(" ")];
     const isSpent = this.#isSpent;
     const pause = `{ budget = ${ROUNDS_PER_PAUSE}; ${save} yield; ${load} }`;
-    const loops = rowLoops(this.#splits, this.takeBody(), {
+    const loops = rowLoops(this.#splits, this.body, {
       atRow: isSpent ? `    if (${isSpent}) ${resumable ? pause : "break;"}\n` : "",
       atPausePoint: resumable ? `  if (--budget === 0${isSpent ? ` || ${isSpent}` : ""}) ${pause}\n` : "",
       isOfRow: (word) => this.rowVariables.has(word),

@@ -116,9 +116,13 @@ export class Listing {
     return this.#enclosures > 0;
   }
 
-  /** Gives the lines so far. Those that follow start a new body, in which all names stay known. */
+  protected get body(): Body {
+    return { lines: this.#lines, depth: this.#blocks.length + 1 };
+  }
+
+  /** Gives the body so far, and starts a new one, in which all names stay known. */
   protected takeBody(): Body {
-    const body = { lines: this.#lines, depth: this.#blocks.length + 1 };
+    const { body } = this;
     this.#lines = [];
     this.#blocks = [new Map(this.#blocks.flatMap((defined) => [...defined]))];
     return body;

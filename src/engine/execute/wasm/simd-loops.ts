@@ -21,7 +21,7 @@ import {
 
 /** The loops of the SIMD filters. None has a branch to mispredict. `width` is the bytes in a value. */
 
-export const STRETCH_ROWS = 4 * ZONE_ROWS;
+export const STRETCH_ROWS = 8 * ZONE_ROWS;
 
 /** Where things lie in the memory. For each byte, POSITIONS lists its set bits. */
 export const POSITIONS = 0;
