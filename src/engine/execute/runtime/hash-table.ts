@@ -9,6 +9,9 @@ const MOST_BELIEVED_KEYS = 1 << 21;
 /** Up to here a table is kept a quarter full rather than half, since a collision is a mispredicted branch. */
 const MOST_CACHED_KEYS = 1 << 19;
 
+/** Beyond this, a wrong forecast could run into the memory limit. */
+const MOST_FORECAST_WORDS = 1 << 23;
+
 const loops = new WeakMap<WebAssembly.Memory, HashLoop[]>();
 
 function loopFor(memory: WebAssembly.Memory, width: number): HashLoop {
@@ -132,7 +135,9 @@ export abstract class HashTable {
 
   /** Enough for a full table, if its keys are like those so far, and for a queue with its numbers. */
   #wordsWanted(needed: number, capacity: number, keys: number): number {
-    const forecast = Math.ceil(needed * Math.min(8, Math.max(1.5, (1.1 * capacity) / keys)));
+    const forecast = Math.ceil(
+      needed * Math.min(needed < MOST_FORECAST_WORDS ? 8 : 1.5, Math.max(1.5, (1.1 * capacity) / keys)),
+    );
     const forKeys = Math.max(capacity * this.width || forecast, needed + Math.min(needed, 1 << 16));
     return forKeys + Math.min(capacity, ZONE_ROWS) * (this.width + 1);
   }
