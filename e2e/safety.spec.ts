@@ -12,8 +12,12 @@ test("awkward names and literals stay text in the results, the plans and the edi
   await app.expectCells(AWKWARD);
   await expect(app.results.getByRole("columnheader").last()).toContainText("__proto__");
   await expect(app.ctes).toContainText(AWKWARD);
-  await app.editor.locator(".sql-cte").first().hover();
-  await expect(page.locator(".monaco-hover:visible")).toContainText("inlined");
+  // A hover opens only when the pointer moves, and the editor may still be settling.
+  await expect(async () => {
+    await page.mouse.move(0, 0);
+    await app.editor.locator(".sql-cte").first().hover();
+    await expect(page.locator(".monaco-hover:visible")).toContainText("inlined", { timeout: 5000 });
+  }).toPass({ timeout: 40_000 });
   await app.pickFile(`${AWKWARD}.parquet`, "nonsense");
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("onerror");
   await expect(page.locator("img")).toHaveCount(1);
