@@ -38,14 +38,14 @@ function emitByteNumber(row: Row, key: Binding, numbers: ByteNumbers, adds: bool
   const { kernel } = row;
   const [table, out] = [kernel.argument(numbers, "table"), kernel.argument(writer, "out")];
   const value = row.loadUnlessText(key);
-  const isWhole = isUnwritten(value) || !isNested(value.type);
-  const bytes = isWhole
+  const isText = isUnwritten(value) || !isNested(value.type);
+  const bytes = isText
     ? written(kernel, value)
     : `(${kernel.argument(numbers.write, "write")}(${out}.start(), ${assembled(kernel, value).value}), ${out})`;
   if (!mayBatch(row)) return `${table}.lookUpWritten(${bytes}, ${adds})`;
   return emitBatch(row, numbers, adds, (position) => {
     kernel.line(`${table}.enqueue(${position}, ${value.isNull ? `${value.isNull} ? ${out}.start() : ` : ""}${bytes});`);
-    if (!isWhole) emitCount(kernel, `${out}.length`);
+    if (!isText) emitCount(kernel, `${out}.length`);
   });
 }
 

@@ -103,15 +103,12 @@ class Indexer {
     for (const keys of join.alternatives) alternatives.push(yield* this.#indexOn(keys));
     if (alternatives.length > 0) return { relation, alternatives };
     const index = yield* this.#indexOn(keysOf(join));
-    // A condition is tested on every pair, where the rest of the pipeline may only count them, or stop at the first.
-    if (
-      join.kind === "streamingJoin" &&
-      join.markKeys.length === 0 &&
-      "domains" in index &&
-      conjuncts(join.residual).length > 0
-    )
+    if (join.markKeys.length === 0) {
+      // A condition is tested on every pair, where the rest of the pipeline may only count them, or stop at the first.
+      const testsPairs = join.kind === "streamingJoin" && conjuncts(join.residual).length > 0;
+      if (!testsPairs || !("domains" in index)) return { relation, index };
       return clustered(relation, index, estimateRows(join.probe.logical) * join.probe.kept, this.#account);
-    if (join.markKeys.length === 0) return { relation, index };
+    }
 
     const hasNull = scratch(Uint8Array, relation.length);
     for (const key of join.markKeys) {

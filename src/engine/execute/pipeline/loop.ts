@@ -36,7 +36,7 @@ export class Loop {
   readonly #uncounted: PhysicalNode[] = [];
   /** The kernel's counters, listed once the sink has added its own. */
   #counters: { node: PhysicalNode; slot: number }[] = [];
-  #code: string | undefined;
+  #finished: { code: string; compiled: CompiledKernel } | undefined;
 
   constructor(
     readonly pipeline: OpenPipeline,
@@ -111,9 +111,11 @@ export class Loop {
   }
 
   #compile(): { code: string; compiled: CompiledKernel } {
+    if (this.#finished) return this.#finished;
     const { kernel } = this.row;
-    this.#code ??= kernel.finish();
-    return { code: this.#code, compiled: compileKernel(this.#code, kernel.fixed) };
+    const code = kernel.finish();
+    this.#finished = { code, compiled: compileKernel(code, kernel.fixed) };
+    return this.#finished;
   }
 
   /** V8 moves on to optimized code soonest between calls, so a new kernel gets its first rows a few at a time. */

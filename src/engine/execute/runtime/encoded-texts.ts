@@ -1,5 +1,5 @@
 /**
- * The UTF-8 of packed texts, which is copied ten times as fast as their characters are read. A block is encoded when it is
+ * The UTF-8 of packed texts, which is quicker to copy than their characters are to read. A block is encoded when it is
  * first needed, into a ring buffer, where later queries find it until it is overwritten.
  */
 
